@@ -1,0 +1,12 @@
+add_library(gabbro_cuda_settings INTERFACE)
+
+if(GABBRO_VENDOR_BLAS)
+  find_package(CUDAToolkit REQUIRED)
+  target_compile_definitions(gabbro_cuda_settings INTERFACE GABBRO_HAS_VENDOR_BLAS=1)
+  target_link_libraries(gabbro_cuda_settings INTERFACE CUDA::cublas)
+  target_link_libraries(gabbro PRIVATE CUDA::cublas)
+  gabbro_add_backend(cuda vendor_blas.cpp)
+else()
+  target_compile_definitions(gabbro_cuda_settings INTERFACE GABBRO_HAS_VENDOR_BLAS=0)
+  gabbro_add_backend(cuda)
+endif()

@@ -1,0 +1,109 @@
+// NVIDIA's own instructions for what gpu/portable.hpp does plainly. That file says what each one means.
+#pragma once
+
+#include <gpu/portable.hpp>
+
+namespace gabbro::detail::on_cuda::backend {
+
+using portable::pause;
+
+template <class T>
+GABBRO_KERNEL T* as_scratch(T* pointer) {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isShared(pointer));  // or every access is a generic one
+#endif
+  return pointer;
+}
+
+template <int Width, class T>
+GABBRO_KERNEL void copy_async(T* to, const T* from, int valid) {
+  constexpr int bytes = Width * sizeof(T);
+  const auto scratch = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  const int valid_bytes = valid * static_cast<int>(sizeof(T));
+  if constexpr (Width == 1 && alignof(T) < sizeof(T)) {  // a Kokkos built without complex alignment
+    copy_async<1>(&to->real(), reinterpret_cast<const Real<T>*>(from), valid);
+    copy_async<1>(&to->imag(), reinterpret_cast<const Real<T>*>(from) + 1, valid);
+  } else if constexpr (bytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(scratch), "l"(from), "r"(valid_bytes));
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(scratch), "l"(from), "n"(bytes), "r"(valid_bytes));
+  }
+}
+GABBRO_KERNEL void commit_copies() { asm volatile("cp.async.commit_group;"); }
+template <int Pending>
+GABBRO_KERNEL void await_copies() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+}
+
+template <int Lanes, class T>
+GABBRO_KERNEL T from_lane(const T& value, int lane) {
+  if constexpr (is_complex<T>) {
+    return {from_lane<Lanes>(value.real(), lane), from_lane<Lanes>(value.imag(), lane)};
+  } else {
+    return __shfl_sync(~0U, value, lane, Lanes);
+  }
+}
+
+GABBRO_KERNEL int load_acquire(const int* flag) {
+  int value;
+  asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+  return value;
+}
+GABBRO_KERNEL void store_release(int* flag, int value) {
+  asm volatile("st.release.gpu.s32 [%0], %1;" ::"l"(flag), "r"(value) : "memory");
+}
+
+GABBRO_KERNEL double inverse_root(double x) { return rsqrt(x); }
+GABBRO_KERNEL float inverse_root(float x) { return rsqrtf(x); }
+
+/// A 16 x 8 block of sums += (16 x 4) (8 x 4)^T. Lane l brings row l / 4 and column l % 4 of each operand,
+/// and the row eight below it.
+GABBRO_KERNEL void multiply_blocks(double& c00, double& c01, double& c10, double& c11, double a0, double a1, double b) {
+#if __CUDA_ARCH__ >= 900
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+      : "+d"(c00), "+d"(c01), "+d"(c10), "+d"(c11)
+      : "d"(a0), "d"(a1), "d"(b));
+#else
+  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%4}, {%6}, {%0,%1};"
+      "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2,%3}, {%5}, {%6}, {%2,%3};"
+      : "+d"(c00), "+d"(c01), "+d"(c10), "+d"(c11)
+      : "d"(a0), "d"(a1), "d"(b));
+#endif
+}
+
+/// Multiplies on the FP64 matrix unit. Single precision goes there too: the unit is as fast as the FP32
+/// lanes, and needs a fraction of their instructions and scratch traffic.
+template <class T>
+struct PatchProduct {
+  using Sum = std::conditional_t<is_complex<T>, Kokkos::complex<double>, double>;
+
+  template <int Depth, int Height, int Width, class Left, class Right>
+  GABBRO_KERNEL static void add(Sum (&sum)[Height][Width], int lane, const Left& a, const Right& b) {
+    GABBRO_UNROLL
+    for (int k = 0; k < Depth; k += 4) {
+      Sum x[Height];
+      GABBRO_UNROLL
+      for (int i = 0; i < Height; ++i) x[i] = a.value(8 * i + lane / 4, k + lane % 4);
+      GABBRO_UNROLL
+      for (int j = 0; j < Width; j += 2) {
+        const Sum y = b.value(4 * j + lane / 4, k + lane % 4);
+        GABBRO_UNROLL
+        for (int i = 0; i < Height; i += 2) add_block(sum[i] + j, sum[i + 1] + j, x[i], x[i + 1], y);
+      }
+    }
+  }
+
+ private:
+  GABBRO_KERNEL static void add_block(Sum* c0, Sum* c1, const Sum& a0, const Sum& a1, const Sum& b) {
+    if constexpr (is_complex<T>) {
+      multiply_blocks(c0[0].real(), c0[1].real(), c1[0].real(), c1[1].real(), a0.real(), a1.real(), b.real());
+      multiply_blocks(c0[0].imag(), c0[1].imag(), c1[0].imag(), c1[1].imag(), a0.real(), a1.real(), b.imag());
+      multiply_blocks(c0[0].real(), c0[1].real(), c1[0].real(), c1[1].real(), a0.imag(), a1.imag(), -b.imag());
+      multiply_blocks(c0[0].imag(), c0[1].imag(), c1[0].imag(), c1[1].imag(), a0.imag(), a1.imag(), b.real());
+    } else {
+      multiply_blocks(c0[0], c0[1], c1[0], c1[1], a0, a1, b);
+    }
+  }
+};
+
+}  // namespace gabbro::detail::on_cuda::backend

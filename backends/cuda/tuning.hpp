@@ -1,0 +1,67 @@
+// CUDA's tuning constants, measured on an H100 80GB HBM3. docs/design.md explains each.
+#pragma once
+
+#include <gpu/shapes.hpp>
+#include <tuple>
+#include <cstdlib>
+#define XENV(name, v) (std::getenv(name) ? std::atoll(std::getenv(name)) : (v))
+#ifndef XP
+#define XP 128, 64, 32, 32, 16, 8, 3, 2
+#endif
+#ifndef XS
+#define XS XP
+#endif
+#ifndef XL
+#define XL 64, 64, 32, 32, 16, 8, 3, 4
+#endif
+
+namespace gabbro::detail::on_cuda {
+
+struct Tuning {
+  // clang-format off
+  //                               tile      patch   strip  depth x stages  resident
+  template <class T> using ProductTile = gpu::ByScalar<T,
+      gpu::TileShape<T,  128, 64,  32, 32,  16,  16, 3,  2>,
+      gpu::TileShape<T,  XP>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 4,  2>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 2,  2>>;
+  template <class T> using SolveTile = gpu::ByScalar<T, ProductTile<T>, gpu::TileShape<T, XS>, ProductTile<T>, ProductTile<T>>;
+  template <class T> using LuTile = gpu::ByScalar<T,
+      gpu::TileShape<T,   64, 64,  32, 32,  16,  16, 3,  4>,
+      gpu::TileShape<T,  XL>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 3,  2>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 2,  2>>;
+
+  //                      size  lanes  threads  resident
+  template <class T> using SizeClasses = std::conditional_t<sizeof(T) <= 8,
+      std::tuple<gpu::SizeClass<T,   2,  1, 1,  256,  4>,
+                 gpu::SizeClass<T,   4,  1, 1,  128,  6>,
+                 gpu::SizeClass<T,   8,  2, 2,  128,  6>,
+                 gpu::SizeClass<T,  12,  4, 2,  128,  6>,
+                 gpu::SizeClass<T,  16,  4, 2,  128,  4>,
+                 gpu::SizeClass<T,  24,  4, 4,  128,  4>,
+                 gpu::SizeClass<T,  32,  8, 4,  128,  4>>,
+      std::tuple<gpu::SizeClass<T,   4,  1, 1,   64,  8>,
+                 gpu::SizeClass<T,   8,  2, 2,   64,  8>,
+                 gpu::SizeClass<T,  16,  4, 4,  128,  4>,
+                 gpu::SizeClass<T,  24,  8, 4,  128,  4>,
+                 gpu::SizeClass<T,  32,  8, 4,   64,  4>>>;
+  // clang-format on
+
+  static constexpr int plain_threads = 256;
+  static constexpr int band = 8;
+  static constexpr Index tiles_per_launch = 1 << 18;
+  static inline Index least_vendor_volume = XENV("XV", 1 << 18);
+  static inline Index triangle_leaf = XENV("XT", 4096);
+
+  template <class T>
+  static bool solves_in_one_launch(Index right_hand_sides, Index order) {
+    return order <= XENV("XO", 2048) || right_hand_sides <= 512;
+  }
+  template <class T>
+  static bool factors_in_one_launch(Index rows, Index cols) {
+    return cols <= XENV("XC", 2048) || rows <= XENV("XR", 8192);
+  }
+};
+
+}  // namespace gabbro::detail::on_cuda

@@ -1,0 +1,73 @@
+// The plain version of everything that a GPU backend may do with instructions of its own. It uses only
+// what Kokkos has on every GPU.
+#pragma once
+
+#include <core/panel.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND::backend::portable {
+
+template <class T>
+GABBRO_KERNEL T* as_scratch(T* pointer) {
+  return pointer;
+}
+
+/// Copies the first `valid` of Width elements and writes zeros for the rest, by the time that
+/// await_copies lets fewer groups be pending than have been committed since.
+template <int Width, class T>
+GABBRO_KERNEL void copy_async(T* to, const T* from, int valid) {
+  GABBRO_UNROLL
+  for (int e = 0; e < Width; ++e) to[e] = e < valid ? from[e] : T(0);
+}
+GABBRO_KERNEL void commit_copies() {}
+template <int Pending>
+GABBRO_KERNEL void await_copies() {}
+
+/// What `lane` of this thread's group of Lanes holds. Whole groups of 32 threads must call it together.
+template <int Lanes, class T>
+GABBRO_KERNEL T from_lane(const T& value, int lane) {
+  if constexpr (is_complex<T>) {
+    return {from_lane<Lanes>(value.real(), lane), from_lane<Lanes>(value.imag(), lane)};
+  } else {
+    return Kokkos::shfl(value, lane, Lanes);
+  }
+}
+
+GABBRO_KERNEL int load_acquire(const int* flag) {
+  const int value = Kokkos::atomic_load(flag);
+  Kokkos::memory_fence();
+  return value;
+}
+GABBRO_KERNEL void store_release(int* flag, int value) {
+  Kokkos::memory_fence();
+  Kokkos::atomic_store(flag, value);
+}
+GABBRO_KERNEL void pause() {}
+
+template <class R>
+GABBRO_KERNEL R inverse_root(R x) {
+  return 1 / std::sqrt(x);
+}
+
+/// Multiplies with plain fused multiply-adds. See Accumulator for how a patch is dealt.
+template <class T>
+struct PatchProduct {
+  using Sum = T;
+
+  template <int Depth, int Height, int Width, class Left, class Right>
+  GABBRO_KERNEL static void add(Sum (&sum)[Height][Width], int lane, const Left& a, const Right& b) {
+    GABBRO_UNROLL
+    for (int k = 0; k < Depth; ++k) {
+      T x[Height];
+      GABBRO_UNROLL
+      for (int i = 0; i < Height; ++i) x[i] = a.value(8 * i + lane / 4, k);
+      GABBRO_UNROLL
+      for (int j = 0; j < Width; ++j) {
+        const T y = b.value(j / 2 * 8 + lane % 4 * 2 + j % 2, k);
+        GABBRO_UNROLL
+        for (int i = 0; i < Height; ++i) multiply_add(sum[i][j], x[i], y);
+      }
+    }
+  }
+};
+
+}  // namespace gabbro::detail::GABBRO_BACKEND::backend::portable

@@ -1,0 +1,33 @@
+// The terms in which a GPU backend writes its tuning table. docs/design.md explains each.
+#pragma once
+
+#include <core/scalar.hpp>
+
+namespace gabbro::detail::gpu {
+
+template <class T, int Rows, int Cols, int PatchRows, int PatchCols, int Strip, int Depth, int Stages, int Resident>
+struct TileShape {
+  using Scalar = T;
+  static constexpr int rows = Rows, cols = Cols, patch_rows = PatchRows, patch_cols = PatchCols;
+  static constexpr int threads = 32 * (Rows / PatchRows) * (Cols / PatchCols), resident = Resident;
+  static constexpr int depth = Depth, stages = Stages;
+  static constexpr int strip = Strip, grain = Strip, block_row_lanes = 8, block_col_lanes = 4;
+};
+
+template <class T, int Size, int RowLanes, int ColLanes, int Threads, int Resident>
+struct SizeClass {
+  using Scalar = T;
+  using Cell = T;
+  static constexpr int size = Size, row_lanes = RowLanes, col_lanes = ColLanes;
+  static constexpr int threads = Threads, resident = Resident, matrices = Threads / (RowLanes * ColLanes);
+  // Odd pitches keep a walk along any of the three axes out of bank conflicts.
+  static constexpr int row_pitch = 1, col_pitch = Size | 1, matrix_pitch = (col_pitch * Size) | 1;
+  static constexpr int elements = matrix_pitch * matrices;
+};
+
+/// The one of four choices that belongs to T, in LAPACK's order s, d, c, z.
+template <class T, class S, class D, class C, class Z>
+using ByScalar = std::conditional_t<is_complex<T>, std::conditional_t<sizeof(T) == 8, C, Z>,
+                                    std::conditional_t<sizeof(T) == 4, S, D>>;
+
+}  // namespace gabbro::detail::gpu

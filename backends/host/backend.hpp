@@ -1,0 +1,63 @@
+// The host backend. A team is one thread, and its lanes are those of the SIMD unit.
+#pragma once
+
+#define GABBRO_BACKEND on_host
+#define GABBRO_KERNEL inline
+#define GABBRO_UNROLL
+// The iterations of the next loop touch different memory, so it can be vectorized.
+#if defined(__clang__)
+#define GABBRO_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GABBRO_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+#include <core/build.hpp>
+#include <core/queue.hpp>
+#include <host/accumulator.hpp>
+#include <host/feeder.hpp>
+#include <host/tuning.hpp>
+#include <host/vendor_blas.hpp>
+
+namespace gabbro::detail::on_host {
+
+using Exec = Kokkos::DefaultHostExecutionSpace;
+
+namespace backend {
+
+inline constexpr bool is_gpu = false;
+inline constexpr int scratch_level = 1;
+
+/// A host kernel has finished when its launch returns, so each calling thread is a line of its own.
+inline Queue queue_of(const Exec& /*exec*/) {
+  return {0, nullptr, host_launches_may_overlap ? std::this_thread::get_id() : std::thread::id()};
+}
+
+template <class T>
+T* as_scratch(T* pointer) {
+  return pointer;
+}
+
+template <int Width, class T>
+void copy_async(T* to, const T* from, int valid) {
+  for (int e = 0; e < Width; ++e) to[e] = e < valid ? from[e] : T(0);
+}
+inline void commit_copies() {}
+template <int Pending>
+void await_copies() {}
+
+/// Lane groups have one lane here, and never exchange anything.
+template <int Lanes, class T>
+T from_lane(const T& value, int lane) = delete;
+
+inline int load_acquire(const int* flag) { return __atomic_load_n(flag, __ATOMIC_ACQUIRE); }
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
+inline void store_release(int* flag, int value) { __atomic_store_n(flag, value, __ATOMIC_RELEASE); }
+inline void pause() { std::this_thread::yield(); }
+
+template <class R>
+R inverse_root(R x) {
+  return 1 / std::sqrt(x);
+}
+
+}  // namespace backend
+}  // namespace gabbro::detail::on_host

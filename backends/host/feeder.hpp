@@ -1,0 +1,43 @@
+// The host's copy into scratch: the packing step of a BLAS.
+#pragma once
+
+#include <algorithm>
+#include <core/panel.hpp>
+
+namespace gabbro::detail::on_host::backend {
+
+/// Copies a matrix of at most Rows rows into panels, from left to right, padded with zeros to the grain.
+template <class Shape, int Rows>
+class Feeder {
+  using T = typename Shape::Scalar;
+
+ public:
+  Feeder(int /*rank*/, const Matrix<const T>& source) : source_(source) {}
+
+  template <class Stage>
+  void copy_next(const Stage& stage, int columns) {
+    const auto from = source_;
+    const auto rows = static_cast<int>(from.rows);
+    int done = 0;
+    if (from.row_stride == 1) {
+      for (int k = 0; k < columns; ++k) std::memcpy(static_cast<void*>(&stage(0, k)), &from(0, k), rows * sizeof(T));
+      done = rows;
+    }
+    // A cache line's worth of rows at a time: either they share a line, or each is a stream of its own.
+    constexpr int line = 64 / sizeof(T);
+    for (; done + line <= rows; done += line) {
+      for (int k = 0; k < columns; ++k) {
+        for (int i = 0; i < line; ++i) stage(done + i, k) = from(done + i, k);
+      }
+    }
+    for (int i = done; i < least(round_up(rows, Shape::grain), Rows); ++i) {
+      for (int k = 0; k < columns; ++k) stage(i, k) = i < rows ? from(i, k) : T(0);
+    }
+    source_ = from.from(0, columns);
+  }
+
+ private:
+  Matrix<const T> source_;
+};
+
+}  // namespace gabbro::detail::on_host::backend

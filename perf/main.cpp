@@ -1,0 +1,115 @@
+// gabbro-tester: times a routine beside its peers and checks its result.
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
+#include "routine.hpp"
+
+namespace gabbro::tester {
+
+std::map<std::string, Routine>& routines() {
+  static std::map<std::string, Routine> all;
+  return all;
+}
+
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Fills in the defaults that depend on the routine, and refuses what it cannot run.
+Options complete(Options options) {
+  const auto found = routines().find(options.routine);
+  if (options.routine.empty()) throw UsageError("name a routine; --list shows them, and --help the flags");
+  if (found == routines().end()) throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
+  const Routine& routine = found->second;
+  if (options.precisions.empty()) options.precisions = routine.runs.count('d') != 0 ? 'd' : routine.runs.begin()->first;
+  for (const char precision : options.precisions) {
+    if (routine.runs.count(precision) == 0) {
+      throw UsageError(std::string("precision ") + precision + " is not among this build's GABBRO_PRECISIONS");
+    }
+  }
+  if (options.sizes.empty()) options.sizes = parse_sizes(routine.is_batched() ? "8:32:8" : "500:2000:500");
+  for (const Size& size : options.sizes) {
+    if (routine.shape == Routine::Shape::Square && size.m != size.n) {
+      throw UsageError(options.routine + " needs a square size, not " + std::to_string(size.m) + "," + std::to_string(size.n));
+    }
+  }
+  options.layout(routine.is_batched());
+  return options;
+}
+
+std::vector<Options> read_script(const std::string& path, const Words& arguments) {
+  std::ifstream file(path);
+  std::vector<Options> commands;
+  Words added;
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (*word == "--script") {
+      ++word;
+    } else if (word->rfind("--script=", 0) != 0) {
+      added.push_back(*word);
+    }
+  }
+  std::string line;
+  for (int number = 1; std::getline(file, line); ++number) {
+    std::istringstream stream(line.substr(0, line.find('#')));
+    Words words{std::istream_iterator<std::string>(stream), {}};
+    if (words.empty()) continue;
+    words.insert(words.end(), added.begin(), added.end());
+    try {
+      commands.push_back(complete(parse(words)));
+    } catch (const UsageError& error) {
+      throw UsageError(path + ":" + std::to_string(number) + ": " + error.what());
+    }
+  }
+  if (commands.empty()) throw UsageError("--script: '" + path + "' cannot be read, or has no commands");
+  return commands;
+}
+
+/// Returns whether every row was ok.
+bool run(const Options& options) {
+  const Routine& routine = routines().at(options.routine);
+  if (options.vendor && !vendor::exists) std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU\n", stderr);
+  bool all_ok = true;
+  for (const char precision : options.precisions) {
+    bool is_first = true;
+    for (const Size& size : options.sizes) {
+      for (int repeat = 0; repeat < options.niter; ++repeat) {
+        Row row = routine.runs.at(precision)(options, size);
+        row.routine = options.routine, row.precision = precision, row.backend = Exec::name();
+        print_row(row, options, std::exchange(is_first, false));
+        all_ok = all_ok && !row.has_failed(options.tolerance);
+      }
+    }
+  }
+  return all_ok;
+}
+
+int run(const Words& arguments) {
+  const Options options = parse(arguments);
+  if (!options.help.empty()) return std::fputs(options.help.c_str(), stdout), 0;
+  if (options.list) {
+    for (const auto& [name, routine] : routines()) std::printf("%-22s%s\n", name.c_str(), routine.summary);
+    return 0;
+  }
+  const auto commands = options.script.empty() ? std::vector{complete(options)} : read_script(options.script, arguments);
+  int no_arguments = 0;
+  char* none[] = {nullptr};
+  const Kokkos::ScopeGuard kokkos(no_arguments, none);
+  bool all_ok = true;
+  for (const Options& command : commands) all_ok = run(command) && all_ok;
+  return all_ok ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace gabbro::tester
+
+int main(int argc, char** argv) {
+  try {
+    return gabbro::tester::run(std::vector<std::string>(argv + 1, argv + argc));
+  } catch (const std::exception& error) {
+    const std::string message = error.what();
+    std::fprintf(stderr, "gabbro-tester: %s\n", message.substr(0, message.find('\n')).c_str());
+    return dynamic_cast<const gabbro::tester::UsageError*>(&error) != nullptr ? 2 : 1;
+  }
+}

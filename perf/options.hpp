@@ -1,0 +1,69 @@
+// The tester's command line.
+#pragma once
+
+#include <gabbro/types.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gabbro::tester {
+
+/// A mistake on the command line. Its message is one line.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Size {
+  Index m, n, k;
+};
+
+enum class Layout { ColumnMajor, RowMajor, Strided, Interleaved, Pointers };
+
+/// What --matrix and --cond ask for.
+struct MatrixKind {
+  enum class Entries { Uniform, Signed, Normal, Zero, Identity, Diagonal, Hermitian, General };
+  enum class Spectrum { Arithmetic, Geometric, OneLarge, OneSmall, LogRandom };
+  enum class Scale { One, Small, Large };
+  Entries entries = Entries::Signed;
+  Spectrum spectrum = Spectrum::Geometric;
+  Scale scale = Scale::One;
+  bool dominant = false;
+  std::optional<double> condition;
+
+  bool is_random() const { return entries <= Entries::Normal; }
+  bool has_spectrum() const { return entries >= Entries::Diagonal; }
+};
+
+struct Options {
+  std::string routine;
+  std::string precisions;  ///< Empty for the default.
+  std::vector<Size> sizes;
+  Uplo uplo = Uplo::Lower;
+  Side side = Side::Left;
+  Diag diag = Diag::NonUnit;
+  Op op_a = Op::NoTrans, op_b = Op::NoTrans;
+  std::optional<Index> nrhs;
+  Index batch = 300;
+  bool batch_is_bytes = false;
+  std::string layout_name = "col";
+  Index align = 1;
+  MatrixKind matrix;
+  int niter = 1;
+  double tolerance = 30;
+  bool check = true, warmup = true, lapack = false, vendor = false, json = false;
+  bool list = false;
+  std::string script;
+  std::string help;  ///< Set if help was asked for.
+
+  Layout layout(bool is_batched) const;
+};
+
+/// Throws UsageError.
+Options parse(const std::vector<std::string>& arguments);
+
+/// "m[,n[,k]]", where each is a number or "start:end:step". Ranges advance together.
+std::vector<Size> parse_sizes(const std::string& text);
+
+MatrixKind parse_matrix_kind(const std::string& text);
+
+}  // namespace gabbro::tester

@@ -1,0 +1,30 @@
+// The tester's output: a table for people, or JSON for programs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "options.hpp"
+
+namespace gabbro::tester {
+
+/// One size of one routine. Times are in seconds.
+struct Row {
+  std::string routine, backend;
+  char precision = 'd';
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::vector<std::pair<std::string, Index>> extents;
+  double flops = 0;
+  double time = 0;
+  std::vector<std::pair<std::string, double>> peers;  ///< NaN where a peer has no such routine.
+  std::optional<double> residual;
+  int info = 0;
+
+  bool has_failed(double tolerance) const { return info != 0 || (residual && !(*residual <= tolerance)); }
+};
+
+void print_row(const Row& row, const Options& options, bool is_first);
+
+}  // namespace gabbro::tester

@@ -1,0 +1,40 @@
+// The tester's table of routines. A file in routines/ adds itself to it; potrf.cpp shows how.
+#pragma once
+
+#include <map>
+
+#include "trial.hpp"
+
+namespace gabbro::tester {
+
+struct Routine {
+  enum class Shape { Square, Any, Batch };
+  const char* summary;
+  Shape shape;
+  std::map<char, std::function<Row(const Options&, Size)>> runs;  ///< by precision
+
+  bool is_batched() const { return shape == Shape::Batch; }
+};
+
+std::map<std::string, Routine>& routines();
+
+/// `run` takes a Trial<T>& for each scalar T of this build.
+template <class Run>
+bool add_routine(const char* name, const char* summary, Routine::Shape shape, Run run) {
+  Routine& routine = routines()[name] = {summary, shape, {}};
+  const auto add = [&](auto zero) {
+    using T = decltype(zero);
+    const char precision = "sdcz"[(is_complex<T> ? 2 : 0) + (sizeof(Real<T>) == 8 ? 1 : 0)];
+    routine.runs[precision] = [run](const Options& options, Size size) {
+      Trial<T> trial(options, size);
+      run(trial);
+      return trial.row;
+    };
+  };
+#define GABBRO_ADD(T) add(T());
+  GABBRO_FOR_EACH_SCALAR(GABBRO_ADD)
+#undef GABBRO_ADD
+  return true;
+}
+
+}  // namespace gabbro::tester

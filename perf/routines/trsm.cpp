@@ -1,0 +1,36 @@
+#include "../routine.hpp"
+
+namespace gabbro::tester {
+namespace {
+
+template <class T>
+void run(Trial<T>& trial) {
+  const Options& o = trial.options;
+  const bool is_left = o.side == Side::Left;
+  const Index m = is_left ? trial.size.m : o.nrhs.value_or(trial.size.m);
+  const Index n = is_left ? o.nrhs.value_or(trial.size.n) : trial.size.n;
+  const Index order = is_left ? m : n;
+  const T alpha = some_scalar<T>(0.75, -0.5);
+  auto& a = trial.matrix(order, order, Role::Triangular);
+  auto& b = trial.matrix(m, n);
+  trial.describe({{"m", m}, {"n", n}}, volume(m, n, order) / 2, o.side, o.uplo, o.op_a, o.diag);
+
+  const auto residual = [&] {
+    // On the right side, the transposed equation.
+    const Op turn = is_left ? Op::NoTrans : Op::Trans;
+    const auto t = triangle(a.original(), o.uplo, o.diag).with(o.op_a).with(turn);
+    const auto x = whole(b.result()).with(turn);
+    const auto p = x.signs();
+    const auto given = whole(b.original()).with(turn) * p;
+    return scaled_residual<T>(t * (x * p), combine(alpha, given, 0.0, given), order, t.norm() * x.reach());
+  };
+  trial.time([&] { gabbro::trsm(trial.exec, o.side, o.uplo, o.op_a, o.diag, alpha, a.view(), b.view()); }, residual);
+  trial.time_lapack([&] { lapack::trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_host(), b.on_host()); });
+  trial.time_vendor([&](auto peer) { return peer.trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_device(), b.on_device()); });
+}
+
+const bool added = add_routine("trsm", "Triangular solve, where B is m x n", Routine::Shape::Any,
+                               [](auto& trial) { run(trial); });
+
+}  // namespace
+}  // namespace gabbro::tester

@@ -1,0 +1,128 @@
+// One size of one routine: its operands, its timings and its check.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+
+#include "probe.hpp"
+#include "report.hpp"
+#include "vendor.hpp"
+
+namespace gabbro::tester {
+
+template <class T>
+class Trial {
+  using Copy = typename Operand<T>::Copy;
+
+ public:
+  const Options& options;
+  const Size size;
+  const Exec exec{};
+  Row row;
+
+  Trial(const Options& given, Size given_size) : options(given), size(given_size) {}
+
+  Operand<T>& matrix(Index rows, Index cols, Role role = Role::Plain) { return add(1, rows, cols, role, false); }
+  /// The matrix A for which op(A) is rows x cols.
+  Operand<T>& matrix(Op op, Index rows, Index cols, Role role = Role::Plain) {
+    return op == Op::NoTrans ? matrix(rows, cols, role) : matrix(cols, rows, role);
+  }
+  Operand<T>& batch(Index rows, Index cols, Role role = Role::Plain) {
+    const Index fitting = options.batch / static_cast<Index>(sizeof(T)) / std::max<Index>(rows, 1) / std::max<Index>(cols, 1);
+    return add(options.batch_is_bytes ? std::max<Index>(fitting, 1) : options.batch, rows, cols, role, true);
+  }
+
+  /// Where the routine puts the info of each matrix. Any but 0 fails the trial.
+  Kokkos::View<int*, Exec::memory_space> infos(Index count) { return infos_ = decltype(infos_)("infos", count); }
+  auto info() { return Kokkos::subview(infos(1), 0); }
+
+  /// Names the case. `multiply_adds` counts those of the scalar type.
+  template <class... Settings>
+  void describe(std::vector<std::pair<std::string, Index>> extents, double multiply_adds, Settings... settings) {
+    row.extents = std::move(extents);
+    row.flops = multiply_adds * (is_complex<T> ? 8 : 2);
+    (note(settings), ...);
+    row.settings.emplace_back("layout", options.layout_name);
+  }
+
+  /// Times Gabbro's call, and then checks its result with `residual`.
+  void time(const std::function<void()>& call, const std::function<double()>& residual) {
+    row.time = median_time(Copy::Gabbro, call);
+    const auto host_infos = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), infos_);
+    for (std::size_t b = 0; b < host_infos.size() && row.info == 0; ++b) row.info = host_infos(b);
+    if (options.check) row.residual = residual();
+  }
+
+  void time_lapack(const std::function<void()>& call) {
+    if (options.lapack) row.peers.emplace_back("lapack", median_time(Copy::Host, call));
+  }
+
+  /// `prepare` takes a vendor::Peer<T> and returns one of its calls.
+  template <class Prepare>
+  void time_vendor([[maybe_unused]] const Prepare& prepare) {
+    if constexpr (vendor::exists) {
+      if (!options.vendor) return;
+      const vendor::Call call = prepare(vendor::Peer<T>());
+      row.peers.emplace_back("vendor", call ? median_time(Copy::Device, call) : std::nan(""));
+    }
+  }
+
+  /// Times a plain copy of an operand: the floor for a routine that reads and writes it once.
+  void time_copy(Operand<T>& operand) {
+    row.peers.emplace_back("copy", median_time(Copy::Device, [&] { operand.restore(Copy::Device); }));
+  }
+
+ private:
+  Operand<T>& add(Index count, Index rows, Index cols, Role role, bool is_batched) {
+    auto& operand = operands_.emplace_back(count, rows, cols, options.layout(is_batched), options.align);
+    generate(operand.original(), options.matrix, role, static_cast<int>(operands_.size()));
+    return operand;
+  }
+
+  /// The median of five runs on fresh input, or of three or one if they are slow.
+  double median_time(Copy copy, const std::function<void()>& call) {
+    const auto run = [&] {
+      for (auto& operand : operands_) operand.restore(copy);
+      Kokkos::fence();
+      const Kokkos::Timer timer;
+      call();
+      exec.fence();
+      return timer.seconds();
+    };
+    if (options.warmup) run();
+    std::vector<double> times{run()};
+    const std::size_t runs = times[0] < 0.05 ? 5 : times[0] < 0.5 ? 3 : 1;
+    while (times.size() < runs) times.push_back(run());
+    std::sort(times.begin(), times.end());
+    return times[runs / 2];
+  }
+
+  void note(Side side) { row.settings.emplace_back("side", side == Side::Left ? "left" : "right"); }
+  void note(Uplo uplo) { row.settings.emplace_back("uplo", uplo == Uplo::Lower ? "lower" : "upper"); }
+  void note(Diag diag) { row.settings.emplace_back("diag", diag == Diag::Unit ? "unit" : "non-unit"); }
+  void note(Op op) {
+    if (row.settings.empty() || row.settings.back().first != "op") row.settings.emplace_back("op", "");
+    row.settings.back().second += lapack::letter(op);
+  }
+
+  std::deque<Operand<T>> operands_;
+  Kokkos::View<int*, Exec::memory_space> infos_{"infos", 0};
+};
+
+/// The product of some extents, for counting operations.
+template <class... Extents>
+double volume(Extents... extents) {
+  return (static_cast<double>(extents) * ...);
+}
+
+/// A multiplier that is nothing special, and complex if T is.
+template <class T>
+T some_scalar(double real, [[maybe_unused]] double imaginary) {
+  if constexpr (is_complex<T>) {
+    return {static_cast<Real<T>>(real), static_cast<Real<T>>(imaginary)};
+  } else {
+    return static_cast<T>(real);
+  }
+}
+
+}  // namespace gabbro::tester

@@ -1,0 +1,29 @@
+// The GPU vendor's routines, as peers. A backend implements these in its peers.cpp.
+//
+// Each function allocates what its routine needs and returns the call itself, which is all that is timed.
+#pragma once
+
+#include <functional>
+
+#include "operand.hpp"
+
+namespace gabbro::tester::vendor {
+
+using Call = std::function<void()>;
+
+inline constexpr bool exists = !Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+
+template <class T>
+struct Peer {
+  using Matrix = ColumnMajor<T>;
+  static Call gemm(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, T beta, Matrix c);
+  static Call herk(Uplo uplo, Op op, Real<T> alpha, Matrix a, Real<T> beta, Matrix c);
+  static Call syrk(Uplo uplo, Op op, T alpha, Matrix a, T beta, Matrix c);
+  static Call trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);
+  static Call potrf(Uplo uplo, Matrix a);
+  static Call potrs(Uplo uplo, Matrix a, Matrix b);
+  /// Empty if the vendor has no routine for the shape.
+  static Call getrf_nopiv_batched(Matrix a, T** pointers);
+};
+
+}  // namespace gabbro::tester::vendor

@@ -1,0 +1,108 @@
+// Matrix products: the general one, and the one that updates only a triangle.
+#include <core/workspace.hpp>
+#include <gabbro/detail/entries.hpp>
+#include <tile/product.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+enum class Part { All, Lower, LowerWithRealDiagonal };
+
+/// C := alpha A B + beta C in one part of C, a tile to a team.
+template <class T>
+struct ProductTiles {
+  using Shape = Tuning::ProductTile<T>;
+  Part part;
+  T alpha, beta;
+  Matrix<const T> a, b;
+  Matrix<T> c;
+
+  KOKKOS_FUNCTION Index tile_rows() const { return pieces(c.rows, Shape::rows); }
+  KOKKOS_FUNCTION Index tile_cols() const { return pieces(c.cols, Shape::cols); }
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    // Teams go through C in bands of a few tile rows, so that those running together share their operands.
+    const auto rank = static_cast<Index>(member.league_rank());
+    const Index band_start = rank / (Tuning::band * tile_cols()) * Tuning::band;
+    const auto band_rows = static_cast<int>(least<Index>(Tuning::band, tile_rows() - band_start));
+    const auto place = static_cast<int>(rank - band_start * tile_cols());
+    const Index row = (band_start + place % band_rows) * Shape::rows;
+    const Index col = static_cast<Index>(place / band_rows) * Shape::cols;
+    if (part != Part::All && col >= row + Shape::rows) return;
+
+    const auto out = c.block(row, col, Shape::rows, Shape::cols);
+    const bool is_cut = part != Part::All && row < col + Shape::cols;
+    const Region used = Tile<Shape>::elements(out, is_cut ? static_cast<int>(row - col) : Region::all_diagonals);
+    Tile<Shape> tile(member);
+    tile.start_at_zero(used);
+    add_product(tile, a.block(row, 0, Shape::rows, a.cols), b.transposed().block(col, 0, Shape::cols, a.cols));
+
+    const auto clean = [&](int i, int j, T x) {
+      return part == Part::LowerWithRealDiagonal && j - i == used.last_diagonal ? T(real_part(x)) : x;
+    };
+    tile.sum.update(used, [&](int i, int j, T product) {
+      return scaled(alpha, product) + (beta == T(0) ? T(0) : scaled(beta, clean(i, j, out(i, j))));
+    });
+    tile.sum.visit(used, [&](int i, int j, T value) { out(i, j) = clean(i, j, value); });
+  }
+};
+
+template <class T>
+void multiply_tiles(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {
+  if (alpha == T(0) || a.cols == 0) {
+    if (beta == T(1)) return;
+    alpha = T(0), a = {nullptr, a.rows, 0, 0, 0}, b = {nullptr, 0, b.cols, 0, 0};
+  }
+  const ProductTiles<T> kernel{part, alpha, beta, a, b, c};
+  launch_tiles<Tuning::ProductTile<T>>("gabbro::gemm::tiles", exec, kernel.tile_rows() * kernel.tile_cols(), kernel);
+}
+
+/// C := alpha A B + beta C in the lower triangle of a square C.
+template <class T>
+void multiply_lower(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {
+  if (!backend::VendorBlas::exists || c.rows <= Tuning::triangle_leaf) {
+    return multiply_tiles(exec, part, alpha, a, b, beta, c);
+  }
+  const Index half = round_up(c.rows / 2, Tuning::ProductTile<T>::rows);
+  multiply_lower(exec, part, alpha, a.first_rows(half), b.first_cols(half), beta, c.block(0, 0, half, half));
+  gemm(exec, alpha, a.from(half, 0), b.first_cols(half), beta, c.from(half, 0).first_cols(half));
+  multiply_lower(exec, part, alpha, a.from(half, 0), b.from(0, half), beta, c.from(half, half));
+}
+
+}  // namespace
+
+template <class Space, class T>
+void gemm(const Space& exec, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {
+  if (c.empty()) return;
+  Workspace workspace(exec);
+  if constexpr (backend::VendorBlas::exists) {
+    if (alpha != T(0) && a.cols > Tuning::least_vendor_volume / c.rows / c.cols) {
+      const auto call = as_blas_gemm(alpha, a, b, beta, c);
+      if (call && workspace.vendor_blas().gemm(exec, *call)) return;
+    }
+  }
+  if (c.by_columns()) {
+    multiply_tiles(exec, Part::All, alpha, a, b, beta, c);
+  } else {
+    multiply_tiles(exec, Part::All, alpha, b.transposed(), a.transposed(), beta, c.transposed());
+  }
+}
+
+template <class Space, class T>
+void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a, T beta, Matrix<T> c) {
+  if (c.empty()) return;
+  const Workspace workspace(exec);
+  const bool is_hermitian = symmetry == Symmetry::Hermitian;
+  const Part part = is_hermitian ? Part::LowerWithRealDiagonal : Part::Lower;
+  const auto b = is_hermitian ? a.adjoint() : a.transposed();
+  if (uplo == Uplo::Lower) {
+    multiply_lower(exec, part, alpha, a, b, beta, c);
+  } else {
+    multiply_lower(exec, part, alpha, b.transposed(), a.transposed(), beta, c.transposed());
+  }
+}
+
+template void gemm(const Exec&, Scalar, Matrix<const Scalar>, Matrix<const Scalar>, Scalar, Matrix<Scalar>);
+template void rank_update(const Exec&, Symmetry, Uplo, Scalar, Matrix<const Scalar>, Scalar, Matrix<Scalar>);
+
+}  // namespace gabbro::detail

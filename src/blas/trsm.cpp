@@ -1,0 +1,80 @@
+// The triangular solve. All of its cases fold into X L^T = alpha B, with L lower triangular.
+#include <core/workspace.hpp>
+#include <gabbro/detail/entries.hpp>
+#include <tile/product.hpp>
+#include <tile/solve.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+/// X L^T = alpha B in one launch, a column of tiles after another. Rows of tiles are independent.
+template <class T>
+struct SolveTiles {
+  using Shape = Tuning::SolveTile<T>;
+  T alpha;
+  Matrix<const T> l;
+  Diagonal diagonal;
+  Matrix<T> b;
+  int* counters;  ///< The ticket, then the progress of each row of tiles.
+  const int* unless;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    if (unless != nullptr && *unless != 0) return;
+    Tile<Shape> tile(member);
+    const int ticket = draw_ticket(tile, counters);
+    const auto tile_rows = static_cast<int>(pieces(b.rows, Shape::rows));
+    const int i = ticket % tile_rows;
+    const int col = ticket / tile_rows * Shape::cols;
+    const Progress progress{counters + 1 + i};
+    const auto x = b.block(static_cast<Index>(i) * Shape::rows, 0, Shape::rows, b.cols);
+    const auto l_rows = l.block(col, 0, Shape::cols, l.cols);
+    const auto out = x.block(0, col, Shape::rows, Shape::cols);
+
+    // X_ij = (alpha B_ij - sum over k < j of X_ik L_jk^T) L_jj^-T
+    tile.start_negated(out, tile.elements(out), alpha);
+    add_product(tile, x.first_cols(col).as_input(), progress, l_rows.first_cols(col), {});
+    solve_tile(tile, LowerTriangle<T>{l_rows.from(0, col), diagonal}, out, progress.from(col));
+  }
+};
+
+template <class T>
+void solve(const Exec& exec, T alpha, Matrix<const T> l, Diagonal diagonal, Matrix<T> b, const int* unless) {
+  using Shape = Tuning::SolveTile<T>;
+  // The vendor's GEMM cannot be made to depend on `unless`.
+  if (unless != nullptr || Tuning::solves_in_one_launch<T>(b.rows, b.cols)) {
+    const Index tile_rows = pieces(b.rows, Shape::rows);
+    int* counters = Workspace(exec).zeroed_counters(1 + tile_rows);
+    return launch_tiles<Shape>("gabbro::trsm::tiles", exec, tile_rows * pieces(b.cols, Shape::cols),
+                               SolveTiles<T>{alpha, l, diagonal, b, counters, unless});
+  }
+  const Index half = round_up(b.cols / 2, Shape::rows);
+  const auto b1 = b.first_cols(half);
+  const auto b2 = b.from(0, half);
+  const auto l21 = l.from(half, 0).first_cols(half);
+  solve(exec, alpha, l.block(0, 0, half, half), diagonal, b1, unless);
+  gemm(exec, T(-1), b1.as_input(), l21.transposed(), alpha, b2);  // B2 := alpha B2 - X1 L21^T
+  solve(exec, T(1), l.from(half, half), diagonal, b2, unless);
+}
+
+}  // namespace
+
+template <class Space, class T>
+void trsm(const Space& exec, Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix<const T> a, Matrix<T> b,
+          const int* unless) {
+  if (b.empty()) return;
+  const Workspace workspace(exec);
+  if (alpha == T(0)) return gemm(exec, alpha, b.first_cols(0).as_input(), b.first_rows(0).as_input(), alpha, b);
+
+  // op(A) X = B is X^T op(A)^T = B^T, and X op(A) = B is X (op(A)^T)^T = B.
+  const bool is_left = side == Side::Left;
+  auto l = is_left ? a.with(op) : a.with(op).transposed();
+  if (is_left) b = b.transposed();
+  // An upper triangle, read backwards, is a lower one.
+  const bool is_transposed = (op == Op::NoTrans) != is_left;
+  if ((uplo == Uplo::Upper) != is_transposed) l = l.rows_reversed().cols_reversed(), b = b.cols_reversed();
+  solve(exec, alpha, l, diag == Diag::Unit ? Diagonal::Unit : Diagonal::Stored, b, unless);
+}
+
+template void trsm(const Exec&, Side, Uplo, Op, Diag, Scalar, Matrix<const Scalar>, Matrix<Scalar>, const int*);
+
+}  // namespace gabbro::detail

@@ -1,0 +1,38 @@
+// What the tile pieces and a backend's accumulator say to each other.
+#pragma once
+
+#include <core/scalar.hpp>
+
+namespace gabbro::detail {
+
+/// A few columns of a matrix, column-major in team scratch.
+template <class T, int Pitch>
+struct Panel {
+  static constexpr int pitch = Pitch;
+  T* data;
+  bool conjugated = false;
+
+  /// The element as it is stored.
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int i, int k) const { return data[i + k * Pitch]; }
+  /// The element as it is meant.
+  KOKKOS_FORCEINLINE_FUNCTION T value(int i, int k) const { return conjugate_if(conjugated, (*this)(i, k)); }
+  KOKKOS_FORCEINLINE_FUNCTION Panel from(int i, int k) const { return {data + (i + k * Pitch), conjugated}; }
+};
+
+/// The part of a tile that matters: a rectangle, less the elements (i, j) with j - i > `last_diagonal`.
+struct Region {
+  static constexpr int all_diagonals = 1 << 20;
+  int row_begin, row_end;
+  int col_begin, col_end;
+  int last_diagonal = all_diagonals;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool contains(int i, int j) const { return meets(i, j, 1, 1); }
+
+  /// Whether any of the block that starts at (i, j) matters.
+  KOKKOS_FORCEINLINE_FUNCTION bool meets(int i, int j, int height, int width) const {
+    return i + height > row_begin && i < row_end && j + width > col_begin && j < col_end &&
+           (last_diagonal == all_diagonals || j - (i + height - 1) <= last_diagonal);
+  }
+};
+
+}  // namespace gabbro::detail

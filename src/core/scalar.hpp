@@ -1,0 +1,101 @@
+// Arithmetic that is spelled the same for real and complex scalars.
+#pragma once
+
+#include <cmath>
+#include <gabbro/detail/matrix.hpp>
+#include <limits>
+
+namespace gabbro::detail {
+
+template <class N>
+KOKKOS_FORCEINLINE_FUNCTION constexpr N least(N a, N b) {
+  return b < a ? b : a;
+}
+template <class N>
+KOKKOS_FORCEINLINE_FUNCTION constexpr N most(N a, N b) {
+  return a < b ? b : a;
+}
+/// How many pieces of `size` cover `n`.
+template <class N>
+KOKKOS_FORCEINLINE_FUNCTION constexpr N pieces(N n, int size) {
+  return (n + size - 1) / size;
+}
+template <class N>
+KOKKOS_FORCEINLINE_FUNCTION constexpr N round_up(N n, int size) {
+  return pieces(n, size) * size;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Real<T> real_part(const T& x) {
+  if constexpr (is_complex<T>) {
+    return x.real();
+  } else {
+    return x;
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T conjugate_if([[maybe_unused]] bool condition, const T& x) {
+  if constexpr (is_complex<T>) {
+    return {x.real(), condition ? -x.imag() : x.imag()};
+  } else {
+    return x;
+  }
+}
+
+/// c += a b, as fused multiply-adds alone.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void multiply_add(T& c, const T& a, const T& b) {
+  if constexpr (is_complex<T>) {
+    c = T(c.real() + a.real() * b.real() - a.imag() * b.imag(), c.imag() + a.real() * b.imag() + a.imag() * b.real());
+  } else {
+    c += a * b;
+  }
+}
+
+/// c -= a b.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void multiply_subtract(T& c, const T& a, const T& b) {
+  multiply_add(c, T(-a), b);
+}
+
+/// alpha x, but exactly x if alpha is 1: a complex product would turn an infinite part into a NaN.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T scaled(const T& alpha, const T& x) {
+  return is_complex<T> && alpha == T(1) ? x : alpha * x;
+}
+
+/// Divides many numbers by one, with multiplications. A subnormal divisor, whose reciprocal would
+/// overflow, is first scaled up, and so is each dividend.
+template <class T>
+struct Divisor {
+  using R = Real<T>;
+  static constexpr R smallest_normal = std::numeric_limits<R>::min();
+  static constexpr R boost = 1 / std::numeric_limits<R>::epsilon();
+
+  T reciprocal;
+  R scale;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Divisor one() { return {T(1), 1}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Divisor of(const T& d) {
+    if constexpr (is_complex<T>) {
+      const R size = most(std::fabs(d.real()), std::fabs(d.imag()));
+      const auto by_size = Divisor<R>::of(size);
+      const R x = by_size(d.real());
+      const R y = by_size(d.imag());
+      const R shrink = by_size.reciprocal / (x * x + y * y);
+      return {T(x * shrink, -y * shrink), by_size.scale};
+    } else {
+      const R factor = std::fabs(d) < smallest_normal ? boost : R(1);
+      return {1 / (d * factor), factor};
+    }
+  }
+
+  /// An LU factorization leaves the column under a zero pivot as it is.
+  KOKKOS_FORCEINLINE_FUNCTION static Divisor of_pivot(const T& d) { return of(d == T(0) ? T(1) : d); }
+
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& x) const { return x * scale * reciprocal; }
+};
+
+}  // namespace gabbro::detail

@@ -1,0 +1,111 @@
+#include <core/workspace.hpp>
+#include <gabbro/detail/entries.hpp>
+#include <map>
+#include <tile/team.hpp>
+#include <vector>
+
+namespace gabbro::detail {
+namespace GABBRO_BACKEND {
+
+using Integers = Kokkos::View<int*, Exec::memory_space>;
+
+struct Workspace::Cache {
+  std::recursive_mutex mutex;
+  // The last block is the one in use. The outgrown ones stay, since a captured graph may point into them,
+  // and since freeing device memory would wait for every instance.
+  std::vector<Integers> counters;
+  Integers info;
+  backend::VendorBlas vendor_blas;
+};
+
+namespace {
+
+class Caches {
+ public:
+  std::shared_ptr<Workspace::Cache> find(const Queue& queue) {
+    const std::lock_guard lock(mutex_);
+    if (!freed_at_finalize_) Kokkos::push_finalize_hook([this] { caches_.clear(); });
+    freed_at_finalize_ = true;
+    auto& cache = caches_[queue];
+    if (!cache) cache = std::make_shared<Workspace::Cache>();
+    return cache;
+  }
+
+  /// Forgets a stream's cache, for every host thread.
+  void erase(const Queue& queue) {
+    const std::lock_guard lock(mutex_);
+    for (auto entry = caches_.begin(); entry != caches_.end();) {
+      const bool matches = entry->first.device == queue.device && entry->first.stream == queue.stream;
+      entry = matches ? caches_.erase(entry) : std::next(entry);
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<Queue, std::shared_ptr<Workspace::Cache>> caches_;
+  bool freed_at_finalize_ = false;
+};
+
+// Never destroyed, since a program may finalize Kokkos from an exit handler that runs after destructors.
+Caches& caches() {
+  static auto* const all = new Caches;
+  return *all;
+}
+
+Integers allocate(const Exec& exec, Index count) {
+  return Integers(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("gabbro::workspace")), count);
+}
+
+struct Zero {
+  static constexpr int threads = Tuning::plain_threads, resident = 1, per_team = 2048;
+  Matrix<int> column;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const auto part = column.block(static_cast<Index>(member.league_rank()) * per_team, 0, per_team, 1);
+    for (int i = member.team_rank(); i < part.rows; i += threads) part(i, 0) = 0;
+  }
+};
+
+}  // namespace
+
+Workspace::Workspace(const Exec& exec)
+    : exec_(exec), cache_(caches().find(backend::queue_of(exec))), lock_(cache_->mutex) {}
+
+int* Workspace::zeroed_counters(Index count) {
+  constexpr Index first_size = 4096;
+  auto& blocks = cache_->counters;
+  const Index size = blocks.empty() ? 0 : static_cast<Index>(blocks.back().size());
+  if (count > size) blocks.push_back(allocate(exec_, most(count, most(2 * size, first_size))));
+  set_to_zero(exec_, {blocks.back().data(), count, 1, 1, count});
+  return blocks.back().data();
+}
+
+int* Workspace::info() {
+  if (cache_->info.data() == nullptr) cache_->info = allocate(exec_, 1);
+  return cache_->info.data();
+}
+
+int Workspace::wait_for_info() {
+  int result = 0;
+  Kokkos::deep_copy(exec_, Kokkos::View<int*, Kokkos::HostSpace>(&result, 1), cache_->info);
+  exec_.fence();
+  return result;
+}
+
+backend::VendorBlas& Workspace::vendor_blas() { return cache_->vendor_blas; }
+
+void set_to_zero(const Exec& exec, Matrix<int> column) {
+  launch<Zero, void>("gabbro::zero", exec, pieces(column.rows, Zero::per_team), Zero{column});
+}
+
+}  // namespace GABBRO_BACKEND
+
+template <class Space>
+void release_workspace(const Space& exec) {
+  exec.fence();
+  caches().erase(backend::queue_of(exec));
+}
+
+template void release_workspace(const Exec&);
+
+}  // namespace gabbro::detail

@@ -1,0 +1,85 @@
+// Matrix products and triangular solves. Every call is queued on exec and does not wait.
+// An output must not overlap an input.
+#pragma once
+
+#include <gabbro/detail/checks.hpp>
+#include <gabbro/detail/describe.hpp>
+#include <gabbro/detail/entries.hpp>
+
+namespace gabbro {
+
+/// C := alpha op_a(A) op_b(B) + beta C.
+///
+/// op_a(A) is m x k, op_b(B) is k x n and C is m x n. B and C may be vectors, which count as columns.
+/// If alpha is 0, A and B are not read. If beta is 0, C is not read.
+template <class Exec, class AView, class BView, class CView>
+void gemm(const Exec& exec, Op op_a, Op op_b, detail::ScalarOf<CView> alpha, const AView& A, const BView& B,
+          detail::ScalarOf<CView> beta, const CView& C) {
+  using T = detail::ScalarOf<CView>;
+  GABBRO_REQUIRE_BUILT("gemm", Exec, T);
+  GABBRO_REQUIRE_INPUT("gemm", "A", Exec, AView, T, 2, 2, "2");
+  GABBRO_REQUIRE_INPUT("gemm", "B", Exec, BView, T, 1, 2, "1 or 2");
+  GABBRO_REQUIRE_OUTPUT("gemm", "C", Exec, CView, T, 1, 2, "1 or 2");
+  const auto a = detail::describe(A).as_input().with(op_a);
+  const auto b = detail::describe(B).as_input().with(op_b);
+  const auto c = detail::describe(C);
+  detail::check_gemm(op_a, op_b, detail::Argument("op(A)", a), detail::Argument("op(B)", b), detail::Argument("C", c));
+  detail::gemm(exec, alpha, a, b, beta, c);
+}
+
+/// C := alpha op(A) op(A)^H + beta C, in the `uplo` triangle of the Hermitian matrix C.
+///
+/// op(A) is n x k and C is n x n. For complex matrices op is NoTrans or ConjTrans, and the diagonal of C
+/// is taken, and left, real. If alpha is 0, A is not read. If beta is 0, C is not read.
+template <class Exec, class AView, class CView>
+void herk(const Exec& exec, Uplo uplo, Op op, detail::Real<detail::ScalarOf<CView>> alpha, const AView& A,
+          detail::Real<detail::ScalarOf<CView>> beta, const CView& C) {
+  using T = detail::ScalarOf<CView>;
+  GABBRO_REQUIRE_BUILT("herk", Exec, T);
+  GABBRO_REQUIRE_INPUT("herk", "A", Exec, AView, T, 2, 2, "2");
+  GABBRO_REQUIRE_OUTPUT("herk", "C", Exec, CView, T, 2, 2, "2");
+  const auto a = detail::describe(A).as_input().with(op);
+  const auto c = detail::describe(C);
+  const Op refused = Op::Trans;
+  detail::check_rank_update("herk", uplo, op, detail::is_complex<T> ? &refused : nullptr, detail::Argument("op(A)", a), detail::Argument("C", c));
+  detail::rank_update(exec, detail::Symmetry::Hermitian, uplo, T(alpha), a, T(beta), c);
+}
+
+/// C := alpha op(A) op(A)^T + beta C, in the `uplo` triangle of the symmetric matrix C.
+///
+/// op(A) is n x k and C is n x n. For complex matrices op is NoTrans or Trans; for real ones this is herk.
+/// If alpha is 0, A is not read. If beta is 0, C is not read.
+template <class Exec, class AView, class CView>
+void syrk(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, const AView& A,
+          detail::ScalarOf<CView> beta, const CView& C) {
+  using T = detail::ScalarOf<CView>;
+  GABBRO_REQUIRE_BUILT("syrk", Exec, T);
+  GABBRO_REQUIRE_INPUT("syrk", "A", Exec, AView, T, 2, 2, "2");
+  GABBRO_REQUIRE_OUTPUT("syrk", "C", Exec, CView, T, 2, 2, "2");
+  const auto a = detail::describe(A).as_input().with(op);
+  const auto c = detail::describe(C);
+  const Op refused = Op::ConjTrans;
+  detail::check_rank_update("syrk", uplo, op, detail::is_complex<T> ? &refused : nullptr, detail::Argument("op(A)", a), detail::Argument("C", c));
+  detail::rank_update(exec, detail::Symmetry::Symmetric, uplo, alpha, a, beta, c);
+}
+
+/// Overwrites B with the X that solves op(A) X = alpha B (Side::Left) or X op(A) = alpha B (Side::Right).
+///
+/// A is square and only its `uplo` triangle is read; with Diag::Unit its diagonal is taken as ones and
+/// not read. B may be a vector: a column on the left side, a row on the right. If alpha is 0, B becomes 0
+/// and neither matrix is read. As in the BLAS, a zero on the diagonal gives Inf or NaN, not an error.
+template <class Exec, class AView, class BView>
+void trsm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::ScalarOf<BView> alpha,
+          const AView& A, const BView& B) {
+  using T = detail::ScalarOf<BView>;
+  GABBRO_REQUIRE_BUILT("trsm", Exec, T);
+  GABBRO_REQUIRE_INPUT("trsm", "A", Exec, AView, T, 2, 2, "2");
+  GABBRO_REQUIRE_OUTPUT("trsm", "B", Exec, BView, T, 1, 2, "1 or 2");
+  const auto a = detail::describe(A).as_input();
+  const bool is_row = detail::ViewTraits<BView>::rank == 1 && side == Side::Right;
+  const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
+  detail::check_trsm(side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
+  detail::trsm(exec, side, uplo, op, diag, alpha, a, b);
+}
+
+}  // namespace gabbro

@@ -1,0 +1,92 @@
+// From Views to descriptors, and the compile-time rules that a View must meet on the way.
+#pragma once
+
+#include <gabbro/config.hpp>
+#include <gabbro/detail/matrix.hpp>
+
+namespace gabbro::detail {
+
+template <class Exec>
+inline constexpr bool is_built_space =
+    std::is_same_v<Exec, Kokkos::DefaultExecutionSpace> || std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>;
+
+template <class T>
+inline constexpr bool is_built_scalar = false;
+template <>
+inline constexpr bool is_built_scalar<float> = GABBRO_HAS_FLOAT != 0;
+template <>
+inline constexpr bool is_built_scalar<double> = GABBRO_HAS_DOUBLE != 0;
+template <>
+inline constexpr bool is_built_scalar<Kokkos::complex<float>> = GABBRO_HAS_COMPLEX_FLOAT != 0;
+template <>
+inline constexpr bool is_built_scalar<Kokkos::complex<double>> = GABBRO_HAS_COMPLEX_DOUBLE != 0;
+
+/// Answers for any type, so that passing something other than a View still ends in a sentence.
+template <class View, bool = Kokkos::is_view<View>::value>
+struct ViewTraits {
+  using Scalar = double;
+  static constexpr int rank = -1;
+  static constexpr bool writable = true;
+  template <class Exec>
+  static constexpr bool reachable = true;
+};
+template <class View>
+struct ViewTraits<View, true> {
+  using Scalar = typename View::non_const_value_type;
+  static constexpr int rank = static_cast<int>(View::rank);
+  static constexpr bool writable = !std::is_const_v<typename View::value_type>;
+  template <class Exec>
+  static constexpr bool reachable = Kokkos::SpaceAccessibility<Exec, typename View::memory_space>::accessible;
+};
+template <class View>
+using ScalarOf = typename ViewTraits<View>::Scalar;
+
+/// A rank-2 View as a matrix, or a rank-1 View as one column.
+template <class View>
+Matrix<typename View::value_type> describe(const View& view) {
+  const auto rows = static_cast<Index>(view.extent(0));
+  const auto row_stride = static_cast<Index>(view.stride(0));
+  if constexpr (ViewTraits<View>::rank == 1) {
+    return {view.data(), rows, 1, row_stride, rows * row_stride};
+  } else {
+    return {view.data(), rows, static_cast<Index>(view.extent(1)), row_stride, static_cast<Index>(view.stride(1))};
+  }
+}
+
+/// A rank-3 View as a batch, with the batch index first.
+template <class View>
+Batch<typename View::value_type> describe_batch(const View& view) {
+  const auto extent = [&](int axis) { return static_cast<Index>(view.extent(axis)); };
+  const auto stride = [&](int axis) { return static_cast<Index>(view.stride(axis)); };
+  return {{view.data(), extent(1), extent(2), stride(1), stride(2)}, extent(0), stride(0)};
+}
+
+}  // namespace gabbro::detail
+
+// These are macros because only a literal can put the routine's name into a static_assert.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define GABBRO_REQUIRE_SPACE(routine, Exec)             \
+  static_assert(::gabbro::detail::is_built_space<Exec>, \
+                "gabbro::" routine ": exec must be Kokkos' default or default host execution space")
+
+#define GABBRO_REQUIRE_BUILT(routine, Exec, T)                                                       \
+  GABBRO_REQUIRE_SPACE(routine, Exec);                                                               \
+  static_assert(::gabbro::detail::is_built_scalar<T>, "gabbro::" routine                             \
+                ": the scalar must be float, double or Kokkos::complex of either, and be among the " \
+                "GABBRO_PRECISIONS of this build")
+
+#define GABBRO_REQUIRE_INPUT(routine, name, Exec, View, T, least_rank, most_rank, ranks)  \
+  static_assert(::gabbro::detail::ViewTraits<View>::rank >= least_rank &&                 \
+                    ::gabbro::detail::ViewTraits<View>::rank <= most_rank,                \
+                "gabbro::" routine ": " name " must be a Kokkos::View of rank " ranks);   \
+  static_assert(std::is_same_v<::gabbro::detail::ScalarOf<View>, T>,                      \
+                "gabbro::" routine ": " name " has the wrong value type: matrices share " \
+                "one scalar type, and info is int");                                      \
+  static_assert(::gabbro::detail::ViewTraits<View>::template reachable<Exec>,             \
+                "gabbro::" routine ": " name " is in a memory space that exec cannot reach")
+
+#define GABBRO_REQUIRE_OUTPUT(routine, name, Exec, View, ...)   \
+  GABBRO_REQUIRE_INPUT(routine, name, Exec, View, __VA_ARGS__); \
+  static_assert(::gabbro::detail::ViewTraits<View>::writable,   \
+                "gabbro::" routine ": " name " is written, so it must not be a View of const")
+// NOLINTEND(bugprone-macro-parentheses)

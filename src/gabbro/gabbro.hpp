@@ -1,0 +1,7 @@
+// All of Gabbro. Each family's header can also be included alone.
+#pragma once
+
+#include <gabbro/batched.hpp>
+#include <gabbro/blas.hpp>
+#include <gabbro/cholesky.hpp>
+#include <gabbro/workspace.hpp>

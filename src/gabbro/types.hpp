@@ -1,0 +1,25 @@
+// The options and the exception that all routines share.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+
+namespace gabbro {
+
+/// Extents, strides and offsets.
+using Index = std::int64_t;
+
+enum class Side { Left, Right };
+enum class Uplo { Lower, Upper, General };
+enum class Op { NoTrans, Trans, ConjTrans };
+enum class Diag { NonUnit, Unit };
+enum class Norm { Max, One, Inf, Frobenius };
+
+/// Thrown for a wrong argument, before anything is written, and if the vendor's GEMM cannot be
+/// launched. Numerical failure is never thrown: it is reported through `info`.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace gabbro

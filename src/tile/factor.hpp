@@ -1,0 +1,114 @@
+// The tile factorizations. Each strip of a diagonal tile takes three steps: one group of lanes factors
+// its diagonal block, the team solves the rest of it against that block, and the accumulator subtracts
+// it from the strips to come.
+#pragma once
+
+#include <tile/dealt.hpp>
+#include <tile/solve.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+/// LAPACK's info, seen from a block that starts `origin` places down the diagonal. It starts as zero.
+struct Info {
+  int* value;
+  Index origin = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION Info from(Index k) const { return {value, origin + k}; }
+
+  /// Pivots depend on each other and so come in order: the first failure to be reported is the first.
+  GABBRO_KERNEL void fail_at(int k) const {
+    if (*value == 0) *value = static_cast<int>(origin + k + 1);
+  }
+};
+
+template <class Shape>
+using DiagonalBlock = Dealt<typename Shape::Scalar, Shape::strip, Shape::block_row_lanes, Shape::block_col_lanes>;
+
+/// Finishes a tile that holds minus the top of a lower trapezoid A, by writing the L of A = L L1^H to
+/// `out`, where L1 is the leading square of L. Publishes each strip.
+template <class Shape, class T>
+GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const Progress& progress,
+                                 const Info& info) {
+  constexpr int strip = Shape::strip;
+  const auto order = static_cast<int>(out.cols);
+  const auto l = tile.left();
+
+  for (int s = 0; s < order; s += strip) {
+    tile.take_columns(s);
+    tile.barrier();
+
+    if (tile.rank < DiagonalBlock<Shape>::lanes) {
+      DiagonalBlock<Shape> block(tile.rank);
+      block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
+      int failed = strip;
+      block.factor_cholesky([&](int k, Real<T> pivot, const Divisor<T>& divisor) {
+        if (!(pivot > 0)) failed = least(failed, k);
+        if (tile.rank == 0) tile.scratch.divisors[k] = divisor;
+      });
+      block.for_each([&](int i, int k, const T& x) { l(s + i, k) = x; });
+      if (tile.rank == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
+    }
+    tile.barrier();
+
+    substitute_rows(tile, s + strip, tile.left(true).from(s, 0));
+    // The roots are off the chain of pivots, and fall to threads that have no row to solve.
+    for (int k = Shape::threads - 1 - tile.rank; k < strip; k += Shape::threads) {
+      const Real<T> pivot = real_part(l(s + k, k));
+      l(s + k, k) = T(pivot > 0 ? std::sqrt(pivot) : pivot);
+    }
+    tile.barrier();
+
+    tile.store_strip(l, out.from(0, s), [&](int i, int k) { return i >= s + k; });
+    tile.eliminate_strip(tile.left(true), s + strip, s + strip);
+    tile.barrier();
+    publish(tile, progress, s + strip);
+  }
+}
+
+/// Finishes a square tile that holds -A by writing the L and U of A = L U to `out`. Publishes each strip,
+/// as columns of L and as rows of U.
+template <class Shape, class T>
+GABBRO_KERNEL void lu_tile(Tile<Shape>& tile, const Matrix<T>& out, const Progress& l_progress,
+                           const Progress& u_progress, const Info& info) {
+  static_assert(Shape::rows == Shape::cols);
+  constexpr int strip = Shape::strip;
+  const auto order = static_cast<int>(least(out.rows, out.cols));
+  const auto l = tile.left();
+  const auto ut = tile.right();  // U^T
+
+  for (int s = 0; s < order; s += strip) {
+    tile.take_columns(s);
+    tile.take_rows(s);
+    tile.barrier();
+
+    if (tile.rank < DiagonalBlock<Shape>::lanes) {
+      DiagonalBlock<Shape> block(tile.rank);
+      block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
+      int failed = strip;
+      block.factor_lu(0, [&](int k, const T& pivot, const Divisor<T>& divisor) {
+        if (pivot == T(0)) failed = least(failed, k);
+        if (tile.rank == 0) tile.scratch.divisors[k] = divisor;
+      });
+      block.for_each([&](int i, int k, const T& x) { l(s + i, k) = ut(s + k, i) = x; });
+      if (tile.rank == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
+    }
+    tile.barrier();
+
+    // The rows of L go to the first threads of the team, and the columns of U to the last.
+    substitute_rows(tile, s + strip, ut.from(s, 0));
+    GABBRO_INDEPENDENT
+    for (int j = s + strip + Shape::threads - 1 - tile.rank; j < tile.region.col_end; j += Shape::threads) {
+      substitute<strip>(&ut(j, 0), ut.pitch, l.from(s, 0), [](int /*k*/, T value) { return value; });
+    }
+    tile.barrier();
+
+    tile.store_strip(l, out.from(0, s), [&](int i, int /*k*/) { return i >= s; });
+    tile.store_strip(ut, out.transposed().from(0, s), [&](int j, int /*k*/) { return j >= s + strip; });
+    tile.eliminate_strip(ut, s + strip, s + strip);
+    tile.barrier();
+    publish(tile, l_progress, s + strip);
+    publish(tile, u_progress, s + strip);
+  }
+}
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

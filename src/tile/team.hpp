@@ -1,0 +1,66 @@
+// Launching a team kernel, and sharing a loop among its threads.
+#pragma once
+
+#include <backend.hpp>
+#include <mutex>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+using Member = Kokkos::TeamPolicy<Exec>::member_type;
+
+inline constexpr int scratch_alignment = 64;
+
+/// Queues `teams` teams of Shape::threads threads, each with a Scratch (or void). Teams that differ in
+/// their amount of work want the Kokkos::Dynamic schedule.
+template <class Shape, class Scratch, class Schedule = Kokkos::Static, class Kernel>
+void launch(const char* label, const Exec& exec, Index teams, const Kernel& kernel) {
+  if (teams == 0) return;
+  // A light-weight kernel travels as a launch argument. Others go through a buffer that all instances share.
+  Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Shape::threads, Shape::resident>, Kokkos::Schedule<Schedule>,
+                     Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>
+      policy(exec, static_cast<int>(teams), Shape::threads);
+  policy.set_chunk_size(1);
+  if constexpr (!std::is_void_v<Scratch>) {
+    policy.set_scratch_size(backend::scratch_level, Kokkos::PerTeam(sizeof(Scratch) + scratch_alignment));
+  }
+  // Kokkos fills a table of a GPU kernel's attributes at its first launch, without a lock.
+  static std::mutex attributes;
+  std::unique_lock lock(attributes, std::defer_lock);
+  if constexpr (backend::is_gpu) lock.lock();
+  Kokkos::parallel_for(label, policy, kernel);
+}
+
+/// The team's Scratch. Call it once.
+template <class Scratch>
+GABBRO_KERNEL Scratch& scratch_of(const Member& member) {
+  const int level = backend::scratch_level;
+  const auto& space = member.team_scratch(level);
+  return *backend::as_scratch(static_cast<Scratch*>(space.get_shmem_aligned(sizeof(Scratch), scratch_alignment)));
+}
+
+/// Calls f(i, j) for i < rows <= Rows and j < cols <= Cols, shared among the team so that neighbouring
+/// calls go down a column if `by_columns`, and along a row if not.
+template <int Threads, int Rows, int Cols, class F>
+GABBRO_KERNEL void for_each_element([[maybe_unused]] int rank, int rows, int cols, bool by_columns, const F& f) {
+  if constexpr (Threads == 1) {
+    for (int j = 0; by_columns && j < cols; ++j) {
+      for (int i = 0; i < rows; ++i) f(i, j);
+    }
+    for (int i = 0; !by_columns && i < rows; ++i) {
+      for (int j = 0; j < cols; ++j) f(i, j);
+    }
+  } else {
+    static_assert(Threads % Rows == 0 && Threads % Cols == 0 && Rows * Cols % Threads == 0);
+    const auto place = static_cast<unsigned>(rank);
+    const auto i = static_cast<int>(by_columns ? place % Rows : place / Cols);
+    const auto j = static_cast<int>(by_columns ? place / Rows : place % Cols);
+    const int down = by_columns ? 0 : Threads / Cols;
+    const int across = by_columns ? Threads / Rows : 0;
+    GABBRO_UNROLL
+    for (int step = 0; step < Rows * Cols / Threads; ++step) {
+      if (i + step * down < rows && j + step * across < cols) f(i + step * down, j + step * across);
+    }
+  }
+}
+
+}  // namespace gabbro::detail::GABBRO_BACKEND
