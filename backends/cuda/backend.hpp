@@ -4,6 +4,7 @@
 #define GABBRO_BACKEND on_cuda
 #define GABBRO_KERNEL __device__ __forceinline__
 #define GABBRO_UNROLL _Pragma("unroll")
+#define GABBRO_KEEP_LOOP _Pragma("unroll 1")
 #define GABBRO_INDEPENDENT
 
 #include <core/build.hpp>

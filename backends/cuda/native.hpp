@@ -14,19 +14,31 @@ GABBRO_KERNEL T* as_scratch(T* pointer) {
 #endif
   return pointer;
 }
+template <class T>
+GABBRO_KERNEL T* as_global(T* pointer) {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+}
+
+template <class Member>
+GABBRO_KERNEL void barrier(const Member& /*member*/) {
+  __syncthreads();
+}
 
 template <int Width, class T>
-GABBRO_KERNEL void copy_async(T* to, const T* from, int valid) {
+GABBRO_KERNEL void copy_async(T* to, const T* from, bool is_valid) {
   constexpr int bytes = Width * sizeof(T);
   const auto scratch = static_cast<unsigned>(__cvta_generic_to_shared(to));
-  const int valid_bytes = valid * static_cast<int>(sizeof(T));
+  const int valid = is_valid ? 1 : 0;
   if constexpr (Width == 1 && alignof(T) < sizeof(T)) {  // a Kokkos built without complex alignment
-    copy_async<1>(&to->real(), reinterpret_cast<const Real<T>*>(from), valid);
-    copy_async<1>(&to->imag(), reinterpret_cast<const Real<T>*>(from) + 1, valid);
+    copy_async<1>(&to->real(), reinterpret_cast<const Real<T>*>(from), is_valid);
+    copy_async<1>(&to->imag(), reinterpret_cast<const Real<T>*>(from) + 1, is_valid);
   } else if constexpr (bytes == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(scratch), "l"(from), "r"(valid_bytes));
+    asm volatile("{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::"r"(scratch), "l"(from), "r"(valid));
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(scratch), "l"(from), "n"(bytes), "r"(valid_bytes));
+    asm volatile("{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.ca.shared.global" XHINT " [%0], [%1], %3, p;}" ::"r"(scratch), "l"(from), "r"(valid), "n"(bytes));
   }
 }
 GABBRO_KERNEL void commit_copies() { asm volatile("cp.async.commit_group;"); }

@@ -8,6 +8,13 @@
 #ifndef XP
 #define XP 128, 64, 32, 32, 16, 8, 3, 2
 #endif
+#ifndef XRES
+#define XRES 4
+#define X16 2,128,4
+#endif
+#ifndef XHINT
+#define XHINT
+#endif
 #ifndef XS
 #define XS XP
 #endif
@@ -33,19 +40,23 @@ struct Tuning {
       gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 2,  2>>;
 
   //                      size  lanes  threads  resident
-  template <class T> using SizeClasses = std::conditional_t<sizeof(T) <= 8,
-      std::tuple<gpu::SizeClass<T,   2,  1, 1,  256,  4>,
-                 gpu::SizeClass<T,   4,  1, 1,  128,  6>,
-                 gpu::SizeClass<T,   8,  2, 2,  128,  6>,
-                 gpu::SizeClass<T,  12,  4, 2,  128,  6>,
-                 gpu::SizeClass<T,  16,  4, 2,  128,  4>,
-                 gpu::SizeClass<T,  24,  4, 4,  128,  4>,
-                 gpu::SizeClass<T,  32,  8, 4,  128,  4>>,
-      std::tuple<gpu::SizeClass<T,   4,  1, 1,   64,  8>,
-                 gpu::SizeClass<T,   8,  2, 2,   64,  8>,
-                 gpu::SizeClass<T,  16,  4, 4,  128,  4>,
-                 gpu::SizeClass<T,  24,  8, 4,  128,  4>,
-                 gpu::SizeClass<T,  32,  8, 4,   64,  4>>>;
+  template <class T> using RealClasses = std::tuple<
+      gpu::SizeClass<T,   2,  1, 1,  256,  4>,
+      gpu::SizeClass<T,   4,  1, 1,  128,  6>,
+      gpu::SizeClass<T,   8,  2, 2,  128,  6>,
+      gpu::SizeClass<T,  12,  4, 2,  128,  6>,
+      gpu::SizeClass<T,  16,  4, 2,  128,  4>,
+      gpu::SizeClass<T,  24,  4, 4,  128,  4>,
+      gpu::SizeClass<T,  32,  8, 4,  128,  4>,
+      gpu::SizeClass<T,  48,  8, 4,   64,  4>>;
+  template <class T> using ComplexClasses = std::tuple<
+      gpu::SizeClass<T,   2,  1, 1,  256,  4>,
+      gpu::SizeClass<T,   4,  1, 1,   64,  8>,
+      gpu::SizeClass<T,   8,  2, 2,   64,  8>,
+      gpu::SizeClass<T,  16,  4, 4,  128,  4>,
+      gpu::SizeClass<T,  24,  8, 4,  128,  4>,
+      gpu::SizeClass<T,  32,  8, 4,   64,  4>>;
+  template <class T> using SizeClasses = std::conditional_t<is_complex<T>, ComplexClasses<T>, RealClasses<T>>;
   // clang-format on
 
   static constexpr int plain_threads = 256;

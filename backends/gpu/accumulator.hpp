@@ -34,39 +34,80 @@ class Accumulator {
     for (int e = 0; e < height * width; ++e) sum_[e / width][e % width] = Sum(0);
   }
 
-  /// Calls f(i, j, value) on each element of the region.
+  /// Lays the tile over `block`, and sets each sum to f(element of the block), or beyond the block or
+  /// a diagonal to f(0).
   template <class F>
-  GABBRO_KERNEL void visit(const Region& region, const F& f) {
-    for_each(region, [&](int i, int j, const Sum& element) { f(i, j, static_cast<T>(element)); });
+  GABBRO_KERNEL void load(const Matrix<T>& block, const Region& region, const F& f) {
+    T elements[height][width];  // All are read before any is used, so that the reads overlap.
+    lay_over(block, region, [&](int i, int j, T* element, bool is_inside, bool /*is_diagonal*/) {
+      elements[i][j] = is_inside ? *element : T(0);
+    });
+    GABBRO_UNROLL
+    for (int e = 0; e < height * width; ++e) sum_[e / width][e % width] = static_cast<Sum>(f(elements[e / width][e % width]));
   }
 
-  /// Replaces each element of the region by f(i, j, value).
+  /// Replaces each sum over the block and up to the region's last diagonal by
+  /// f(element of the block, sum, whether it is on that diagonal).
   template <class F>
-  GABBRO_KERNEL void update(const Region& region, const F& f) {
-    for_each(region, [&](int i, int j, Sum& element) { element = static_cast<Sum>(f(i, j, static_cast<T>(element))); });
+  GABBRO_KERNEL void combine(const Matrix<T>& block, const Region& region, const F& f) {
+    lay_over(block, region, [&](int i, int j, T* element, bool is_inside, bool is_diagonal) {
+      if (is_inside) sum_[i][j] = static_cast<Sum>(f(*element, static_cast<T>(sum_[i][j]), is_diagonal));
+    });
+  }
+
+  /// Calls f(i, k, sum) on at least the first `rows` rows of column first + k, for each k of a strip.
+  template <class F>
+  GABBRO_KERNEL void visit_columns(int first, int /*rows*/, const F& f) const {
+    GABBRO_UNROLL
+    for (int start = 0; start < Shape::patch_cols; start += Shape::strip) {
+      if (col_ + start != first) continue;
+      GABBRO_UNROLL
+      for (int e = 0; e < height * Shape::strip / 4; ++e) {
+        const int i = e % height, j = e / height;
+        f(own_row() + 8 * i, lane_ % 4 * 2 + col_offset(j), static_cast<T>(sum_[i][start / 4 + j]));
+      }
+    }
+  }
+
+  /// Calls f(j, k, sum) on at least the first `cols` columns of row first + k, for each k of a strip.
+  template <class F>
+  GABBRO_KERNEL void visit_rows(int first, int /*cols*/, const F& f) const {
+    GABBRO_UNROLL
+    for (int start = 0; start < Shape::patch_rows; start += Shape::strip) {
+      if (row_ + start != first) continue;
+      GABBRO_UNROLL
+      for (int e = 0; e < width * Shape::strip / 8; ++e) {
+        const int i = e / width, j = e % width;
+        f(own_col() + col_offset(j), lane_ / 4 + 8 * i, static_cast<T>(sum_[start / 8 + i][j]));
+      }
+    }
   }
 
   /// Adds a b^T to at least the region. The panels have Depth columns, and zeros in any beyond `depth`.
   template <int Depth, class Left, class Right>
   GABBRO_KERNEL void add_product(const Left& a, const Right& b, int /*depth*/, const Region& region) {
-    if (meets(region)) PatchProduct<T>::template add<Depth>(sum_, lane_, a.from(row_, 0), b.from(col_, 0));
+    if (!region.meets(row_, col_, Shape::patch_rows, Shape::patch_cols)) return;
+    PatchProduct<T>::template add<Depth>(sum_, lane_, a.from(row_, 0), b.from(col_, 0));
   }
 
  private:
-  GABBRO_KERNEL bool meets(const Region& region) const {
-    return region.meets(row_, col_, Shape::patch_rows, Shape::patch_cols);
-  }
+  GABBRO_KERNEL int own_row() const { return row_ + lane_ / 4; }
+  GABBRO_KERNEL int own_col() const { return col_ + lane_ % 4 * 2; }
+  GABBRO_KERNEL static constexpr int col_offset(int j) { return j / 2 * 8 + j % 2; }
 
   template <class F>
-  GABBRO_KERNEL void for_each(const Region& region, const F& f) {
-    if (!meets(region)) return;
+  GABBRO_KERNEL void lay_over(const Matrix<T>& block, const Region& region, const F& f) const {
+    const int rows_left = static_cast<int>(block.rows) - own_row();
+    const int cols_left = static_cast<int>(block.cols) - own_col();
+    const int diagonal = region.last_diagonal + own_row() - own_col();
+    T* corner = block.address(own_row(), own_col());
     GABBRO_UNROLL
     for (int j = 0; j < width; ++j) {
+      T* element = corner + col_offset(j) * block.col_stride;
       GABBRO_UNROLL
-      for (int i = 0; i < height; ++i) {
-        const int row = row_ + 8 * i + lane_ / 4;
-        const int col = col_ + j / 2 * 8 + lane_ % 4 * 2 + j % 2;
-        if (region.contains(row, col)) f(row, col, sum_[i][j]);
+      for (int i = 0; i < height; ++i, element += 8 * block.row_stride) {
+        const int distance = col_offset(j) - 8 * i;
+        f(i, j, element, 8 * i < rows_left && col_offset(j) < cols_left && distance <= diagonal, distance == diagonal);
       }
     }
   }

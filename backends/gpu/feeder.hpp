@@ -13,53 +13,55 @@ class Feeder {
   using T = typename Shape::Scalar;
   static constexpr int threads = Shape::threads, depth = Shape::depth;
   static constexpr int wide = least<int>(16 / sizeof(T), Rows * depth / threads);
-  enum class Walk { DownInWideSteps, Down, Across };
+  static constexpr int pitch = backend::pitch<T>(Rows);
 
  public:
-  GABBRO_KERNEL Feeder(int rank, const Matrix<const T>& source)
-      : walk_(walk_for(source)), row_stride_(source.row_stride), col_stride_(source.col_stride) {
-    const auto place = static_cast<unsigned>(rank) * (walk_ == Walk::DownInWideSteps ? wide : 1);
-    row_ = static_cast<int>(walk_ == Walk::Across ? place / depth : place % Rows);
-    col_ = static_cast<int>(walk_ == Walk::Across ? place % depth : place / Rows);
-    rows_left_ = static_cast<int>(source.rows) - row_;
-    next_ = source.address(row_, col_);
+  GABBRO_KERNEL Feeder(int rank, const Matrix<const T>& source) : advance_(depth * source.col_stride) {
+    const auto rows = static_cast<int>(source.rows);
+    is_wide_ = wide > 1 && source.row_stride == 1 && (source.col_stride | rows) % wide == 0 &&
+               reinterpret_cast<std::uintptr_t>(source.data) % (wide * sizeof(T)) == 0;
+    const bool goes_down = is_wide_ || source.by_columns();
+    const auto place = static_cast<unsigned>(rank) * (is_wide_ ? wide : 1);
+    const auto row = static_cast<int>(goes_down ? place % Rows : place / depth);
+    const int row_step = goes_down ? 0 : threads / depth;
+    col_ = static_cast<int>(goes_down ? place / Rows : place % depth);
+    col_step_ = goes_down ? threads * (is_wide_ ? wide : 1) / Rows : 0;
+    steps_ = row >= rows ? 0 : goes_down ? depth : pieces(rows - row, threads / depth);
+    next_ = source.address(row, col_);
+    step_ = row_step * source.row_stride + col_step_ * source.col_stride;
+    offset_ = row + col_ * pitch;
+    offset_step_ = row_step + col_step_ * pitch;
   }
 
   template <class Stage>
   GABBRO_KERNEL void copy_next(const Stage& stage, int columns) {
-    if (walk_ == Walk::Across) {
-      copy<1, threads / depth, 0>(stage.from(row_, col_), columns - col_);
-    } else if (wide > 1 && walk_ == Walk::DownInWideSteps) {
-      copy<wide, 0, threads * wide / Rows>(stage.from(row_, col_), columns - col_);
-    } else {
-      copy<1, 0, threads / Rows>(stage.from(row_, col_), columns - col_);
+    if (columns < depth) {  // only the last stage
+      steps_ = col_ >= columns ? 0 : col_step_ == 0 ? steps_ : least(steps_, (columns - col_ - 1) / col_step_ + 1);
     }
-    next_ += depth * col_stride_;
+    if (wide > 1 && is_wide_) {
+      copy<wide>(stage.data + offset_, threads * wide / Rows * pitch);
+    } else {
+      copy<1>(stage.data + offset_, offset_step_);
+    }
+    next_ += advance_;
   }
 
  private:
-  GABBRO_KERNEL static Walk walk_for(const Matrix<const T>& source) {
-    const bool is_aligned = reinterpret_cast<std::uintptr_t>(source.data) % (wide * sizeof(T)) == 0;
-#ifndef X_NOWIDE
-    if (wide > 1 && is_aligned && source.row_stride == 1 && source.col_stride % wide == 0) return Walk::DownInWideSteps;
-#endif
-    return source.by_columns() ? Walk::Down : Walk::Across;
-  }
-
-  template <int Width, int RowStep, int ColStep, class Stage>
-  GABBRO_KERNEL void copy(const Stage& to, int cols_left) const {
-    const Index step = RowStep * row_stride_ + ColStep * col_stride_;
+  template <int Width>
+  GABBRO_KERNEL void copy(T* to, int to_step) const {
+    const T* from = next_;
     GABBRO_UNROLL
-    for (int e = 0; e < Rows * depth / (threads * Width); ++e) {
-      const int valid = e * ColStep < cols_left ? most(0, least(rows_left_ - e * RowStep, Width)) : 0;
-      copy_async<Width>(&to(e * RowStep, e * ColStep), next_ + e * step, valid);
+    for (int e = 0; e < Rows * depth / (threads * Width); ++e, to += to_step, from += step_) {
+      copy_async<Width>(to, from, e < steps_);
     }
   }
 
-  Walk walk_;
-  Index row_stride_, col_stride_;
-  int row_, col_, rows_left_;
+  // This thread's elements of a stage lie at equal steps, in memory and in scratch. The first steps_ exist.
   const T* next_;
+  Index step_, advance_;
+  int offset_, offset_step_, steps_;
+  int col_, col_step_;
+  bool is_wide_;
 };
 
 }  // namespace gabbro::detail::GABBRO_BACKEND::backend

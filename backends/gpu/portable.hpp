@@ -6,17 +6,27 @@
 
 namespace gabbro::detail::GABBRO_BACKEND::backend::portable {
 
+/// Tell the compiler where a pointer points, when it cannot know.
 template <class T>
 GABBRO_KERNEL T* as_scratch(T* pointer) {
   return pointer;
 }
+template <class T>
+GABBRO_KERNEL T* as_global(T* pointer) {
+  return pointer;
+}
 
-/// Copies the first `valid` of Width elements and writes zeros for the rest, by the time that
-/// await_copies lets fewer groups be pending than have been committed since.
+template <class Member>
+GABBRO_KERNEL void barrier(const Member& member) {
+  member.team_barrier();
+}
+
+/// Copies Width elements, or writes zeros and reads nothing unless `is_valid`. The copy has landed once
+/// await_copies lets fewer groups be pending than have been committed after its own.
 template <int Width, class T>
-GABBRO_KERNEL void copy_async(T* to, const T* from, int valid) {
+GABBRO_KERNEL void copy_async(T* to, const T* from, bool is_valid) {
   GABBRO_UNROLL
-  for (int e = 0; e < Width; ++e) to[e] = e < valid ? from[e] : T(0);
+  for (int e = 0; e < Width; ++e) to[e] = is_valid ? from[e] : T(0);
 }
 GABBRO_KERNEL void commit_copies() {}
 template <int Pending>

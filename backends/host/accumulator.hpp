@@ -1,4 +1,5 @@
 // The host's accumulator: a tile in the cache, multiplied through a block of SIMD registers.
+// gpu/accumulator.hpp says what each member does.
 #pragma once
 
 #include <algorithm>
@@ -40,15 +41,38 @@ class Accumulator {
   }
 
   template <class F>
-  void visit(const Region& region, const F& f) const {
-    for (int j = region.col_begin; j < region.col_end; ++j) {
-      for (int i = most(region.row_begin, j - region.last_diagonal); i < region.row_end; ++i) f(i, j, sum_(i, j));
+  void load(const Matrix<T>& block, const Region& region, const F& f) {
+    clear(region);
+    combine(block, region, [&](const T& element, T /*sum*/, bool /*is_diagonal*/) { return f(element); });
+  }
+
+  template <class F>
+  void combine(const Matrix<T> block, const Region region, const F& f) {
+    const auto rows = static_cast<int>(block.rows);
+    const auto combine_part = [&, sum = sum_](int row_begin, int row_end, Index row_stride) {
+      for (int j = 0; j < block.cols; ++j) {
+        T* column = block.address(0, j);
+        const int diagonal = j - region.last_diagonal;
+        for (int i = most(row_begin, diagonal); i < row_end; ++i) sum(i, j) = f(column[i * row_stride], sum(i, j), i == diagonal);
+      }
+    };
+    if (block.row_stride == 1) return combine_part(0, rows, 1);
+    // A few rows at a time, so that each line of a row-major block is used up while it is in the cache.
+    for (int i = 0; i < rows; i += 8) combine_part(i, least(i + 8, rows), block.row_stride);
+  }
+
+  template <class F>
+  void visit_columns(int first, int rows, const F& f) const {
+    for (int k = 0; k < Shape::strip; ++k) {
+      for (int i = 0; i < rows; ++i) f(i, k, sum_(i, first + k));
     }
   }
 
   template <class F>
-  void update(const Region& region, const F& f) {
-    visit(region, [&](int i, int j, T& element) { element = f(i, j, element); });
+  void visit_rows(int first, int cols, const F& f) const {
+    for (int j = 0; j < cols; ++j) {
+      for (int k = 0; k < Shape::strip; ++k) f(j, k, sum_(first + k, j));
+    }
   }
 
   /// Adds a b^T, over `depth` columns of the panels, to at least the region.

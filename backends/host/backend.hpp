@@ -4,6 +4,7 @@
 #define GABBRO_BACKEND on_host
 #define GABBRO_KERNEL inline
 #define GABBRO_UNROLL
+#define GABBRO_KEEP_LOOP
 // The iterations of the next loop touch different memory, so it can be vectorized.
 #if defined(__clang__)
 #define GABBRO_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
@@ -37,9 +38,17 @@ T* as_scratch(T* pointer) {
   return pointer;
 }
 
+template <class T>
+T* as_global(T* pointer) {
+  return pointer;
+}
+
+template <class Member>
+void barrier(const Member& /*member*/) {}
+
 template <int Width, class T>
-void copy_async(T* to, const T* from, int valid) {
-  for (int e = 0; e < Width; ++e) to[e] = e < valid ? from[e] : T(0);
+void copy_async(T* to, const T* from, bool is_valid) {
+  for (int e = 0; e < Width; ++e) to[e] = is_valid ? from[e] : T(0);
 }
 inline void commit_copies() {}
 template <int Pending>

@@ -70,6 +70,15 @@ Pack<T> operator*(const Pack<T>& a, const Pack<T>& b) {
   }
 }
 
+/// Whether any element may be zero.
+template <class T>
+bool has_zero(const Pack<T>& x) {
+  constexpr int parts = is_complex<T> ? 2 : 1;
+  bool found = false;
+  for (int e = 0; e < parts * Pack<T>::size; e += parts) found |= x.parts[e] == 0;
+  return found;
+}
+
 template <class T>
 void multiply_subtract(Pack<T>& c, const Pack<T>& a, const Pack<T>& b) {
   c.parts -= (a * b).parts;

@@ -32,7 +32,8 @@ struct LuTiles {
     // A tile of U is found as one of L is, in the transposed matrix.
     const bool is_u = place >= tile_rows - d;
     const int i = is_u ? place - tile_rows + 2 * d + 1 : d + place;
-    const auto a = is_u ? batch[b].transposed() : batch[b];
+    auto a = is_u ? batch[b].transposed() : batch[b];
+    a.data = backend::as_global(a.data);
     int* l_counters = counters + 1 + static_cast<Index>(b) * (tile_rows + tile_cols);
     int* u_counters = l_counters + tile_rows;
     const Progress progress{is_alone ? nullptr : (is_u ? u_counters : l_counters) + i};
@@ -43,7 +44,7 @@ struct LuTiles {
     const auto out = own_rows.block(0, col, size, size);
 
     // L_id = (A_id - sum over k < d of L_ik U_kd) U_dd^-1
-    tile.start_negated(out, tile.elements(out));
+    tile.start_negated(out);
     add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_cols.first_cols(col), diagonal_progress);
     if (place == 0) {
       lu_tile(tile, out, progress.from(col), diagonal_progress.from(col), Info{infos.address(b, 0), col});

@@ -33,12 +33,12 @@ struct SmallLu {
 
     if (rows != cols || share.count < Shape::matrices) {
       for (int e = rank; e < Shape::elements; e += Shape::threads) scratch[e] = T(0);
-      member.team_barrier();
+      backend::barrier(member);
     }
-    staging.for_each(rank, share, staged, [](T* near, const T* far) { backend::copy_async<1>(near, far, 1); });
+    staging.for_each(rank, share, staged, [](T* near, const T* far) { backend::copy_async<1>(near, far, true); });
     backend::commit_copies();
     backend::await_copies<0>();
-    member.team_barrier();
+    backend::barrier(member);
 
     T* own = scratch + rank / Block::lanes * Shape::matrix_pitch;
     const auto cell = [&](int i, int j) -> Cell& {
@@ -46,14 +46,18 @@ struct SmallLu {
     };
     Block block(rank);
     block.for_each([&](int i, int j, Cell& x) { x = cell(i, j); }, corner);
-    block.factor_lu(corner, [](int /*k*/, const Cell& /*pivot*/, const Divisor<Cell>& /*divisor*/) {});
+    bool may_be_singular = false;
+    block.factor_lu(corner, [&](int /*k*/, const Cell& pivot, const Divisor<Cell>& /*divisor*/) { may_be_singular |= has_zero(pivot); });
     block.for_each([&](int i, int j, const Cell& x) { cell(i, j) = x; }, corner);
-    member.team_barrier();
+    backend::barrier(member);
 
     staging.for_each(rank, share, staged, [](const T* near, T* far) { *far = *near; });
-    for (int b = rank; b < share.count; b += Shape::threads) {
+    if (rank % Block::lanes != 0) return;
+    constexpr int cell_size = Shape::matrices * Block::lanes / Shape::threads;
+    const int group = rank / Block::lanes;
+    for (int b = group * cell_size; b < least<Index>((group + 1) * cell_size, share.count); ++b) {
       int info = 0;
-      for (int k = least(rows, cols); k > 0; --k) {
+      for (int k = least(rows, cols); may_be_singular && k > 0; --k) {
         if (staged[b * Shape::matrix_pitch + (k - 1) * (Shape::row_pitch + Shape::col_pitch)] == T(0)) info = k;
       }
       infos(first_matrix + b, 0) = info;

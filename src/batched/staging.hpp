@@ -15,66 +15,96 @@ class Staging {
   using T = typename Shape::Scalar;
 
  public:
-  explicit Staging(const Batch<T>& batch) {
-    const auto& a = batch.first;
-    const Axis matrix{Shape::matrices, Shape::matrix_pitch, batch.stride, true};
-    Axis axes[] = {{static_cast<int>(a.rows), Shape::row_pitch, a.row_stride},
-                   {static_cast<int>(a.cols), Shape::col_pitch, a.col_stride},
-                   matrix};
+  explicit Staging(const Batch<T>& batch)
+      : near_{static_cast<int>(batch.first.rows), Shape::row_pitch, batch.first.row_stride},
+        inner_{static_cast<int>(batch.first.cols), Shape::col_pitch, batch.first.col_stride},
+        outer_{Shape::matrices, Shape::matrix_pitch, batch.stride, true} {
+    // An array of pointers has no stride from matrix to matrix, so that axis stays outermost.
+    const bool is_strided = batch.pointers == nullptr;
     const auto order = [](Axis& x, Axis& y) {
       if (std::abs(y.stride) < std::abs(x.stride)) std::swap(x, y);
     };
-    order(axes[0], axes[1]);
-    if (batch.pointers == nullptr) order(axes[1], axes[2]), order(axes[0], axes[1]);
+    order(near_, inner_);
+    if (is_strided) order(inner_, outer_), order(near_, inner_);
+
     int threads = Shape::threads;
-    for (Axis& axis : axes) {
-      axis.threads = std::min(axis.extent, threads);
-      threads /= axis.threads;
+    for (Axis* axis : {&near_, &inner_, &outer_}) {
+      axis->threads = std::min(axis->extent, threads);
+      axis->by_threads = Divider(axis->threads);
+      axis->by_ranks_apart = Divider(ranks_used_);
+      threads /= axis->threads;
+      ranks_used_ *= axis->threads;
     }
-    near_ = axes[0], middle_ = axes[1], far_ = axes[2];
+    if (Shape::threads > 1 && is_strided && outer_.extent / outer_.threads > inner_.extent / inner_.threads) {
+      std::swap(inner_, outer_);  // The longer loop goes inside.
+    }
   }
 
   /// Calls f(element in scratch, element in memory) on each element of a share.
   template <class F>
   GABBRO_KERNEL void for_each(int rank, const Batch<T>& share, T* scratch, const F& f) const {
     const auto end = [&](const Axis& axis) { return axis.is_matrix ? static_cast<int>(share.count) : axis.extent; };
-    const auto plane = [&](int z) { return share.pointers != nullptr ? share.pointers[z] : share.first.data + z * far_.stride; };
+    const auto plane = [&](int z) {
+      return share.pointers != nullptr ? backend::as_global(share.pointers[z]) : share.first.data + z * outer_.stride;
+    };
     if constexpr (Shape::threads == 1) {
-      for (int z = 0; z < end(far_); ++z) {
-        for (int y = 0; y < end(middle_); ++y) {
-          T* near = scratch + (y * middle_.pitch + z * far_.pitch);
-          T* far = plane(z) + y * middle_.stride;
-          for (int x = end(near_); x > 0; --x, near += near_.pitch, far += near_.stride) f(near, far);
+      for (int z = 0; z < end(outer_); ++z) {
+        for (int y = 0; y < end(inner_); ++y) {
+          walk(near_, end(near_), scratch + (y * inner_.pitch + z * outer_.pitch), plane(z) + y * inner_.stride, f);
         }
       }
     } else {
-      static_assert(Shape::threads >= Shape::size && Shape::threads >= Shape::matrices);
-      const int x = rank % near_.threads;
-      const int line = rank / near_.threads;
-      const int first_z = line / middle_.threads;
-      if (x >= end(near_) || first_z >= far_.threads) return;
-      for (int y = line % middle_.threads; y < end(middle_); y += middle_.threads) {
-        T* staged = scratch + (x * near_.pitch + y * middle_.pitch);
-        const Index offset = x * near_.stride + y * middle_.stride;
-        if (share.pointers != nullptr) {
-          for (int z = first_z; z < end(far_); z += far_.threads) f(staged + z * far_.pitch, share.pointers[z] + offset);
-        } else {
-          T* stored = share.first.data + offset;
-          for (int z = first_z; z < end(far_); z += far_.threads) f(staged + z * far_.pitch, stored + z * far_.stride);
-        }
+      static_assert(Shape::threads >= Shape::size && Shape::threads >= Shape::matrices && Shape::threads <= 512);
+      const auto first = [&](const Axis& axis) {
+        const int place = axis.by_ranks_apart(rank);
+        return place - axis.by_threads(place) * axis.threads;
+      };
+      const int x = first(near_);
+      const int y = first(inner_);
+      if (rank >= ranks_used_ || x >= end(near_)) return;
+      const int count = inner_.by_threads(end(inner_) - y + inner_.threads - 1);
+      T* staged = scratch + (x * near_.pitch + y * inner_.pitch);
+      const Index offset = x * near_.stride + y * inner_.stride;
+      for (int z = first(outer_); z < end(outer_); z += outer_.threads) {
+        walk(inner_, count, staged + z * outer_.pitch, plane(z) + offset, f);
       }
     }
   }
 
  private:
-  struct Axis {
-    int extent = 0;
-    int pitch = 0;     ///< in scratch
-    Index stride = 0;  ///< in memory
-    bool is_matrix = false;
-    int threads = 1;
+  /// Divides numbers below 1024 in two instructions, where the hardware would take twenty.
+  struct Divider {
+    explicit Divider(int divisor) : factor((1 << 20) / divisor + 1) {}
+    GABBRO_KERNEL int operator()(int n) const { return n * factor >> 20; }
+    int factor;
   };
-  Axis near_, middle_, far_;
+
+  struct Axis {
+    int extent;
+    int pitch;     ///< in scratch
+    Index stride;  ///< in memory
+    bool is_matrix = false;
+    int threads = 1;  ///< that share the axis
+    Divider by_threads{1};
+    Divider by_ranks_apart{1};  ///< The ranks of two neighbours along the axis are this far apart.
+  };
+
+  /// This thread's `count` elements of one line, four at a time so that their loads overlap.
+  template <class F>
+  GABBRO_KERNEL static void walk(const Axis& axis, int count, T* staged, T* stored, const F& f) {
+    const int staged_step = axis.threads * axis.pitch;
+    const Index stored_step = axis.threads * axis.stride;
+    GABBRO_KEEP_LOOP
+    for (; count >= 4; count -= 4) {
+      GABBRO_UNROLL
+      for (int e = 0; e < 4; ++e, staged += staged_step, stored += stored_step) f(staged, stored);
+    }
+    GABBRO_KEEP_LOOP
+    for (; count > 0; --count, staged += staged_step, stored += stored_step) f(staged, stored);
+  }
+
+  Axis near_, inner_, outer_;
+  int ranks_used_ = 1;
 };
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -32,18 +32,19 @@ struct ProductTiles {
 
     const auto out = c.block(row, col, Shape::rows, Shape::cols);
     const bool is_cut = part != Part::All && row < col + Shape::cols;
-    const Region used = Tile<Shape>::elements(out, is_cut ? static_cast<int>(row - col) : Region::all_diagonals);
+    const int diagonal = is_cut ? static_cast<int>(row - col) : Region::all_diagonals;
     Tile<Shape> tile(member);
-    tile.start_at_zero(used);
+    tile.start_at_zero(out, diagonal);
     add_product(tile, a.block(row, 0, Shape::rows, a.cols), b.transposed().block(col, 0, Shape::cols, a.cols));
 
-    const auto clean = [&](int i, int j, T x) {
-      return part == Part::LowerWithRealDiagonal && j - i == used.last_diagonal ? T(real_part(x)) : x;
-    };
-    tile.sum.update(used, [&](int i, int j, T product) {
-      return scaled(alpha, product) + (beta == T(0) ? T(0) : scaled(beta, clean(i, j, out(i, j))));
-    });
-    tile.sum.visit(used, [&](int i, int j, T value) { out(i, j) = clean(i, j, value); });
+    // All of C is read before any is written, so that the reads overlap.
+    const auto clean = [&](T x, bool is_diagonal) { return is_diagonal && part == Part::LowerWithRealDiagonal ? T(real_part(x)) : x; };
+    if (beta == T(0)) {
+      tile.sum.combine(out, tile.region, [&](const T& /*old*/, T sum, bool /*is_diagonal*/) { return scaled(alpha, sum); });
+    } else {
+      tile.sum.combine(out, tile.region, [&](const T& old, T sum, bool is_diagonal) { return scaled(alpha, sum) + scaled(beta, clean(old, is_diagonal)); });
+    }
+    tile.sum.combine(out, tile.region, [&](T& element, T sum, bool is_diagonal) { return element = clean(sum, is_diagonal); });
   }
 };
 

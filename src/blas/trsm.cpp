@@ -31,7 +31,7 @@ struct SolveTiles {
     const auto out = x.block(0, col, Shape::rows, Shape::cols);
 
     // X_ij = (alpha B_ij - sum over k < j of X_ik L_jk^T) L_jj^-T
-    tile.start_negated(out, tile.elements(out), alpha);
+    tile.start_negated(out, alpha);
     add_product(tile, x.first_cols(col).as_input(), progress, l_rows.first_cols(col), {});
     solve_tile(tile, LowerTriangle<T>{l_rows.from(0, col), diagonal}, out, progress.from(col));
   }

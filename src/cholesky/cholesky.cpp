@@ -35,7 +35,7 @@ struct CholeskyTiles {
     const auto out = own_rows.block(0, col, Shape::rows, Shape::cols);
 
     // L_ij = (A_ij - sum over k < j of L_ik L_jk^H) L_jj^-H
-    tile.start_negated(out, tile.elements(out, place == 0 ? 0 : Region::all_diagonals));
+    tile.start_negated(out, T(1), place == 0 ? 0 : Region::all_diagonals);
     add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_rows.first_cols(col), diagonal_progress);
     if (place == 0) {
       cholesky_tile(tile, out, progress.from(col), info.from(col));

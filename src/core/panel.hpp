@@ -26,12 +26,10 @@ struct Region {
   int col_begin, col_end;
   int last_diagonal = all_diagonals;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool contains(int i, int j) const { return meets(i, j, 1, 1); }
-
   /// Whether any of the block that starts at (i, j) matters.
   KOKKOS_FORCEINLINE_FUNCTION bool meets(int i, int j, int height, int width) const {
     return i + height > row_begin && i < row_end && j + width > col_begin && j < col_end &&
-           (last_diagonal == all_diagonals || j - (i + height - 1) <= last_diagonal);
+           j - (i + height - 1) <= last_diagonal;
   }
 };
 

@@ -43,6 +43,11 @@ KOKKOS_FORCEINLINE_FUNCTION T conjugate_if([[maybe_unused]] bool condition, cons
   }
 }
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION bool has_zero(const T& x) {
+  return x == T(0);
+}
+
 /// c += a b, as fused multiply-adds alone.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void multiply_add(T& c, const T& a, const T& b) {
@@ -68,7 +73,7 @@ KOKKOS_FORCEINLINE_FUNCTION T scaled(const T& alpha, const T& x) {
 /// Divides many numbers by one, with multiplications. A subnormal divisor, whose reciprocal would
 /// overflow, is first scaled up, and so is each dividend.
 template <class T>
-struct Divisor {
+struct alignas(2 * sizeof(Real<T>)) Divisor {
   using R = Real<T>;
   static constexpr R smallest_normal = std::numeric_limits<R>::min();
   static constexpr R boost = 1 / std::numeric_limits<R>::epsilon();

@@ -52,30 +52,6 @@ struct Dealt {
     return from_lane(col(j) % RowLanes, k % ColLanes, j * ColLanes / RowLanes, k / ColLanes);
   }
 
-  /// One step of elimination. Replaces each element x under (k, k) by divide(x), and subtracts from each
-  /// element (i, j) after (k, k) its row's new value times partner(j). Lower leaves out most of the upper triangle.
-  template <bool Lower, class Divide, class Partner>
-  GABBRO_KERNEL void eliminate(int k, const Divide& divide, const Partner& partner) {
-    const int first_i = (k + 1) / RowLanes;
-    const auto is_below = [&](int i) { return RowLanes == 1 || i > k / RowLanes || lane_row > k % RowLanes; };
-    const auto is_right = [&](int j) { return ColLanes == 1 || j > k / ColLanes || lane_col > k % ColLanes; };
-    T multipliers[height];
-    GABBRO_UNROLL
-    for (int i = first_i; i < height; ++i) multipliers[i] = divide(in_column(i, k));
-    GABBRO_UNROLL
-    for (int j = (k + 1) / ColLanes; j < width; ++j) {
-      const T u = partner(j);
-      GABBRO_UNROLL
-      for (int i = Lower ? most(first_i, j * ColLanes / RowLanes) : first_i; i < height; ++i) {
-        if (is_below(i) && is_right(j)) multiply_subtract(slots[j][i], multipliers[i], u);
-      }
-    }
-    GABBRO_UNROLL
-    for (int i = first_i; i < height; ++i) {
-      if (lane_col == k % ColLanes && is_below(i)) slots[k / ColLanes][i] = multipliers[i];
-    }
-  }
-
   /// A = L U without pivoting, for the block from (first, first) on. Calls on_pivot(k, pivot, divisor).
   template <class OnPivot>
   GABBRO_KERNEL void factor_lu(int first, const OnPivot& on_pivot) {
@@ -83,9 +59,13 @@ struct Dealt {
     for (int k = 0; k < Size; ++k) {
       if (k < first) continue;
       const T pivot = diagonal(k);
-      const auto divisor = Divisor<T>::of_pivot(pivot);
-      on_pivot(k, pivot, divisor);
-      eliminate<false>(k, divisor, [&](int j) { return in_row(k, j); });
+      T l[height], u[width];
+      for_rows_after(k, [&](int i) { l[i] = in_column(i, k); });
+      for_cols_after(k, [&](int j) { u[j] = in_row(k, j); });
+      const auto divide = Divisor<T>::of_pivot(pivot);
+      on_pivot(k, pivot, divide);
+      for_rows_after(k, [&](int i) { l[i] = divide(l[i]); });
+      eliminate<false>(k, l, u);
     }
   }
 
@@ -96,11 +76,46 @@ struct Dealt {
     GABBRO_UNROLL
     for (int k = 0; k < Size; ++k) {
       const Real<T> pivot = real_part(diagonal(k));
+      T l[height], u[width];
+      for_rows_after(k, [&](int i) { l[i] = in_column(i, k); });
+      for_cols_after(k, [&](int j) { u[j] = conjugate_if(true, in_column_mirrored(j, k)); });
       const Real<T> inverse_root = backend::inverse_root(pivot > 0 ? pivot : 1);
       on_pivot(k, pivot, Divisor<T>{T(inverse_root), 1});
-      const auto divide = [&](const T& x) { return x * inverse_root; };
-      eliminate<true>(k, divide, [&](int j) { return conjugate_if(true, divide(in_column_mirrored(j, k))); });
+      for_rows_after(k, [&](int i) { l[i] *= inverse_root; });
+      for_cols_after(k, [&](int j) { u[j] *= inverse_root; });
+      eliminate<true>(k, l, u);
     }
+  }
+
+ private:
+  /// The slots that lie after row or column k in at least one lane.
+  template <class F>
+  GABBRO_KERNEL static void for_rows_after(int k, const F& f) {
+    GABBRO_UNROLL
+    for (int i = (k + 1) / RowLanes; i < height; ++i) f(i);
+  }
+  template <class F>
+  GABBRO_KERNEL static void for_cols_after(int k, const F& f) {
+    GABBRO_UNROLL
+    for (int j = (k + 1) / ColLanes; j < width; ++j) f(j);
+  }
+
+  /// Subtracts l u^T from everything after (k, k), and keeps l under it. Lower skips slots that lie above
+  /// the diagonal in every lane.
+  template <bool Lower>
+  GABBRO_KERNEL void eliminate(int k, T (&l)[height], T (&u)[width]) {
+    // One row and one column of slots are finished in some lanes only. Zeros keep those as they are.
+    const bool is_below = RowLanes == 1 || lane_row > k % RowLanes;
+    if constexpr (lanes > 1) {
+      if ((k + 1) % RowLanes != 0 && !is_below) l[k / RowLanes] = T(0);
+      if ((k + 1) % ColLanes != 0 && lane_col <= k % ColLanes) u[k / ColLanes] = T(0);
+    }
+    for_cols_after(k, [&](int j) {
+      for_rows_after(Lower ? most(k, j * ColLanes - 1) : k, [&](int i) { multiply_subtract(slots[j][i], l[i], u[j]); });
+    });
+    for_rows_after(k, [&](int i) {
+      if (lane_col == k % ColLanes && (i > k / RowLanes || is_below)) slots[k / ColLanes][i] = l[i];
+    });
   }
 };
 

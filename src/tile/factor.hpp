@@ -37,6 +37,7 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
     tile.take_columns(s);
     tile.barrier();
 
+    if (s > 0) publish(tile, progress, s);  // late, where its delay hides behind the diagonal block
     if (tile.rank < DiagonalBlock<Shape>::lanes) {
       DiagonalBlock<Shape> block(tile.rank);
       block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
@@ -52,17 +53,17 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
 
     substitute_rows(tile, s + strip, tile.left(true).from(s, 0));
     // The roots are off the chain of pivots, and fall to threads that have no row to solve.
-    for (int k = Shape::threads - 1 - tile.rank; k < strip; k += Shape::threads) {
+    for_each_index<Shape::threads>(tile.rank_from_end(), 0, strip, [&](int k) {
       const Real<T> pivot = real_part(l(s + k, k));
       l(s + k, k) = T(pivot > 0 ? std::sqrt(pivot) : pivot);
-    }
+    });
     tile.barrier();
 
-    tile.store_strip(l, out.from(0, s), [&](int i, int k) { return i >= s + k; });
+    tile.store_strip(l, out.from(0, s), s, 1);
     tile.eliminate_strip(tile.left(true), s + strip, s + strip);
     tile.barrier();
-    publish(tile, progress, s + strip);
   }
+  publish(tile, progress, order);
 }
 
 /// Finishes a square tile that holds -A by writing the L and U of A = L U to `out`. Publishes each strip,
@@ -81,34 +82,36 @@ GABBRO_KERNEL void lu_tile(Tile<Shape>& tile, const Matrix<T>& out, const Progre
     tile.take_rows(s);
     tile.barrier();
 
-    if (tile.rank < DiagonalBlock<Shape>::lanes) {
+    if (s > 0) publish(tile, l_progress, s), publish(tile, u_progress, s);
+    // Groups take turns, or the same one of a multiprocessor's schedulers would get every team's blocks.
+    constexpr int lanes = DiagonalBlock<Shape>::lanes;
+    const int lane = tile.rank - s / strip * lanes % most(Shape::threads - lanes, 1);
+    if (lane >= 0 && lane < lanes) {
       DiagonalBlock<Shape> block(tile.rank);
       block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
       int failed = strip;
       block.factor_lu(0, [&](int k, const T& pivot, const Divisor<T>& divisor) {
         if (pivot == T(0)) failed = least(failed, k);
-        if (tile.rank == 0) tile.scratch.divisors[k] = divisor;
+        if (lane == 0) tile.scratch.divisors[k] = divisor;
       });
       block.for_each([&](int i, int k, const T& x) { l(s + i, k) = ut(s + k, i) = x; });
-      if (tile.rank == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
+      if (lane == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
     }
     tile.barrier();
 
     // The rows of L go to the first threads of the team, and the columns of U to the last.
     substitute_rows(tile, s + strip, ut.from(s, 0));
-    GABBRO_INDEPENDENT
-    for (int j = s + strip + Shape::threads - 1 - tile.rank; j < tile.region.col_end; j += Shape::threads) {
+    for_each_index<Shape::threads>(tile.rank_from_end(), s + strip, tile.region.col_end, [=](int j) {
       substitute<strip>(&ut(j, 0), ut.pitch, l.from(s, 0), [](int /*k*/, T value) { return value; });
-    }
+    });
     tile.barrier();
 
-    tile.store_strip(l, out.from(0, s), [&](int i, int /*k*/) { return i >= s; });
-    tile.store_strip(ut, out.transposed().from(0, s), [&](int j, int /*k*/) { return j >= s + strip; });
+    tile.store_strip(l, out.from(0, s), s);
+    tile.store_strip(ut, out.transposed().from(0, s), s + strip);
     tile.eliminate_strip(ut, s + strip, s + strip);
     tile.barrier();
-    publish(tile, l_progress, s + strip);
-    publish(tile, u_progress, s + strip);
   }
+  publish(tile, l_progress, order), publish(tile, u_progress, order);
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

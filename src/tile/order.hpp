@@ -28,7 +28,7 @@ struct Progress {
 /// Tells other teams that `columns` are finished. A barrier must come between their writes and this.
 template <class Shape>
 GABBRO_KERNEL void publish(const Tile<Shape>& tile, const Progress& progress, int columns) {
-  if (progress.counter != nullptr && tile.rank == Shape::threads - 1) {
+  if (progress.counter != nullptr && tile.rank_from_end() == 0) {
     backend::store_release(progress.counter, progress.origin + columns);
   }
 }
@@ -37,13 +37,13 @@ GABBRO_KERNEL void publish(const Tile<Shape>& tile, const Progress& progress, in
 /// A barrier must come between two waits.
 template <class Shape>
 GABBRO_KERNEL int wait_for(Tile<Shape>& tile, const Progress& first, const Progress& second, int columns) {
-  for (int watcher = tile.rank; watcher < 2; watcher += Shape::threads) {
+  for_each_index<Shape::threads>(tile.rank, 0, 2, [&](int watcher) {
     const int* counter = watcher == 0 ? first.counter : second.counter;
     const int origin = watcher == 0 ? first.origin : second.origin;
     int finished = INT_MAX;
     while (counter != nullptr && (finished = backend::load_acquire(counter) - origin) < columns) backend::pause();
     tile.scratch.progress[watcher] = finished;
-  }
+  });
   tile.barrier();
   return least(tile.scratch.progress[0], tile.scratch.progress[1]);
 }

@@ -32,16 +32,19 @@ GABBRO_KERNEL void add_product(Tile<Shape>& tile, const Matrix<const T>& a, cons
   for (Index remaining = a.cols; remaining > 0; remaining -= depth) {
     backend::await_copies<Shape::stages - 2>();
     tile.barrier();
-    const auto multiply = [&] {
-      tile.sum.template add_product<depth>(left.from(0, stage), right.from(0, stage),
-                                           static_cast<int>(least<Index>(remaining, depth)), tile.region);
-    };
-#ifdef X_LATE
-    multiply();
+    const auto columns = static_cast<int>(least<Index>(remaining, depth));
+#ifdef X_MID
+    if constexpr (ahead > 0 && depth >= 8) {
+    tile.sum.template add_product<depth / 2>(left.from(0, stage), right.from(0, stage), columns, tile.region);
+    feed(vacant, remaining - ahead);
+    tile.sum.template add_product<depth / 2>(left.from(0, stage + depth / 2), right.from(0, stage + depth / 2), columns, tile.region);
+    }
+#elif defined(X_LATE)
+    tile.sum.template add_product<depth>(left.from(0, stage), right.from(0, stage), columns, tile.region);
     feed(vacant, remaining - ahead);
 #else
     feed(vacant, remaining - ahead);
-    multiply();
+    tile.sum.template add_product<depth>(left.from(0, stage), right.from(0, stage), columns, tile.region);
 #endif
     vacant = stage;
     stage = stage == ahead ? 0 : stage + depth;
@@ -49,13 +52,15 @@ GABBRO_KERNEL void add_product(Tile<Shape>& tile, const Matrix<const T>& a, cons
   tile.barrier();
 }
 
-/// The same while other teams are still finishing the columns of A and B: takes them as they come.
+/// The same while other teams are still finishing the columns of A and B: takes them as they come,
+/// but in whole stages, so that the rounding does not depend on the timing.
 template <class Shape, class T>
 GABBRO_KERNEL void add_product(Tile<Shape>& tile, const Matrix<const T>& a, const Progress& a_progress,
                                const Matrix<const T>& b, const Progress& b_progress) {
   const auto columns = static_cast<int>(a.cols);
   for (int k = 0; k < columns;) {
-    const int ready = least(wait_for(tile, a_progress, b_progress, k + 1), columns);
+    const int finished = wait_for(tile, a_progress, b_progress, least(k + Shape::depth, columns));
+    const int ready = finished >= columns ? columns : finished / Shape::depth * Shape::depth;
     add_product(tile, a.first_cols(ready).from(0, k), b.first_cols(ready).from(0, k));
     k = ready;
   }

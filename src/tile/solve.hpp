@@ -6,31 +6,39 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 
 /// x := x L^-T for one row x, whose elements are `step` apart. L is the lower triangle of a Size x Size
-/// block, whose element (i, k) is l(i, k), and divide(k, value) divides by its diagonal.
+/// block at the start of a strip, and divide(k, value) divides by its diagonal.
 template <int Size, class T, class Triangle, class Divide>
 GABBRO_KERNEL void substitute(T* x, int step, const Triangle& l, const Divide& divide) {
+  constexpr int together = 16 / sizeof(T);
+  struct alignas(16) OneLoad {
+    T elements[together];
+  };
   T row[Size];
   GABBRO_UNROLL
   for (int k = 0; k < Size; ++k) row[k] = x[k * step];
   GABBRO_UNROLL
   for (int k = 0; k < Size; ++k) {
-    const T solved = divide(k, row[k]);
-    x[k * step] = solved;
+    row[k] = divide(k, row[k]);
     GABBRO_UNROLL
-    for (int i = k + 1; i < Size; ++i) multiply_subtract(row[i], solved, l.value(i, k));
+    for (int first = (k + 1) / together * together; first < Size; first += together) {
+      const OneLoad part = *reinterpret_cast<const OneLoad*>(&l(first, k));
+      GABBRO_UNROLL
+      for (int i = first; i < first + together; ++i) {
+        if (i > k) multiply_subtract(row[i], row[k], conjugate_if(l.conjugated, part.elements[i - first]));
+      }
+    }
   }
+  GABBRO_UNROLL
+  for (int k = 0; k < Size; ++k) x[k * step] = row[k];
 }
 
 /// Solves the rows of the left panel from `first` on against the block `l` and the tile's divisors.
 template <class Shape, class Triangle>
 GABBRO_KERNEL void substitute_rows(Tile<Shape>& tile, int first, const Triangle& l) {
-  const auto strip = tile.left();
   const auto* divisors = tile.scratch.divisors;
-  const int end = tile.region.row_end;
-  GABBRO_INDEPENDENT
-  for (int i = first + tile.rank; i < end; i += Shape::threads) {
+  for_each_index<Shape::threads>(tile.rank, first, tile.region.row_end, [=, strip = tile.left()](int i) {
     substitute<Shape::strip>(&strip(i, 0), strip.pitch, l, [=](int k, auto value) { return divisors[k](value); });
-  }
+  });
 }
 
 enum class Diagonal {
@@ -47,41 +55,56 @@ struct LowerTriangle {
   Progress progress{};
 };
 
+/// Starts copying the strip of L from column `s` on into `panel`, and its diagonal into the tile's.
+template <class Shape, class T, class Strip>
+GABBRO_KERNEL void fetch_strip(Tile<Shape>& tile, const LowerTriangle<T>& l, int order, int s, const Strip panel) {
+  for_each_address<Shape::threads, Shape::cols, Shape::strip>(
+      tile.rank, l.matrix.from(0, s), tile.region.col_end, Shape::strip, [=](int i, int k, const T* element) {
+        backend::copy_async<1>(&panel(i, k), element, (i < order) & (i > s + k));
+      });
+  for_each_index<Shape::threads>(tile.rank_from_end(), 0, Shape::strip, [&](int k) {
+    backend::copy_async<1>(&tile.scratch.diagonal[k], l.matrix.address(s + k, s + k), s + k < order && l.diagonal != Diagonal::Unit);
+  });
+  backend::commit_copies();
+}
+
 /// Finishes a tile that holds -B by writing the X of X L^T = B to `out`, publishing each strip.
 template <class Shape, class T>
 GABBRO_KERNEL void solve_tile(Tile<Shape>& tile, const LowerTriangle<T>& l, const Matrix<T>& out,
                               const Progress& progress) {
   constexpr int strip = Shape::strip;
   const auto order = static_cast<int>(out.cols);
-  const auto factor = tile.right(l.matrix.conjugated);
-  const int first_diagonal = l.diagonal == Diagonal::Unit ? 1 : 0;
+  // Strips of L alternate between two halves of the right panel, so that one can be fetched ahead.
+  const auto factor = [&](int s) { return tile.right(l.matrix.conjugated).from(0, s % (2 * strip)); };
   int available = l.progress.counter == nullptr ? INT_MAX : 0;
+  bool is_fetched = false;
 
   for (int s = 0; s < order; s += strip) {
-    if (available <= s) available = wait_for(tile, l.progress, {}, s + 1);
-    for_each_element<Shape::threads, Shape::cols, strip>(
-        tile.rank, tile.region.col_end, strip, l.matrix.by_columns(), [&](int i, int k) {
-          const bool is_stored = i < order && i >= s + k + first_diagonal;
-          backend::copy_async<1>(&factor(i, k), l.matrix.address(i, s + k), is_stored ? 1 : 0);
-        });
-    backend::commit_copies();
-    for (int k = tile.rank; k < strip; k += Shape::threads) {
-      const bool is_stored = s + k < order && l.diagonal != Diagonal::Unit;
-      const T d = is_stored ? conjugate_if(l.matrix.conjugated, l.matrix(s + k, s + k)) : T(1);
-      tile.scratch.divisors[k] = Divisor<T>::of(l.diagonal == Diagonal::Pivots && d == T(0) ? T(1) : d);
+    if (!is_fetched) {
+      if (s > 0) publish(tile, progress, s);
+      if (available <= s) available = wait_for(tile, l.progress, {}, s + 1);
+      fetch_strip(tile, l, order, s, factor(s));
     }
     tile.take_columns(s);
     backend::await_copies<0>();
+    for_each_index<Shape::threads>(tile.rank_from_end(), 0, strip, [&](int k) {
+      const T d = conjugate_if(l.matrix.conjugated, tile.scratch.diagonal[k]);
+      const bool is_one = d == T(0) && (l.diagonal != Diagonal::Stored || s + k >= order);
+      tile.scratch.divisors[k] = Divisor<T>::of(is_one ? T(1) : d);
+    });
     tile.barrier();
 
-    substitute_rows(tile, 0, factor.from(s, 0));
+    if (is_fetched) publish(tile, progress, s);  // late, where its delay hides behind the substitution
+    is_fetched = s + strip < least(order, available);
+    if (is_fetched) fetch_strip(tile, l, order, s + strip, factor(s + strip));
+    substitute_rows(tile, 0, factor(s).from(s, 0));
     tile.barrier();
 
-    tile.store_strip(tile.left(), out.from(0, s), [](int /*i*/, int /*k*/) { return true; });
-    tile.eliminate_strip(factor, 0, s + strip);
+    tile.store_strip(tile.left(), out.from(0, s));
+    tile.eliminate_strip(factor(s), 0, s + strip);
     tile.barrier();
-    publish(tile, progress, s + strip);
   }
+  publish(tile, progress, order);
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -38,27 +38,43 @@ GABBRO_KERNEL Scratch& scratch_of(const Member& member) {
   return *backend::as_scratch(static_cast<Scratch*>(space.get_shmem_aligned(sizeof(Scratch), scratch_alignment)));
 }
 
-/// Calls f(i, j) for i < rows <= Rows and j < cols <= Cols, shared among the team so that neighbouring
-/// calls go down a column if `by_columns`, and along a row if not.
-template <int Threads, int Rows, int Cols, class F>
-GABBRO_KERNEL void for_each_element([[maybe_unused]] int rank, int rows, int cols, bool by_columns, const F& f) {
+/// Calls f(i) for begin <= i < end, a call to a thread. A GPU team must have enough threads for that.
+template <int Threads, class F>
+GABBRO_KERNEL void for_each_index([[maybe_unused]] int rank, int begin, int end, const F f) {
   if constexpr (Threads == 1) {
-    for (int j = 0; by_columns && j < cols; ++j) {
-      for (int i = 0; i < rows; ++i) f(i, j);
+    GABBRO_INDEPENDENT
+    for (int i = begin; i < end; ++i) f(i);
+  } else if (begin + rank < end) {
+    f(begin + rank);
+  }
+}
+
+/// Calls f(i, j, address of a(i, j)) for each i < rows <= Rows and j < cols <= Cols, and on a GPU for the
+/// rest of Rows x Cols too: testing in f is cheaper than branching around it. The calls are shared among
+/// the team so that neighbours follow each other in memory.
+template <int Threads, int Rows, int Cols, class T, class F>
+GABBRO_KERNEL void for_each_address([[maybe_unused]] int rank, const Matrix<T> a, [[maybe_unused]] int rows,
+                                    [[maybe_unused]] int cols, const F& f) {
+  if constexpr (Threads == 1) {
+    for (int j = 0; a.by_columns() && j < cols; ++j) {
+      for (int i = 0; i < rows; ++i) f(i, j, a.address(i, j));
     }
-    for (int i = 0; !by_columns && i < rows; ++i) {
-      for (int j = 0; j < cols; ++j) f(i, j);
+    for (int i = 0; !a.by_columns() && i < rows; ++i) {
+      for (int j = 0; j < cols; ++j) f(i, j, a.address(i, j));
     }
   } else {
     static_assert(Threads % Rows == 0 && Threads % Cols == 0 && Rows * Cols % Threads == 0);
+    const auto walk = [&](int i, int j, int down, int across) {
+      T* address = a.address(i, j);
+      const Index stride = down * a.row_stride + across * a.col_stride;
+      GABBRO_UNROLL
+      for (int step = 0; step < Rows * Cols / Threads; ++step, address += stride) f(i + step * down, j + step * across, address);
+    };
     const auto place = static_cast<unsigned>(rank);
-    const auto i = static_cast<int>(by_columns ? place % Rows : place / Cols);
-    const auto j = static_cast<int>(by_columns ? place / Rows : place % Cols);
-    const int down = by_columns ? 0 : Threads / Cols;
-    const int across = by_columns ? Threads / Rows : 0;
-    GABBRO_UNROLL
-    for (int step = 0; step < Rows * Cols / Threads; ++step) {
-      if (i + step * down < rows && j + step * across < cols) f(i + step * down, j + step * across);
+    if (a.by_columns()) {
+      walk(place % Rows, place / Rows, 0, Threads / Rows);
+    } else {
+      walk(place / Cols, place % Cols, Threads / Cols, 0);
     }
   }
 }

@@ -13,13 +13,15 @@ class Tile {
   using T = typename Shape::Scalar;
   using Left = Panel<T, backend::pitch<T>(Shape::rows)>;
   using Right = Panel<T, backend::pitch<T>(Shape::cols)>;
-  static constexpr int panel_width = most(Shape::stages * Shape::depth, Shape::strip);
+
+  static_assert(Shape::threads == 1 || Shape::threads >= Shape::rows);
 
   struct Scratch {
-    alignas(scratch_alignment) T left[Left::pitch * panel_width];
-    alignas(scratch_alignment) T right[Right::pitch * panel_width];
+    alignas(scratch_alignment) T left[Left::pitch * most(Shape::stages * Shape::depth, Shape::strip)];
+    alignas(scratch_alignment) T right[Right::pitch * most(Shape::stages * Shape::depth, 2 * Shape::strip)];
     alignas(scratch_alignment) typename backend::Accumulator<Shape>::Storage sum;
     Divisor<T> divisors[Shape::strip];
+    T diagonal[Shape::strip];
     int progress[2];
     int ticket;
   };
@@ -33,49 +35,43 @@ class Tile {
   GABBRO_KERNEL explicit Tile(const Member& team)
       : member(team), rank(team.team_rank()), scratch(scratch_of<Scratch>(team)), sum(rank, scratch.sum) {}
 
-  GABBRO_KERNEL void barrier() const { member.team_barrier(); }
+  GABBRO_KERNEL void barrier() const { backend::barrier(member); }
+  GABBRO_KERNEL int rank_from_end() const { return Shape::threads - 1 - rank; }
   GABBRO_KERNEL Left left(bool conjugated = false) const { return {scratch.left, conjugated}; }
   GABBRO_KERNEL Right right(bool conjugated = false) const { return {scratch.right, conjugated}; }
 
-  /// The elements of a block of at most Shape::rows x Shape::cols, up to a diagonal.
-  GABBRO_KERNEL static Region elements(const Matrix<T>& block, int last_diagonal = Region::all_diagonals) {
-    return {0, static_cast<int>(block.rows), 0, static_cast<int>(block.cols), last_diagonal};
-  }
-
-  GABBRO_KERNEL void start_at_zero(const Region& used) {
-    region = {0, round_up(used.row_end, Shape::grain), 0, round_up(used.col_end, Shape::strip), used.last_diagonal};
+  /// Makes the tile as large as `block`, up to a diagonal, and all zero.
+  GABBRO_KERNEL void start_at_zero(const Matrix<T>& block, int last_diagonal) {
+    cover(block, last_diagonal);
     sum.clear(region);
   }
 
   /// Starts the sum at -alpha * block. Solves and factorizations subtract products from their tile, and
   /// the hardware only adds them, so they hold its negative.
-  GABBRO_KERNEL void start_negated(const Matrix<T>& block, const Region& used, T alpha = T(1)) {
-    start_at_zero(used);
-    sum.update(used, [&](int i, int j, T /*zero*/) { return -scaled(alpha, block(i, j)); });
+  GABBRO_KERNEL void start_negated(const Matrix<T>& block, T alpha = T(1), int last_diagonal = Region::all_diagonals) {
+    cover(block, last_diagonal);
+    sum.load(block, region, [=](const T& x) { return -scaled(alpha, x); });
   }
 
   /// Puts the strip of columns from `first` on into the left panel, with its true sign.
   GABBRO_KERNEL void take_columns(int first) {
-    const auto strip = left();
-    sum.visit({0, region.row_end, first, first + Shape::strip},
-              [&](int i, int j, T value) { strip(i, j - first) = T(0) - value; });  // -value would make -0
+    sum.visit_columns(first, region.row_end, [strip = left()](int i, int k, T x) { strip(i, k) = T(0) - x; });  // -x makes -0
   }
 
   /// Puts the strip of rows from `first` on into the right panel, transposed, with its true sign.
   GABBRO_KERNEL void take_rows(int first) {
-    const auto strip = right();
-    sum.visit({first, first + Shape::strip, 0, region.col_end},
-              [&](int i, int j, T value) { strip(j, i - first) = T(0) - value; });
+    sum.visit_rows(first, region.col_end, [strip = right()](int j, int k, T x) { strip(j, k) = T(0) - x; });
   }
 
-  /// Writes a finished strip to the first columns of `out`, where keep(i, k) holds.
-  template <class Strip, class Keep>
-  GABBRO_KERNEL void store_strip(const Strip& strip, const Matrix<T>& out, const Keep& keep) const {
-    for_each_element<Shape::threads, Shape::rows, Shape::strip>(
-        rank, static_cast<int>(out.rows), least(static_cast<int>(out.cols), Shape::strip), out.by_columns(),
-        [&](int i, int k) {
-          if (keep(i, k)) out(i, k) = strip(i, k);
-        });
+  /// Writes a finished strip to the first columns of `out`: column k from row first + slope * k on.
+  template <class Strip>
+  GABBRO_KERNEL void store_strip(const Strip strip, const Matrix<T>& out, int first = 0, int slope = 0) const {
+    const auto rows = static_cast<int>(out.rows);
+    const int cols = least(static_cast<int>(out.cols), Shape::strip);
+    for_each_address<Shape::threads, Shape::rows, Shape::strip>(rank, out, rows, cols, [=](int i, int k, T* element) {
+      const T x = strip(i, k);
+      if ((i < rows) & (k < cols) & (i >= first + slope * k)) *element = x;
+    });
   }
 
   /// Subtracts the product of two finished strips from the tile, from element (row, col) on.
@@ -84,6 +80,11 @@ class Tile {
     if (col >= region.col_end) return;
     sum.template add_product<Shape::strip>(left(), factor, Shape::strip,
                                            {row, region.row_end, col, region.col_end, region.last_diagonal});
+  }
+
+ private:
+  GABBRO_KERNEL void cover(const Matrix<T>& block, int last_diagonal) {
+    region = {0, round_up(static_cast<int>(block.rows), Shape::grain), 0, round_up(static_cast<int>(block.cols), Shape::strip), last_diagonal};
   }
 };
 

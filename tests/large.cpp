@@ -1,0 +1,63 @@
+// Sizes at which the algorithms split, and at which 32-bit offsets wrap.
+#include "support/suites.hpp"
+
+namespace gabbro::test {
+namespace {
+
+constexpr bool has_gpu = !std::is_same_v<Device, Host>;
+
+template <class T>
+using Square = Kokkos::View<T**, Kokkos::LayoutLeft, Device::memory_space>;
+using Range = Kokkos::RangePolicy<Device, Kokkos::IndexType<Index>>;
+
+template <class T>
+Square<T> large_identity(Index n) {
+  Square<T> a("identity", n, n);
+  Kokkos::parallel_for(Range(0, n), KOKKOS_LAMBDA(Index i) { a(i, i) = T(1); });
+  return a;
+}
+
+template <class T>
+Index entries_unlike_identity(const Square<T>& a) {
+  const auto n = static_cast<Index>(a.extent(0));
+  Index count = 0;
+  Kokkos::parallel_reduce(
+      Range(0, n * n), KOKKOS_LAMBDA(Index e, Index& sum) { sum += a.data()[e] == T(e % n == e / n ? 1 : 0) ? 0 : 1; }, count);
+  return count;
+}
+
+TEST(Large, InfoCountsFromTheTopOfASplitMatrix) {
+  const int n = has_gpu ? 9000 : 3200;
+  const auto a = large_identity<AnyScalar>(n);
+  Kokkos::deep_copy(Kokkos::subview(a, n - 500, n - 500), AnyScalar(-1));
+  Kokkos::deep_copy(Kokkos::subview(a, n - 1, n - 1), AnyScalar(-1));
+  EXPECT_EQ(potrf(Device(), Uplo::Upper, a), n - 499);
+}
+
+#if GABBRO_HAS_FLOAT
+TEST(Large, OffsetsPass2To31) {
+  if (!has_gpu) GTEST_SKIP() << "factors a matrix of 8.6 GB, which only a GPU does in seconds";
+  const Index n = 46341;
+  Square<float> a;
+  try {
+    a = large_identity<float>(n);
+  } catch (const std::exception&) {
+    GTEST_SKIP() << "needs 8.6 GB of device memory";
+  }
+  EXPECT_EQ(potrf(Device(), Uplo::Lower, a), 0);
+  const Stored<Device, float> b(random<float>(n, 1));
+  potrs(Device(), Uplo::Lower, a, b.view());
+  EXPECT_TRUE(equal(b.fetch(), random<float>(n, 1)));
+
+  // The first and the last block of the diagonal. Anything else would be singular.
+  for (const Index order : {8, 100}) {
+    const Infos<Device> infos(2);
+    batched::getrf_nopiv(Device(), batched::strided(a.data(), order, order, n, (n - order) * (n + 1), 2), infos.all());
+    EXPECT_EQ(infos.fetch(), std::vector<int>(2, 0));
+  }
+  EXPECT_EQ(entries_unlike_identity(a), 0);
+}
+#endif
+
+}  // namespace
+}  // namespace gabbro::test

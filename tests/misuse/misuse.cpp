@@ -1,0 +1,28 @@
+// Calls that must not compile. expect_errors.cmake looks for each sentence in the compiler's output.
+#include <gabbro/gabbro.hpp>
+#include <vector>
+
+void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
+  using gabbro::Uplo;
+  const Kokkos::DefaultExecutionSpace exec;
+  const Kokkos::View<int> info;
+
+  // expect: gabbro::potrf: A is written, so it must not be a View of const
+  gabbro::potrf(exec, Uplo::Lower, Kokkos::View<const double**>(a), info);
+  // expect: gabbro::potrf: A must be a Kokkos::View of rank 2
+  gabbro::potrf(exec, Uplo::Lower, x, info);
+  // expect: gabbro::potrf: info has the wrong value type
+  gabbro::potrf(exec, Uplo::Lower, a, Kokkos::View<long>());
+  // expect: gabbro::potrf: the scalar must be float, double or Kokkos::complex of either
+  gabbro::potrf(exec, Uplo::Lower, Kokkos::View<int**>(), info);
+  // expect: gabbro::potrs: A has the wrong value type
+  gabbro::potrs(exec, Uplo::Lower, Kokkos::View<float**>(), x);
+  // expect: gabbro::potrs: B must be a Kokkos::View of rank 1 or 2
+  gabbro::potrs(exec, Uplo::Lower, a, std::vector<double>());
+  // expect: gabbro::batched::getrf_nopiv: As must be a Kokkos::View of rank 3
+  gabbro::batched::getrf_nopiv(exec, a, Kokkos::View<int*>());
+  // expect: gabbro::release_workspace: exec must be Kokkos' default or default host execution space
+  gabbro::release_workspace(Kokkos::HostSpace());
+  // expect with a GPU: gabbro::posv: A is in a memory space that exec cannot reach
+  gabbro::posv(exec, Uplo::Lower, Kokkos::View<double**, Kokkos::HostSpace>(), x, info);
+}

@@ -1,0 +1,43 @@
+# gabbro-tester's own tests. Its residuals cost O(n^2), so they also check the sizes that split.
+
+# Runs a command line. `status` is its exit status, and `pattern` must match what it prints.
+function(gabbro_add_tester_test name status pattern)
+  add_test(NAME tester.${name}
+           COMMAND "${CMAKE_COMMAND}" "-DTESTER=$<TARGET_FILE:gabbro-tester>" "-DARGUMENTS=${ARGN}" "-DSTATUS=${status}"
+                   "-DPATTERN=${pattern}" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_output.cmake")
+endfunction()
+
+list(JOIN gabbro_precisions "" all)
+gabbro_add_tester_test(every_routine 0 "ok" --script "${CMAKE_CURRENT_SOURCE_DIR}/every_routine.txt" --precision ${all})
+set(backend host)
+if(Kokkos_ENABLE_CUDA)
+  set(backend gpu)
+endif()
+gabbro_add_tester_test(split_sizes 0 "ok" --script "${CMAKE_CURRENT_SOURCE_DIR}/split_sizes_${backend}.txt" --precision ${all}
+                       --no-warmup)
+
+gabbro_add_tester_test(ranges 0 " 10 +7 +2 [^\n]*ok\n +20 +7 +4 [^\n]*ok\n +5 +5 +5 [^\n]*ok\n +5 +5 +5 [^\n]*ok\n$"
+                       gemm -n 10:25:10,7,2:64:x2 -N 5 --range 5)
+gabbro_add_tester_test(switches 0 "side right, uplo upper, op C, diag unit" trsm -n 9 -SR -U -C -DU -c)
+gabbro_add_tester_test(json 0 "^{\"routine\":\"posv\".*\"nrhs\":3,.*\"lapack_ratio\":.*\"status\":\"ok\"}\n$"
+                       posv -n 9 --nrhs 3 -l --json)
+gabbro_add_tester_test(list 0 "getrf_nopiv_batched .*potrf " --list)
+gabbro_add_tester_test(help 0 "--nrhs.*-SL -SR" --help)
+gabbro_add_tester_test(fails_on_residual 1 "failed" potrf -n 50 --tol 1e-9)
+gabbro_add_tester_test(fails_on_info 1 "failed \\(info 1\\)" potrf -n 50 --matrix zero)
+
+function(gabbro_add_usage_test name pattern)
+  gabbro_add_tester_test(refuses_${name} 2 "^gabbro-tester: [^\n]*${pattern}[^\n]*\n$" ${ARGN})
+endfunction()
+gabbro_add_usage_test(no_routine "name a routine")
+gabbro_add_usage_test(routine "no routine 'portf'" portf)
+gabbro_add_usage_test(flag "--fast" potrf --fast)
+gabbro_add_usage_test(size "'1e3' is not a whole number" potrf -n 1e3)
+gabbro_add_usage_test(negative_size "'-5' is not a whole number" potrf -n -5)
+gabbro_add_usage_test(step "never gets from 1 to 9" potrf -n 1:9:0)
+gabbro_add_usage_test(shape "square" potrf -n 4,5)
+gabbro_add_usage_test(precision "--precision" potrf --precision q)
+gabbro_add_usage_test(layout "batched" potrf --layout pointers)
+gabbro_add_usage_test(matrix "--matrix" potrf --matrix rand_geo)
+gabbro_add_usage_test(condition "--cond" potrf --cond 0.5)
+gabbro_add_usage_test(script "cannot be read" --script no-such-file)
