@@ -5,7 +5,6 @@
 #define GABBRO_KERNEL __device__ __forceinline__
 #define GABBRO_UNROLL _Pragma("unroll")
 #define GABBRO_KEEP_LOOP _Pragma("unroll 1")
-#define GABBRO_INDEPENDENT
 
 #include <core/build.hpp>
 #include <core/queue.hpp>

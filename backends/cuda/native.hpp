@@ -65,6 +65,19 @@ GABBRO_KERNEL void store_release(int* flag, int value) {
   asm volatile("st.release.gpu.s32 [%0], %1;" ::"l"(flag), "r"(value) : "memory");
 }
 
+// The hardware's estimate, and one step of refinement that triples (double) or doubles (float) its digits.
+GABBRO_KERNEL double reciprocal(double x) {
+  double y;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  const double error = fma(-x, y, 1.0);
+  return fma(fma(error, error, error), y, y);
+}
+GABBRO_KERNEL float reciprocal(float x) {
+  float y;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return fmaf(fmaf(-x, y, 1.0F), y, y);
+}
+
 GABBRO_KERNEL double inverse_root(double x) { return rsqrt(x); }
 GABBRO_KERNEL float inverse_root(float x) { return rsqrtf(x); }
 
@@ -91,14 +104,17 @@ struct PatchProduct {
 
   template <int Depth, int Height, int Width, class Left, class Right>
   GABBRO_KERNEL static void add(Sum (&sum)[Height][Width], int lane, const Left& a, const Right& b) {
+    static_assert(Depth % 8 == 0);
     GABBRO_UNROLL
-    for (int k = 0; k < Depth; k += 4) {
+    for (int step = 0; step < Depth / 4; ++step) {
+      // Of each eight columns, the even ones and then the odd ones, which keeps clear of bank conflicts.
+      const int k = step / 2 * 8 + step % 2 + lane % 4 * 2;
       Sum x[Height];
       GABBRO_UNROLL
-      for (int i = 0; i < Height; ++i) x[i] = a.value(8 * i + lane / 4, k + lane % 4);
+      for (int i = 0; i < Height; ++i) x[i] = a.value(8 * i + lane / 4, k);
       GABBRO_UNROLL
       for (int j = 0; j < Width; j += 2) {
-        const Sum y = b.value(4 * j + lane / 4, k + lane % 4);
+        const Sum y = b.value(4 * j + lane / 4, k);
         GABBRO_UNROLL
         for (int i = 0; i < Height; i += 2) add_block(sum[i] + j, sum[i + 1] + j, x[i], x[i + 1], y);
       }

@@ -5,10 +5,10 @@
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
 
-/// Keeps four columns of a panel in different banks of scratch.
+/// Puts eight neighbouring columns of a panel in different banks of scratch.
 template <class T>
 constexpr int pitch(int rows) {
-  return rows + 32 / static_cast<int>(sizeof(T));
+  return rows + 16 / static_cast<int>(sizeof(T));
 }
 
 /// Each group of 32 threads holds one patch of the tile. In every 8 x 8 block of it, lane l holds row l / 4

@@ -53,6 +53,11 @@ GABBRO_KERNEL void store_release(int* flag, int value) {
 }
 GABBRO_KERNEL void pause() {}
 
+/// To about an ulp: 1 / x for an x that is_ordinary, and 1 / sqrt(x) for any positive one.
+template <class R>
+GABBRO_KERNEL R reciprocal(R x) {
+  return 1 / x;
+}
 template <class R>
 GABBRO_KERNEL R inverse_root(R x) {
   return 1 / std::sqrt(x);

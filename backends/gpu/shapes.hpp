@@ -8,6 +8,7 @@ namespace gabbro::detail::gpu {
 template <class T, int Rows, int Cols, int PatchRows, int PatchCols, int Strip, int Depth, int Stages, int Resident>
 struct TileShape {
   using Scalar = T;
+  using Cell = T;
   static constexpr int rows = Rows, cols = Cols, patch_rows = PatchRows, patch_cols = PatchCols;
   static constexpr int threads = 32 * (Rows / PatchRows) * (Cols / PatchCols), resident = Resident;
   static constexpr int depth = Depth, stages = Stages;

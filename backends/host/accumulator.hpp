@@ -8,11 +8,12 @@
 
 namespace gabbro::detail::on_host::backend {
 
-/// Columns an odd number of cache lines apart fall into different cache sets.
+/// Columns an odd number of cache lines apart fall into different cache sets. A spare line at the end lets a
+/// vector start at any row.
 template <class T>
 constexpr int pitch(int rows) {
   constexpr int line = 64 / sizeof(T);
-  return (pieces(rows, line) | 1) * line;
+  return ((pieces(rows, line) + 1) | 1) * line;
 }
 
 /// The register block: three vectors high, and as wide as the registers allow. Complex products take two
@@ -88,30 +89,29 @@ class Accumulator {
 
  private:
   template <class Left, class Right>
-  [[gnu::noinline]] static void add_block(Left a, Right b, int depth, Sum sum) {
+  [[gnu::noinline, gnu::flatten]] static void add_block(Left a, Right b, int depth, Sum sum) {
     using R = Real<T>;
     constexpr int parts = is_complex<T> ? 2 : 1;
     constexpr int size = Pack<T>::size;
     // Column j of a complex product is a Re(b_j) + i a Im(b_j), and the two terms are summed apart.
-    Pack<T> products[width * parts][3] = {};
+    Pack<T> products[width * parts][3];
+    unrolled<3 * width * parts>([&](auto e) { products[e / 3][e % 3] = Pack<T>(); });
     for (int k = 0; k < depth; ++k) {
-      const Pack<T> x[3] = {Pack<T>::load(&a(0, k)), Pack<T>::load(&a(size, k)), Pack<T>::load(&a(2 * size, k))};
+      Pack<T> x[3];
+      unrolled<3>([&](auto i) { x[i] = Pack<T>::load_once(&a(i * size, k)); });
       const R* y = reinterpret_cast<const R*>(&b(0, k));
-      for (int j = 0; j < width * parts; ++j) {
-        for (int i = 0; i < 3; ++i) products[j][i].parts += x[i].parts * y[j];
-      }
+      unrolled<3 * width * parts>([&](auto e) { products[e / 3][e % 3].parts += x[e % 3].parts * y[e / 3]; });
     }
-    for (int j = 0; j < width; ++j) {
-      for (int i = 0; i < 3; ++i) {
-        Pack<T> product = products[j * parts][i];
-        if constexpr (is_complex<T>) {
-          // conj(a) b is the conjugate of a conj(b).
-          product.parts += products[2 * j + 1][i].times_i().parts * R(a.conjugated == b.conjugated ? 1 : -1);
-          if (a.conjugated) product = product.conjugate();
-        }
-        Pack<T>{Pack<T>::load(&sum(i * size, j)).parts + product.parts}.store(&sum(i * size, j));
+    unrolled<3 * width>([&](auto e) {
+      const int i = e % 3, j = e / 3;
+      Pack<T> product = products[j * parts][i];
+      if constexpr (is_complex<T>) {
+        // conj(a) b is the conjugate of a conj(b).
+        product.parts += products[2 * j + 1][i].times_i().parts * R(a.conjugated == b.conjugated ? 1 : -1);
+        if (a.conjugated) product = product.conjugate();
       }
-    }
+      Pack<T>{Pack<T>::load(&sum(i * size, j)).parts + product.parts}.store(&sum(i * size, j));
+    });
   }
 
   Sum sum_;

@@ -3,14 +3,11 @@
 
 #define GABBRO_BACKEND on_host
 #define GABBRO_KERNEL inline
-#define GABBRO_UNROLL
-#define GABBRO_KEEP_LOOP
-// The iterations of the next loop touch different memory, so it can be vectorized.
-#if defined(__clang__)
-#define GABBRO_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define GABBRO_INDEPENDENT _Pragma("GCC ivdep")
+#define GABBRO_UNROLL XU
+#ifndef XU
+#define XU
 #endif
+#define GABBRO_KEEP_LOOP
 
 #include <core/build.hpp>
 #include <core/queue.hpp>
@@ -63,6 +60,10 @@ inline int load_acquire(const int* flag) { return __atomic_load_n(flag, __ATOMIC
 inline void store_release(int* flag, int value) { __atomic_store_n(flag, value, __ATOMIC_RELEASE); }
 inline void pause() { std::this_thread::yield(); }
 
+template <class R>
+R reciprocal(R x) {
+  return 1 / x;
+}
 template <class R>
 R inverse_root(R x) {
   return 1 / std::sqrt(x);

@@ -12,11 +12,12 @@ class Feeder {
   using T = typename Shape::Scalar;
 
  public:
-  Feeder(int /*rank*/, const Matrix<const T>& source) : source_(source) {}
+  explicit Feeder(const Matrix<const T>& source) : source_(source) {}
 
   template <class Stage>
-  void copy_next(const Stage& stage, int columns) {
+  void copy_next(const Stage& stage) {
     const auto from = source_;
+    const int columns = least(static_cast<int>(from.cols), Shape::depth);
     const auto rows = static_cast<int>(from.rows);
     int done = 0;
     if (from.row_stride == 1) {
@@ -39,5 +40,10 @@ class Feeder {
  private:
   Matrix<const T> source_;
 };
+
+template <class Shape, class T, class F>
+void with_feeders(int /*rank*/, const Matrix<const T>& a, const Matrix<const T>& b, const F& f) {
+  f(Feeder<Shape, Shape::rows>(a), Feeder<Shape, Shape::cols>(b));
+}
 
 }  // namespace gabbro::detail::on_host::backend

@@ -28,6 +28,15 @@ struct VectorOf<double> {
   using Type = double __attribute__((vector_size(vector_bytes), may_alias));
 };
 
+/// Calls f(0), ..., f(Count - 1) with constants, so that arrays which they index stay in registers.
+template <int Count, class F>
+[[gnu::always_inline]] inline void unrolled(const F& f) {
+  if constexpr (Count > 0) {
+    unrolled<Count - 1>(f);
+    f(std::integral_constant<int, Count - 1>());
+  }
+}
+
 /// The same element of neighbouring matrices of a batch, so that one instruction serves them all.
 /// Complex elements lie as they do in memory, with their two parts side by side.
 template <class T>
@@ -38,6 +47,14 @@ struct Pack {
   static Pack load(const T* from) {
     Pack pack;
     std::memcpy(&pack.parts, from, sizeof(Pack));
+    return pack;
+  }
+  /// Keeps the compiler from reading it from memory anew for each use.
+  static Pack load_once(const T* from) {
+    Pack pack = load(from);
+#if defined(__x86_64__) && !defined(__CUDA_ARCH__)
+    asm("" : "+v"(pack.parts));
+#endif
     return pack;
   }
   void store(T* to) const { std::memcpy(static_cast<void*>(to), &parts, sizeof(Pack)); }
@@ -70,41 +87,90 @@ Pack<T> operator*(const Pack<T>& a, const Pack<T>& b) {
   }
 }
 
-/// Whether any element may be zero.
+/// detail::denominator of each element, in each of its places.
 template <class T>
-bool has_zero(const Pack<T>& x) {
-  constexpr int parts = is_complex<T> ? 2 : 1;
-  bool found = false;
-  for (int e = 0; e < parts * Pack<T>::size; e += parts) found |= x.parts[e] == 0;
-  return found;
+auto denominators(const Pack<T>& x) {
+  if constexpr (is_complex<T>) {
+    const Pack<T> squares{x.parts * x.parts};
+    return squares.twice(0).parts + squares.twice(1).parts;
+  } else {
+    return x.parts < 0 ? -x.parts : x.parts;
+  }
+}
+
+template <class T>
+bool is_ordinary(const Pack<T>& x) {
+  const auto sizes = denominators(x);
+  const auto holds = (sizes >= least_ordinary<Real<T>>) & (sizes <= most_ordinary<Real<T>>);
+  auto all = holds[0];
+  for (unsigned e = 1; e < sizeof(holds) / sizeof(all); ++e) all &= holds[e];
+  return all != 0;
+}
+
+template <class T>
+Pack<T> invert(const Pack<T>& x) {
+  if constexpr (is_complex<T>) {
+    return {x.conjugate().parts * (1 / denominators(x))};
+  } else {
+    return {1 / x.parts};
+  }
+}
+
+template <class T, class Factor>
+Pack<T> operator*(const Pack<T>& a, const Factor& b) {
+  if constexpr (is_complex<Factor>) {
+    return {a.parts * b.real() + a.times_i().parts * b.imag()};
+  } else {
+    return {a.parts * b};
+  }
+}
+
+template <class T>
+void load(Pack<T>& cell, const T* from) {
+  cell = Pack<T>::load(from);
+}
+template <class T>
+void store(const Pack<T>& cell, T* to) {
+  cell.store(to);
 }
 
 template <class T>
 void multiply_subtract(Pack<T>& c, const Pack<T>& a, const Pack<T>& b) {
   c.parts -= (a * b).parts;
 }
+template <class T>
+void multiply_subtract(Pack<T>& c, const Pack<T>& a, const T& b) {
+  c.parts -= (a * b).parts;
+}
 
 }  // namespace on_host::backend
+
+template <class T>
+inline constexpr int cell_size<on_host::backend::Pack<T>> = on_host::backend::Pack<T>::size;
 
 template <class T>
 struct Divisor<on_host::backend::Pack<T>> {
   using Pack = on_host::backend::Pack<T>;
   Pack reciprocal, scale;
 
+  static Divisor from_reciprocal(const Pack& inverse) { return {inverse, {Pack{}.parts + 1}}; }
+
+  /// Ordinary elements get the same bits as when all are ordinary, whatever their neighbours are.
   static Divisor of_pivot(const Pack& pivots) {
-    Divisor all;
-    if constexpr (is_complex<T>) {
-      for (int e = 0; e < 2 * Pack::size; e += 2) {
-        const auto one = Divisor<T>::of_pivot(T(pivots.parts[e], pivots.parts[e + 1]));
-        all.reciprocal.parts[e] = one.reciprocal.real(), all.reciprocal.parts[e + 1] = one.reciprocal.imag();
-        all.scale.parts[e] = all.scale.parts[e + 1] = one.scale;
-      }
-    } else {
-      const auto ones = Pack{}.parts + 1;
-      const auto d = pivots.parts == 0 ? ones : pivots.parts;
-      all.scale.parts = (d < 0 ? -d : d) < Divisor<T>::smallest_normal ? ones * Divisor<T>::boost : ones;
-      all.reciprocal.parts = ones / (d * all.scale.parts);
+    T d[Pack::size];
+    pivots.store(d);
+    Divisor all = from_reciprocal(pivots);
+    T safe[Pack::size];
+    for (int e = 0; e < Pack::size; ++e) safe[e] = is_ordinary(d[e]) ? d[e] : T(1);
+    invert(Pack::load(safe)).store(safe);
+    constexpr int parts = is_complex<T> ? 2 : 1;
+    for (int e = 0; e < Pack::size; ++e) {
+      if (is_ordinary(d[e])) continue;
+      const auto one = Divisor<T>::of_pivot(d[e]);
+      safe[e] = one.reciprocal;
+      all.scale.parts[parts * e] = all.scale.parts[parts * e + parts - 1] = one.scale;
     }
+    all.reciprocal = Pack::load(safe);
     return all;
   }
 

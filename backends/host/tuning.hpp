@@ -15,9 +15,10 @@ struct Tuning {
   template <class T, int Rows, int Cols>
   struct TileOf {
     using Scalar = T;
+    using Cell = backend::Pack<T>;
     static constexpr int rows = Rows, cols = Cols;
     static constexpr int threads = 1, resident = 1;
-    static constexpr int depth = sizeof(T) == 16 ? 64 : XD, stages = 1;
+    static constexpr int depth = sizeof(T) == 16 ? 48 : XD, stages = 1;
     static constexpr int strip = 12, block_row_lanes = 1, block_col_lanes = 1;
     static constexpr int grain = most(strip, backend::block_rows<T>);
   };
@@ -26,7 +27,10 @@ struct Tuning {
   template <class T>
   using SolveTile = ProductTile<T>;
   template <class T>
-  using LuTile = TileOf<T, 96, 96>;
+  using LuTile = ProductTile<T>;
+  template <class T>
+  using SmallLuTile = LuTile<T>;
+  static bool prefers_small_lu_tiles(Index /*order*/) { return false; }
 
   template <class T, int Size>
   struct SizeClass {
@@ -42,7 +46,9 @@ struct Tuning {
 
   static constexpr int plain_threads = 1;
   static constexpr int band = 4;
-  static constexpr Index tiles_per_launch = 1 << 12;
+  static Index matrices_that_fill(const Kokkos::DefaultHostExecutionSpace& exec) { return Index{4} * exec.concurrency(); }
+  template <class T>
+  static Index cholesky_teams(const Kokkos::DefaultHostExecutionSpace& exec, Index /*rows*/) { return exec.concurrency(); }
   static constexpr Index least_vendor_volume = 1 << 12;
 
   // Built for a plain x86-64, the accumulator has a fraction of the speed of a BLAS that looks at the

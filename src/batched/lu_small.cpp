@@ -41,21 +41,18 @@ struct SmallLu {
     backend::barrier(member);
 
     T* own = scratch + rank / Block::lanes * Shape::matrix_pitch;
-    const auto cell = [&](int i, int j) -> Cell& {
-      return *reinterpret_cast<Cell*>(own + (i * Shape::row_pitch + j * Shape::col_pitch));
-    };
+    const auto cell = [&](int i, int j) { return own + (i * Shape::row_pitch + j * Shape::col_pitch); };
     Block block(rank);
-    block.for_each([&](int i, int j, Cell& x) { x = cell(i, j); }, corner);
+    block.for_each([&](int i, int j, Cell& x) { load(x, cell(i, j)); }, corner);
     bool may_be_singular = false;
-    block.factor_lu(corner, [&](int /*k*/, const Cell& pivot, const Divisor<Cell>& /*divisor*/) { may_be_singular |= has_zero(pivot); });
-    block.for_each([&](int i, int j, const Cell& x) { cell(i, j) = x; }, corner);
+    block.factor_lu(corner, corner + least(rows, cols), [](int /*k*/, const Divisor<Cell>& /*divisor*/) {}, [&](int /*k*/, const Cell& /*pivot*/) { may_be_singular = true; });
+    block.for_each([&](int i, int j, const Cell& x) { store(x, cell(i, j)); }, corner);
     backend::barrier(member);
 
     staging.for_each(rank, share, staged, [](const T* near, T* far) { *far = *near; });
     if (rank % Block::lanes != 0) return;
-    constexpr int cell_size = Shape::matrices * Block::lanes / Shape::threads;
     const int group = rank / Block::lanes;
-    for (int b = group * cell_size; b < least<Index>((group + 1) * cell_size, share.count); ++b) {
+    for (int b = group * cell_size<Cell>; b < least<Index>((group + 1) * cell_size<Cell>, share.count); ++b) {
       int info = 0;
       for (int k = least(rows, cols); may_be_singular && k > 0; --k) {
         if (staged[b * Shape::matrix_pitch + (k - 1) * (Shape::row_pitch + Shape::col_pitch)] == T(0)) info = k;

@@ -54,6 +54,9 @@ void multiply_tiles(const Exec& exec, Part part, T alpha, Matrix<const T> a, Mat
     if (beta == T(1)) return;
     alpha = T(0), a = {nullptr, a.rows, 0, 0, 0}, b = {nullptr, 0, b.cols, 0, 0};
   }
+  for (; a.cols > longest_product; a = a.from(0, longest_product), b = b.from(longest_product, 0), beta = T(1)) {
+    multiply_tiles(exec, part, alpha, a.first_cols(longest_product), b.first_rows(longest_product), beta, c);
+  }
   const ProductTiles<T> kernel{part, alpha, beta, a, b, c};
   launch_tiles<Tuning::ProductTile<T>>("gabbro::gemm::tiles", exec, kernel.tile_rows() * kernel.tile_cols(), kernel);
 }

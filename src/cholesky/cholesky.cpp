@@ -7,7 +7,8 @@
 namespace gabbro::detail {
 namespace {
 
-/// Left-looking Cholesky of a lower trapezoid in one launch, a column of tiles after another.
+/// Left-looking Cholesky of a lower trapezoid in one launch. Tickets go down one band of columns after
+/// another. A band is as wide as a tile is high, so that tiles which read the same rows run together.
 template <class T>
 struct CholeskyTiles {
   using Shape = Tuning::SolveTile<T>;
@@ -16,17 +17,27 @@ struct CholeskyTiles {
   Info info;
   int* counters;  ///< The ticket, then the progress of each row of tiles.
 
-  /// How many tiles lie on or under the diagonal in the column of tiles that starts at `col`.
-  KOKKOS_FUNCTION int tiles_under(int col) const {
-    return static_cast<int>(pieces(a.rows, Shape::rows)) - col / Shape::rows;
+  KOKKOS_FUNCTION int tiles_across(int band) const {
+    return pieces(least(static_cast<int>(a.cols) - band * Shape::rows, Shape::rows), Shape::cols);
   }
+  KOKKOS_FUNCTION int tiles_in(int band) const {
+    return tiles_across(band) * (pieces(static_cast<int>(a.rows), Shape::rows) - band);
+  }
+  KOKKOS_FUNCTION int bands() const { return pieces(static_cast<int>(a.cols), Shape::rows); }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     Tile<Shape> tile(member);
-    int place = draw_ticket(tile, counters);
-    int col = 0;
-    for (; place >= tiles_under(col); col += Shape::cols) place -= tiles_under(col);
-    const int i = col / Shape::rows + place;
+    for (int band = 0, first_ticket = 0;;) {
+      const int ticket = draw_ticket(tile, counters);
+      for (; band < bands() && ticket >= first_ticket + tiles_in(band); ++band) first_ticket += tiles_in(band);
+      if (band == bands()) return;
+      const int place = ticket - first_ticket;
+      finish(tile, band + place / tiles_across(band), band * Shape::rows + place % tiles_across(band) * Shape::cols);
+    }
+  }
+
+  /// L_ij = (A_ij - sum over k < j of L_ik L_jk^H) L_jj^-H, where column j of tiles starts at `col`.
+  GABBRO_KERNEL void finish(Tile<Shape>& tile, int i, int col) const {
     const int row = most(i * Shape::rows, col);
     const Progress progress{counters + 1 + i};
     const Progress diagonal_progress{counters + 1 + col / Shape::rows};
@@ -34,10 +45,9 @@ struct CholeskyTiles {
     const auto diagonal_rows = a.block(col, 0, least<Index>(Shape::cols, a.cols - col), a.cols).as_input().conjugate();
     const auto out = own_rows.block(0, col, Shape::rows, Shape::cols);
 
-    // L_ij = (A_ij - sum over k < j of L_ik L_jk^H) L_jj^-H
-    tile.start_negated(out, T(1), place == 0 ? 0 : Region::all_diagonals);
+    tile.start_negated(out, T(1), row == col ? 0 : Region::all_diagonals);
     add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_rows.first_cols(col), diagonal_progress);
-    if (place == 0) {
+    if (row == col) {
       cholesky_tile(tile, out, progress.from(col), info.from(col));
     } else {
       const LowerTriangle<T> l{diagonal_rows.from(0, col), Diagonal::Pivots, diagonal_progress.from(col)};
@@ -55,8 +65,9 @@ void cholesky(const Exec& exec, Matrix<T> a, Info info) {
   if (Tuning::factors_in_one_launch<T>(a.rows, a.cols)) {
     const CholeskyTiles<T> kernel{a, info, Workspace(exec).zeroed_counters(1 + pieces(a.rows, Shape::rows))};
     Index tiles = 0;
-    for (int col = 0; col < a.cols; col += Shape::cols) tiles += kernel.tiles_under(col);
-    return launch_tiles<Shape>("gabbro::potrf::tiles", exec, tiles, kernel);
+    for (int band = 0; band < kernel.bands(); ++band) tiles += kernel.tiles_in(band);
+    const Index teams = least(tiles, Tuning::cholesky_teams<T>(exec, a.rows));
+    return launch_tiles<Shape>("gabbro::potrf::tiles", exec, teams, kernel);
   }
   const Index half = round_up(a.cols / 2, Shape::rows);
   const Index rest = a.cols - half;

@@ -43,9 +43,26 @@ KOKKOS_FORCEINLINE_FUNCTION T conjugate_if([[maybe_unused]] bool condition, cons
   }
 }
 
+/// |x| for a real x and |x|^2 for a complex one: the real number that dividing by x comes down to.
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION bool has_zero(const T& x) {
-  return x == T(0);
+KOKKOS_FORCEINLINE_FUNCTION Real<T> denominator(const T& x) {
+  if constexpr (is_complex<T>) {
+    return x.real() * x.real() + x.imag() * x.imag();
+  } else {
+    return std::fabs(x);
+  }
+}
+
+/// The range in which a number and its reciprocal are both far from overflow and underflow.
+template <class R>
+inline constexpr R least_ordinary = std::numeric_limits<R>::min() / std::numeric_limits<R>::epsilon();
+template <class R>
+inline constexpr R most_ordinary = 1 / least_ordinary<R>;
+
+/// Whether the plain formula for 1 / x is safe.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION bool is_ordinary(const T& x) {
+  return denominator(x) >= least_ordinary<Real<T>> && denominator(x) <= most_ordinary<Real<T>>;
 }
 
 /// c += a b, as fused multiply-adds alone.
@@ -62,6 +79,18 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_add(T& c, const T& a, const T& b) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void multiply_subtract(T& c, const T& a, const T& b) {
   multiply_add(c, T(-a), b);
+}
+
+/// A Cell is what one thread computes on at once: a scalar, or on the host a SIMD register of them.
+template <class Cell>
+inline constexpr int cell_size = 1;
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void load(T& cell, const T* from) {
+  cell = *from;
+}
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void store(const T& cell, T* to) {
+  *to = cell;
 }
 
 /// alpha x, but exactly x if alpha is 1: a complex product would turn an infinite part into a NaN.
@@ -81,7 +110,7 @@ struct alignas(2 * sizeof(Real<T>)) Divisor {
   T reciprocal;
   R scale;
 
-  KOKKOS_FORCEINLINE_FUNCTION static Divisor one() { return {T(1), 1}; }
+  KOKKOS_FORCEINLINE_FUNCTION static Divisor from_reciprocal(const T& inverse) { return {inverse, 1}; }
 
   KOKKOS_FORCEINLINE_FUNCTION static Divisor of(const T& d) {
     if constexpr (is_complex<T>) {

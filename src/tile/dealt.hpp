@@ -5,6 +5,16 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
+/// 1 / x, for an x that is_ordinary.
+template <class T>
+GABBRO_KERNEL T invert(const T& x) {
+  if constexpr (is_complex<T>) {
+    return conjugate_if(true, x) * backend::reciprocal(denominator(x));
+  } else {
+    return backend::reciprocal(x);
+  }
+}
+
 /// A Size x Size matrix dealt cyclically, like cards, to a grid of RowLanes x ColLanes neighbouring
 /// threads. Each lane holds `height` x `width` slots. On the host the grid is 1 x 1.
 template <class T, int Size, int RowLanes, int ColLanes>
@@ -52,39 +62,54 @@ struct Dealt {
     return from_lane(col(j) % RowLanes, k % ColLanes, j * ColLanes / RowLanes, k / ColLanes);
   }
 
-  /// A = L U without pivoting, for the block from (first, first) on. Calls on_pivot(k, pivot, divisor).
-  template <class OnPivot>
-  GABBRO_KERNEL void factor_lu(int first, const OnPivot& on_pivot) {
+  /// A = L U without pivoting, with the pivots first <= k < last. Calls on_divisor(k, divisor) at each
+  /// step, and on_unusual(k, pivot) at least for each pivot that is zero.
+  template <class OnDivisor, class OnUnusual>
+  GABBRO_KERNEL void factor_lu(int first, int last, const OnDivisor& on_divisor, const OnUnusual& on_unusual) {
     GABBRO_UNROLL
     for (int k = 0; k < Size; ++k) {
-      if (k < first) continue;
+      if (k < first || k >= last) {
+        on_divisor(k, Divisor<T>::from_reciprocal(T{}));
+        continue;
+      }
       const T pivot = diagonal(k);
       T l[height], u[width];
       for_rows_after(k, [&](int i) { l[i] = in_column(i, k); });
       for_cols_after(k, [&](int j) { u[j] = in_row(k, j); });
-      const auto divide = Divisor<T>::of_pivot(pivot);
-      on_pivot(k, pivot, divide);
-      for_rows_after(k, [&](int i) { l[i] = divide(l[i]); });
+      const auto divide_by = [&](const Divisor<T>& divide) {
+        on_divisor(k, divide);
+        for_rows_after(k, [&](int i) { l[i] = divide(l[i]); });
+      };
+      if (__builtin_expect(is_ordinary(pivot), true)) {
+        divide_by(Divisor<T>::from_reciprocal(invert(pivot)));
+      } else {
+        on_unusual(k, pivot);
+        divide_by(Divisor<T>::of_pivot(pivot));
+      }
       eliminate<false>(k, l, u);
     }
   }
 
   /// A = L L^H, except that the diagonal keeps the pivots, whose roots belong there. Calls
-  /// on_pivot(k, pivot, divisor). A pivot that is not positive is not divided by.
-  template <class OnPivot>
-  GABBRO_KERNEL void factor_cholesky(const OnPivot& on_pivot) {
+  /// on_divisor(k, divisor) at each step. Returns the first k whose pivot is not positive, or else Size.
+  template <class OnDivisor>
+  GABBRO_KERNEL int factor_cholesky(const OnDivisor& on_divisor) {
+    using R = Real<T>;
+    int failed = Size;
     GABBRO_UNROLL
     for (int k = 0; k < Size; ++k) {
-      const Real<T> pivot = real_part(diagonal(k));
+      const R pivot = real_part(diagonal(k));
       T l[height], u[width];
       for_rows_after(k, [&](int i) { l[i] = in_column(i, k); });
       for_cols_after(k, [&](int j) { u[j] = conjugate_if(true, in_column_mirrored(j, k)); });
-      const Real<T> inverse_root = backend::inverse_root(pivot > 0 ? pivot : 1);
-      on_pivot(k, pivot, Divisor<T>{T(inverse_root), 1});
+      const R inverse_root = backend::inverse_root(pivot > 0 ? pivot : 1);
+      failed = pivot > 0 ? failed : least(failed, k);
+      on_divisor(k, Divisor<T>::from_reciprocal(T(inverse_root)));
       for_rows_after(k, [&](int i) { l[i] *= inverse_root; });
       for_cols_after(k, [&](int j) { u[j] *= inverse_root; });
       eliminate<true>(k, l, u);
     }
+    return failed;
   }
 
  private:

@@ -41,11 +41,7 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
     if (tile.rank < DiagonalBlock<Shape>::lanes) {
       DiagonalBlock<Shape> block(tile.rank);
       block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
-      int failed = strip;
-      block.factor_cholesky([&](int k, Real<T> pivot, const Divisor<T>& divisor) {
-        if (!(pivot > 0)) failed = least(failed, k);
-        if (tile.rank == 0) tile.scratch.divisors[k] = divisor;
-      });
+      const int failed = block.factor_cholesky([&](int k, const Divisor<T>& divisor) { if (tile.rank == 0) tile.scratch.divisors[k] = divisor; });
       block.for_each([&](int i, int k, const T& x) { l(s + i, k) = x; });
       if (tile.rank == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
     }
@@ -90,20 +86,16 @@ GABBRO_KERNEL void lu_tile(Tile<Shape>& tile, const Matrix<T>& out, const Progre
       DiagonalBlock<Shape> block(tile.rank);
       block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
       int failed = strip;
-      block.factor_lu(0, [&](int k, const T& pivot, const Divisor<T>& divisor) {
-        if (pivot == T(0)) failed = least(failed, k);
-        if (lane == 0) tile.scratch.divisors[k] = divisor;
-      });
+      block.factor_lu(0, order - s, [&](int k, const Divisor<T>& divisor) { if (lane == 0) tile.scratch.divisors[k] = divisor; },
+                      [&](int k, const T& pivot) { failed = pivot == T(0) ? least(failed, k) : failed; });
       block.for_each([&](int i, int k, const T& x) { l(s + i, k) = ut(s + k, i) = x; });
-      if (lane == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
+      if (lane == 0 && failed < strip) info.fail_at(s + failed);
     }
     tile.barrier();
 
     // The rows of L go to the first threads of the team, and the columns of U to the last.
     substitute_rows(tile, s + strip, ut.from(s, 0));
-    for_each_index<Shape::threads>(tile.rank_from_end(), s + strip, tile.region.col_end, [=](int j) {
-      substitute<strip>(&ut(j, 0), ut.pitch, l.from(s, 0), [](int /*k*/, T value) { return value; });
-    });
+    substitute<Shape>(tile.rank_from_end(), ut, s + strip, tile.region.col_end, l.from(s, 0), nullptr);
     tile.barrier();
 
     tile.store_strip(l, out.from(0, s), s);

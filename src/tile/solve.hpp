@@ -5,40 +5,43 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-/// x := x L^-T for one row x, whose elements are `step` apart. L is the lower triangle of a Size x Size
-/// block at the start of a strip, and divide(k, value) divides by its diagonal.
-template <int Size, class T, class Triangle, class Divide>
-GABBRO_KERNEL void substitute(T* x, int step, const Triangle& l, const Divide& divide) {
+/// X := X L^-T for the rows begin <= i < end of a strip X. L is the lower triangle of a block at the start
+/// of a strip, with these divisors for its diagonal, or with ones. Each thread takes a Cell of rows.
+template <class Shape, class Strip, class Triangle, class Divisors>
+GABBRO_KERNEL void substitute(int rank, const Strip x, int begin, int end, const Triangle l, Divisors divisors) {
+  using T = typename Shape::Scalar;
+  using Cell = typename Shape::Cell;
+  constexpr int size = Shape::strip;
   constexpr int together = 16 / sizeof(T);
   struct alignas(16) OneLoad {
     T elements[together];
   };
-  T row[Size];
-  GABBRO_UNROLL
-  for (int k = 0; k < Size; ++k) row[k] = x[k * step];
-  GABBRO_UNROLL
-  for (int k = 0; k < Size; ++k) {
-    row[k] = divide(k, row[k]);
+  for_each_index<Shape::threads>(rank, 0, pieces(end - begin, cell_size<Cell>), [=](int cell) {
+    const auto own = x.from(begin + cell * cell_size<Cell>, 0);
+    Cell row[size];
     GABBRO_UNROLL
-    for (int first = (k + 1) / together * together; first < Size; first += together) {
-      const OneLoad part = *reinterpret_cast<const OneLoad*>(&l(first, k));
+    for (int k = 0; k < size; ++k) load(row[k], &own(0, k));
+    GABBRO_UNROLL
+    for (int k = 0; k < size; ++k) {
+      if constexpr (!std::is_null_pointer_v<Divisors>) row[k] = row[k] * divisors[k].scale * divisors[k].reciprocal;
       GABBRO_UNROLL
-      for (int i = first; i < first + together; ++i) {
-        if (i > k) multiply_subtract(row[i], row[k], conjugate_if(l.conjugated, part.elements[i - first]));
+      for (int first = (k + 1) / together * together; first < size; first += together) {
+        const OneLoad part = *reinterpret_cast<const OneLoad*>(&l(first, k));
+        GABBRO_UNROLL
+        for (int i = first; i < first + together; ++i) {
+          if (i > k) multiply_subtract(row[i], row[k], conjugate_if(l.conjugated, part.elements[i - first]));
+        }
       }
     }
-  }
-  GABBRO_UNROLL
-  for (int k = 0; k < Size; ++k) x[k * step] = row[k];
+    GABBRO_UNROLL
+    for (int k = 0; k < size; ++k) store(row[k], &own(0, k));
+  });
 }
 
-/// Solves the rows of the left panel from `first` on against the block `l` and the tile's divisors.
+/// The same for the rows of the tile's left panel from `first` on, with the tile's divisors.
 template <class Shape, class Triangle>
 GABBRO_KERNEL void substitute_rows(Tile<Shape>& tile, int first, const Triangle& l) {
-  const auto* divisors = tile.scratch.divisors;
-  for_each_index<Shape::threads>(tile.rank, first, tile.region.row_end, [=, strip = tile.left()](int i) {
-    substitute<Shape::strip>(&strip(i, 0), strip.pitch, l, [=](int k, auto value) { return divisors[k](value); });
-  });
+  substitute<Shape>(tile.rank, tile.left(), first, tile.region.row_end, l, tile.scratch.divisors);
 }
 
 enum class Diagonal {

@@ -42,7 +42,6 @@ GABBRO_KERNEL Scratch& scratch_of(const Member& member) {
 template <int Threads, class F>
 GABBRO_KERNEL void for_each_index([[maybe_unused]] int rank, int begin, int end, const F f) {
   if constexpr (Threads == 1) {
-    GABBRO_INDEPENDENT
     for (int i = begin; i < end; ++i) f(i);
   } else if (begin + rank < end) {
     f(begin + rank);
@@ -57,10 +56,12 @@ GABBRO_KERNEL void for_each_address([[maybe_unused]] int rank, const Matrix<T> a
                                     [[maybe_unused]] int cols, const F& f) {
   if constexpr (Threads == 1) {
     for (int j = 0; a.by_columns() && j < cols; ++j) {
-      for (int i = 0; i < rows; ++i) f(i, j, a.address(i, j));
+      T* address = a.address(0, j);
+      for (int i = 0; i < rows; ++i, address += a.row_stride) f(i, j, address);
     }
     for (int i = 0; !a.by_columns() && i < rows; ++i) {
-      for (int j = 0; j < cols; ++j) f(i, j, a.address(i, j));
+      T* address = a.address(i, 0);
+      for (int j = 0; j < cols; ++j, address += a.col_stride) f(i, j, address);
     }
   } else {
     static_assert(Threads % Rows == 0 && Threads % Cols == 0 && Rows * Cols % Threads == 0);
