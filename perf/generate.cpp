@@ -31,7 +31,8 @@ Reals cosine_series(const Reals& values) {
   Kokkos::parallel_for(
       "gabbro-tester::series", Range(0, 2 * n), KOKKOS_LAMBDA(Index d) {
         double sum = values(0) / 2;
-        for (Index k = 1; k < n; ++k) sum += values(k) * std::cos(pi * static_cast<double>(k * d % (2 * n)) / static_cast<double>(n));
+        for (Index k = 1; k < n; ++k)
+          sum += values(k) * std::cos(pi * static_cast<double>(k * d % (2 * n)) / static_cast<double>(n));
         series(d) = sum / static_cast<double>(n);
       });
   return series;
@@ -50,13 +51,15 @@ struct Entry {
 
   KOKKOS_FUNCTION double draw(Index position, int stream) const {
     const double u = uniform(position, seed + stream);
-    if (entries == Entries::Normal) return std::sqrt(-2 * std::log(u)) * std::cos(2 * pi * uniform(position, seed + stream + 1));
+    if (entries == Entries::Normal)
+      return std::sqrt(-2 * std::log(u)) * std::cos(2 * pi * uniform(position, seed + stream + 1));
     return entries == Entries::Uniform ? u : 2 * u - 1;
   }
 
   KOKKOS_FUNCTION Wide random(Index b, Index i, Index j) const {
     const bool is_mirrored = role == Role::PositiveDefinite && i < j;
-    const Index position = (b * batch.first.cols + (is_mirrored ? i : j)) * batch.first.rows + (is_mirrored ? j : i);
+    const Index position =
+        (b * batch.first.cols + (is_mirrored ? i : j)) * batch.first.rows + (is_mirrored ? j : i);
     const bool is_real = !is_complex<T> || (role == Role::PositiveDefinite && i == j);
     const Wide x(draw(position, 0), is_real ? 0 : (is_mirrored ? -1 : 1) * draw(position, 2));
     // Dominance comes from shrinking the rest, so that it holds for a unit diagonal too.
@@ -76,10 +79,13 @@ struct Entry {
     if (role == Role::Triangular) return random(b, i, j) * spectrum(i);
     const bool is_hermitian = entries == Entries::Hermitian || role == Role::PositiveDefinite;
     const double x = series(i < j ? j - i : i - j) + series(i + j + 1);
-    return is_hermitian && i == j ? Wide(x) : x * phase(b, i, 0) * Kokkos::conj(phase(b, j, is_hermitian ? 0 : 1));
+    return is_hermitian && i == j ? Wide(x)
+                                  : x * phase(b, i, 0) * Kokkos::conj(phase(b, j, is_hermitian ? 0 : 1));
   }
 
-  KOKKOS_FUNCTION void operator()(Index b, Index i, Index j) const { batch[b](i, j) = narrow<T>(scale * value(b, i, j)); }
+  KOKKOS_FUNCTION void operator()(Index b, Index i, Index j) const {
+    batch[b](i, j) = narrow<T>(scale * value(b, i, j));
+  }
 };
 
 }  // namespace
@@ -92,9 +98,11 @@ void generate(const Batch<T>& batch, const MatrixKind& kind, Role role, int seed
   const double scale = used.scale == MatrixKind::Scale::Small   ? std::sqrt(Limits::min())
                        : used.scale == MatrixKind::Scale::Large ? std::sqrt(Limits::max())
                                                                 : 1;
-  Entry<T> entry{batch, used.entries, role, used.dominant || role >= Role::Dominant, scale, 4 * seed, order, {}, {}};
+  Entry<T> entry{batch, used.entries, role, used.dominant || role >= Role::Dominant, scale, 4 * seed,
+                 order, {},           {}};
   if (used.has_spectrum()) {
-    entry.spectrum = make_spectrum(used.spectrum, order, used.condition.value_or(1 / std::sqrt(Limits::epsilon())));
+    entry.spectrum =
+        make_spectrum(used.spectrum, order, used.condition.value_or(1 / std::sqrt(Limits::epsilon())));
     entry.series = cosine_series(entry.spectrum);
   }
   for_each_entry(batch, entry);

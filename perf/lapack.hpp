@@ -17,11 +17,13 @@ using Char = const char&;
 using Int = const int&;
 using Length = std::size_t;
 template <class T>
-using Gemm = void(Char, Char, Int, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*, Int, Length, Length);
+using Gemm = void(Char, Char, Int, Int, Int, const T&, const T*, Int, const T*, Int, const T&, T*, Int,
+                  Length, Length);
 template <class T, class Factor = T>
 using Syrk = void(Char, Char, Int, Int, const Factor&, const T*, Int, const Factor&, T*, Int, Length, Length);
 template <class T>
-using Trsm = void(Char, Char, Char, Char, Int, Int, const T&, const T*, Int, T*, Int, Length, Length, Length, Length);
+using Trsm = void(Char, Char, Char, Char, Int, Int, const T&, const T*, Int, T*, Int, Length, Length, Length,
+                  Length);
 template <class T>
 using Potrf = void(Char, Int, T*, Int, int&, Length);
 template <class T>
@@ -53,7 +55,8 @@ Syrk<Z, double> zherk_;
 
 template <class T, class... Routines>
 auto pick(Routines*... sdcz) {
-  return std::get<(detail::is_complex<T> ? 2 : 0) + (sizeof(detail::Real<T>) == 8 ? 1 : 0)>(std::make_tuple(sdcz...));
+  return std::get<(detail::is_complex<T> ? 2 : 0) + (sizeof(detail::Real<T>) == 8 ? 1 : 0)>(
+      std::make_tuple(sdcz...));
 }
 
 /// Column-major matrices, as the BLAS and the GPU vendors take them.
@@ -69,26 +72,26 @@ struct ColumnMajor {
 
 template <class T>
 void gemm(Op op_a, Op op_b, T alpha, ColumnMajor<T> a, ColumnMajor<T> b, T beta, ColumnMajor<T> c) {
-  pick<T>(sgemm_, dgemm_, cgemm_, zgemm_)(letter(op_a), letter(op_b), c.rows, c.cols, a.cols_of(op_a), alpha, a.data,
-                                          a.ld, b.data, b.ld, beta, c.data, c.ld, 1, 1);
+  pick<T>(sgemm_, dgemm_, cgemm_, zgemm_)(letter(op_a), letter(op_b), c.rows, c.cols, a.cols_of(op_a), alpha,
+                                          a.data, a.ld, b.data, b.ld, beta, c.data, c.ld, 1, 1);
 }
 
 template <class T>
 void syrk(Uplo uplo, Op op, T alpha, ColumnMajor<T> a, T beta, ColumnMajor<T> c) {
-  pick<T>(ssyrk_, dsyrk_, csyrk_, zsyrk_)(letter(uplo), letter(op), c.rows, a.cols_of(op), alpha, a.data, a.ld, beta,
-                                          c.data, c.ld, 1, 1);
+  pick<T>(ssyrk_, dsyrk_, csyrk_, zsyrk_)(letter(uplo), letter(op), c.rows, a.cols_of(op), alpha, a.data,
+                                          a.ld, beta, c.data, c.ld, 1, 1);
 }
 
 template <class T>
 void herk(Uplo uplo, Op op, detail::Real<T> alpha, ColumnMajor<T> a, detail::Real<T> beta, ColumnMajor<T> c) {
-  pick<T>(ssyrk_, dsyrk_, cherk_, zherk_)(letter(uplo), letter(op), c.rows, a.cols_of(op), alpha, a.data, a.ld, beta,
-                                          c.data, c.ld, 1, 1);
+  pick<T>(ssyrk_, dsyrk_, cherk_, zherk_)(letter(uplo), letter(op), c.rows, a.cols_of(op), alpha, a.data,
+                                          a.ld, beta, c.data, c.ld, 1, 1);
 }
 
 template <class T>
 void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, ColumnMajor<T> a, ColumnMajor<T> b) {
-  pick<T>(strsm_, dtrsm_, ctrsm_, ztrsm_)(letter(side), letter(uplo), letter(op), letter(diag), b.rows, b.cols, alpha,
-                                          a.data, a.ld, b.data, b.ld, 1, 1, 1, 1);
+  pick<T>(strsm_, dtrsm_, ctrsm_, ztrsm_)(letter(side), letter(uplo), letter(op), letter(diag), b.rows,
+                                          b.cols, alpha, a.data, a.ld, b.data, b.ld, 1, 1, 1, 1);
 }
 
 template <class T>
@@ -101,7 +104,8 @@ int potrf(Uplo uplo, ColumnMajor<T> a) {
 template <class T>
 void potrs(Uplo uplo, ColumnMajor<T> a, ColumnMajor<T> b) {
   int info = 0;
-  pick<T>(spotrs_, dpotrs_, cpotrs_, zpotrs_)(letter(uplo), a.rows, b.cols, a.data, a.ld, b.data, b.ld, info, 1);
+  pick<T>(spotrs_, dpotrs_, cpotrs_, zpotrs_)(letter(uplo), a.rows, b.cols, a.data, a.ld, b.data, b.ld, info,
+                                              1);
 }
 
 template <class T>

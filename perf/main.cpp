@@ -21,18 +21,22 @@ using Words = std::vector<std::string>;
 Options complete(Options options) {
   const auto found = routines().find(options.routine);
   if (options.routine.empty()) throw UsageError("name a routine; --list shows them, and --help the flags");
-  if (found == routines().end()) throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
+  if (found == routines().end())
+    throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
   const Routine& routine = found->second;
-  if (options.precisions.empty()) options.precisions = routine.runs.count('d') != 0 ? 'd' : routine.runs.begin()->first;
+  if (options.precisions.empty())
+    options.precisions = routine.runs.count('d') != 0 ? 'd' : routine.runs.begin()->first;
   for (const char precision : options.precisions) {
     if (routine.runs.count(precision) == 0) {
-      throw UsageError(std::string("precision ") + precision + " is not among this build's GABBRO_PRECISIONS");
+      throw UsageError(std::string("precision ") + precision +
+                       " is not among this build's GABBRO_PRECISIONS");
     }
   }
   if (options.sizes.empty()) options.sizes = parse_sizes(routine.is_batched() ? "8:32:8" : "500:2000:500");
   for (const Size& size : options.sizes) {
     if (routine.shape == Routine::Shape::Square && size.m != size.n) {
-      throw UsageError(options.routine + " needs a square size, not " + std::to_string(size.m) + "," + std::to_string(size.n));
+      throw UsageError(options.routine + " needs a square size, not " + std::to_string(size.m) + "," +
+                       std::to_string(size.n));
     }
   }
   options.layout(routine.is_batched());
@@ -69,7 +73,8 @@ std::vector<Options> read_script(const std::string& path, const Words& arguments
 /// Returns whether every row was ok.
 bool run(const Options& options) {
   const Routine& routine = routines().at(options.routine);
-  if (options.vendor && !vendor::exists) std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU\n", stderr);
+  if (options.vendor && !vendor::exists)
+    std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU\n", stderr);
   bool all_ok = true;
   for (const char precision : options.precisions) {
     bool is_first = true;
@@ -92,7 +97,8 @@ int run(const Words& arguments) {
     for (const auto& [name, routine] : routines()) std::printf("%-22s%s\n", name.c_str(), routine.summary);
     return 0;
   }
-  const auto commands = options.script.empty() ? std::vector{complete(options)} : read_script(options.script, arguments);
+  const auto commands =
+      options.script.empty() ? std::vector{complete(options)} : read_script(options.script, arguments);
   int no_arguments = 0;
   char* none[] = {nullptr};
   const Kokkos::ScopeGuard kokkos(no_arguments, none);

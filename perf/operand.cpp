@@ -37,7 +37,9 @@ struct CopyEntry {
   KOKKOS_FUNCTION void operator()(Index b, Index i, Index j) const { to[b](i, j) = from[b](i, j); }
 };
 
-auto uninitialized(const char* label) { return Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)); }
+auto uninitialized(const char* label) {
+  return Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label));
+}
 
 }  // namespace
 
@@ -54,8 +56,10 @@ Operand<T>::Operand(Index count, Index rows, Index cols, Layout layout, Index al
 template <class T>
 ColumnMajor<T> Operand<T>::column_major(T* data) const {
   const auto& a = original_.first;
-  if (std::max(a.col_stride, a.cols) > INT_MAX) throw std::runtime_error("the peers take no extent above 2^31 - 1");
-  return {data, static_cast<int>(a.rows), static_cast<int>(a.cols), static_cast<int>(a.col_stride), original_.count};
+  if (std::max(a.col_stride, a.cols) > INT_MAX)
+    throw std::runtime_error("the peers take no extent above 2^31 - 1");
+  return {data, static_cast<int>(a.rows), static_cast<int>(a.cols), static_cast<int>(a.col_stride),
+          original_.count};
 }
 
 template <class T>
@@ -63,7 +67,8 @@ T** Operand<T>::pointers() {
   if (pointers_.data() == nullptr) {
     pointers_ = decltype(pointers_)(uninitialized("pointers"), original_.count);
     const auto addresses = Kokkos::create_mirror_view(pointers_);
-    for (Index b = 0; b < original_.count; ++b) addresses(b) = reinterpret_cast<std::uintptr_t>(work_.data() + b * original_.stride);
+    for (Index b = 0; b < original_.count; ++b)
+      addresses(b) = reinterpret_cast<std::uintptr_t>(work_.data() + b * original_.stride);
     Kokkos::deep_copy(pointers_, addresses);
   }
   return reinterpret_cast<T**>(pointers_.data());
@@ -74,7 +79,9 @@ void Operand<T>::restore(Copy copy) {
   if (copy == Copy::Host) {
     if (host_.size() != entries_.size()) host_ = decltype(host_)(uninitialized("host"), entries_.size());
     Kokkos::deep_copy(host_, entries_);
-  } else if (copy == Copy::Device || (result_.first.row_stride == 1 && result_.first.col_stride == original_.first.col_stride && result_.stride == original_.stride)) {
+  } else if (copy == Copy::Device ||
+             (result_.first.row_stride == 1 && result_.first.col_stride == original_.first.col_stride &&
+              result_.stride == original_.stride)) {
     Kokkos::deep_copy(Exec(), Buffer(work_.data(), entries_.size()), entries_);
   } else {
     for_each_entry(original_, CopyEntry<T>{original_, result_});

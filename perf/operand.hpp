@@ -45,7 +45,8 @@ class Operand {
   }
   StridedView<T***> views() const {
     const auto& a = result_.first;
-    return StridedView<T***>(a.data, Kokkos::LayoutStride(result_.count, result_.stride, a.rows, a.row_stride, a.cols, a.col_stride));
+    return StridedView<T***>(a.data, Kokkos::LayoutStride(result_.count, result_.stride, a.rows, a.row_stride,
+                                                          a.cols, a.col_stride));
   }
 
   /// The peers' copies. The one on the device takes the place of Gabbro's.

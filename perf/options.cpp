@@ -52,7 +52,9 @@ std::vector<Index> parse_range(const std::string& text, const std::string& conte
   const char kind = parts[2].empty() ? '+' : parts[2][0];
   const Index step = whole_number(parts[2].substr(kind == 'x' || kind == '-' ? 1 : 0), context, 1 << 22);
   if (start == end) return {start};
-  const auto next = [&](Index value) { return kind == 'x' ? value * step : kind == '-' ? value - step : value + step; };
+  const auto next = [&](Index value) {
+    return kind == 'x' ? value * step : kind == '-' ? value - step : value + step;
+  };
   if (next(start) == start || (next(start) > start) != (end > start) || (kind == 'x' && step == 0)) {
     throw UsageError(context + ": that step never gets from " + parts[0] + " to " + parts[1]);
   }
@@ -100,7 +102,8 @@ std::vector<Size> parse_sizes(const std::string& text) {
   std::size_t count = 1;
   for (const auto& part : split(text, ',')) {
     ranges.push_back(parse_range(part, context));
-    if (ranges.back().size() > 1) count = count > 1 ? std::min(count, ranges.back().size()) : ranges.back().size();
+    if (ranges.back().size() > 1)
+      count = count > 1 ? std::min(count, ranges.back().size()) : ranges.back().size();
   }
   if (ranges.size() > 3) throw UsageError(context + ": at most three numbers, m,n,k");
   std::vector<Size> sizes;
@@ -117,11 +120,11 @@ std::vector<Size> parse_sizes(const std::string& text) {
 MatrixKind parse_matrix_kind(const std::string& text) {
   using Entries = MatrixKind::Entries;
   using Spectrum = MatrixKind::Spectrum;
-  const std::map<std::string, Entries> entries{
-      {"rand", Entries::Uniform},   {"randu", Entries::Uniform},     {"rands", Entries::Signed},
-      {"randn", Entries::Normal},   {"zero", Entries::Zero},         {"identity", Entries::Identity},
-      {"diag", Entries::Diagonal},  {"poev", Entries::Hermitian},    {"spd", Entries::Hermitian},
-      {"svd", Entries::General}};
+  const std::map<std::string, Entries> entries{{"rand", Entries::Uniform},  {"randu", Entries::Uniform},
+                                               {"rands", Entries::Signed},  {"randn", Entries::Normal},
+                                               {"zero", Entries::Zero},     {"identity", Entries::Identity},
+                                               {"diag", Entries::Diagonal}, {"poev", Entries::Hermitian},
+                                               {"spd", Entries::Hermitian}, {"svd", Entries::General}};
   const std::map<std::string, Spectrum> spectra{{"arith", Spectrum::Arithmetic},
                                                 {"geo", Spectrum::Geometric},
                                                 {"cluster0", Spectrum::OneLarge},
@@ -167,16 +170,24 @@ Options parse(const std::vector<std::string>& arguments) {
   app.option_defaults()->take_last();
   app.add_option("routine", options.routine, "One of those that --list shows");
   app.add_option("-n,-N,--range", sizes, "A size, or start:end:step for any of its numbers; repeatable")
-      ->type_name("m[,n[,k]]")->allow_extra_args(false)->take_all();
+      ->type_name("m[,n[,k]]")
+      ->allow_extra_args(false)
+      ->take_all();
   app.add_option("--precision", options.precisions, "s, d (default), c or z; or several, as in dz");
-  app.add_option("--layout", options.layout_name, "col (default), row, Kokkos' left, right or stride; for batches also interleaved or pointers")
-      ->check(CLI::IsMember({"col", "row", "left", "right", "stride", "interleaved", "pointers"}).description(""));
-  app.add_option("--nrhs", options.nrhs, "Right-hand sides (default 1; for trsm, from the size)")->check(at_least(0).description(""));
+  app.add_option(
+         "--layout", options.layout_name,
+         "col (default), row, Kokkos' left, right or stride; for batches also interleaved or pointers")
+      ->check(CLI::IsMember({"col", "row", "left", "right", "stride", "interleaved", "pointers"})
+                  .description(""));
+  app.add_option("--nrhs", options.nrhs, "Right-hand sides (default 1; for trsm, from the size)")
+      ->check(at_least(0).description(""));
   app.add_option("--batch", batch, "Matrices in a batch (default 300), or its size, as in 64MiB or 1GiB");
-  app.add_option("--align", options.align, "Round leading dimensions up to a multiple of this (default 1)")->check(at_least(1).description(""));
+  app.add_option("--align", options.align, "Round leading dimensions up to a multiple of this (default 1)")
+      ->check(at_least(1).description(""));
   app.add_option("--matrix", matrix, "The kind of matrix; see below");
   app.add_option("--cond", condition, "The condition number (default: 1 / sqrt(eps)); implies --matrix svd");
-  app.add_option("--niter", options.niter, "Rows for each size (default 1)")->check(at_least(1).description(""));
+  app.add_option("--niter", options.niter, "Rows for each size (default 1)")
+      ->check(at_least(1).description(""));
   app.add_option("--tol", options.tolerance, "The largest scaled residual that is ok (default 30)");
   app.add_flag("-c,--check,!--no-check,!--nocheck", options.check, "Check the result (default)");
   app.add_flag("--warmup,!--no-warmup,!--nowarmup", options.warmup, "Run once before timing (default)");
@@ -184,7 +195,8 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_flag("--vendor", options.vendor, "Time the GPU vendor's library too");
   app.add_flag("--json", options.json, "Print a JSON object for each row, one to a line");
   app.add_flag("--list", options.list, "List the routines");
-  app.add_option("--script", options.script, "Run each line of this file as a command line, with these flags added")
+  app.add_option("--script", options.script,
+                 "Run each line of this file as a command line, with these flags added")
       ->excludes("routine");
   app.footer(footer);
 
@@ -207,8 +219,10 @@ Options parse(const std::vector<std::string>& arguments) {
   parse_batch(batch, options);
   options.matrix = parse_matrix_kind(!matrix.empty() ? matrix : condition ? "svd" : "rands");
   options.matrix.condition = condition;
-  if (condition && !(*condition >= 1 && std::isfinite(*condition))) throw UsageError("--cond must be a number from 1 up");
-  if (condition && !options.matrix.has_spectrum()) throw UsageError("--cond needs --matrix diag, poev or svd");
+  if (condition && !(*condition >= 1 && std::isfinite(*condition)))
+    throw UsageError("--cond must be a number from 1 up");
+  if (condition && !options.matrix.has_spectrum())
+    throw UsageError("--cond needs --matrix diag, poev or svd");
   if (!(options.tolerance >= 0)) throw UsageError("--tol must be a number from 0 up");
   if (options.precisions.find_first_not_of("sdcz") != std::string::npos) {
     throw UsageError("--precision: '" + options.precisions + "' is not s, d, c or z");

@@ -25,8 +25,8 @@ template <class F>
 double largest(Index count, const F& f) {
   double result = 0;
   Kokkos::parallel_reduce(
-      "gabbro-tester::largest", Range(0, count), KOKKOS_LAMBDA(Index e, double& most) { most = std::fmax(most, f(e)); },
-      Kokkos::Max<double>(result));
+      "gabbro-tester::largest", Range(0, count),
+      KOKKOS_LAMBDA(Index e, double& most) { most = std::fmax(most, f(e)); }, Kokkos::Max<double>(result));
   return std::max(result, 0.0);
 }
 
@@ -56,7 +56,8 @@ Vectors Meaning<T>::signs() const {
   const Index size = batch.count * batch.first.cols;
   Vectors x("signs", size);
   Kokkos::parallel_for(
-      "gabbro-tester::signs", Range(0, size), KOKKOS_LAMBDA(Index e) { x(e) = uniform(e, 61) < 0.5 ? -1.0 : 1.0; });
+      "gabbro-tester::signs", Range(0, size),
+      KOKKOS_LAMBDA(Index e) { x(e) = uniform(e, 61) < 0.5 ? -1.0 : 1.0; });
   return x;
 }
 
@@ -82,7 +83,8 @@ double Meaning<T>::norm() const {
 
 template <class T>
 double Meaning<T>::reach() const {
-  return largest(batch.count * batch.first.rows, RowSize<T>{*this, false}) * std::sqrt(static_cast<double>(batch.first.cols));
+  return largest(batch.count * batch.first.rows, RowSize<T>{*this, false}) *
+         std::sqrt(static_cast<double>(batch.first.cols));
 }
 
 Vectors combine(Wide alpha, const Vectors& x, Wide beta, const Vectors& y) {
@@ -93,7 +95,9 @@ Vectors combine(Wide alpha, const Vectors& x, Wide beta, const Vectors& y) {
   return sum;
 }
 
-double distance(const Vectors& x, const Vectors& y) { return largest(static_cast<Index>(x.size()), Gap{x, y}); }
+double distance(const Vectors& x, const Vectors& y) {
+  return largest(static_cast<Index>(x.size()), Gap{x, y});
+}
 
 #define INSTANTIATE(T) template struct Meaning<T>;
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)

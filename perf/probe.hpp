@@ -21,7 +21,8 @@ struct Meaning {
   Meaning with(Op op) const {
     Meaning turned = *this;
     turned.batch.first = batch.first.with(op);
-    if (op != Op::NoTrans && uplo != Uplo::General) turned.uplo = uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower;
+    if (op != Op::NoTrans && uplo != Uplo::General)
+      turned.uplo = uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower;
     return turned;
   }
 
@@ -42,11 +43,13 @@ Meaning<T> triangle(const Batch<T>& batch, Uplo uplo, Diag diag = Diag::NonUnit)
 }
 template <class T>
 Meaning<T> symmetric(const Batch<T>& batch, Uplo uplo, bool is_hermitian) {
-  return {batch, uplo, Diag::NonUnit, is_hermitian ? Meaning<T>::Mirror::Hermitian : Meaning<T>::Mirror::Symmetric};
+  return {batch, uplo, Diag::NonUnit,
+          is_hermitian ? Meaning<T>::Mirror::Hermitian : Meaning<T>::Mirror::Symmetric};
 }
 
 /// alpha x + beta y.
-Vectors combine(Kokkos::complex<double> alpha, const Vectors& x, Kokkos::complex<double> beta, const Vectors& y);
+Vectors combine(Kokkos::complex<double> alpha, const Vectors& x, Kokkos::complex<double> beta,
+                const Vectors& y);
 
 /// The largest magnitude in x - y, or infinity if one is not a number.
 double distance(const Vectors& x, const Vectors& y);

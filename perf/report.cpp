@@ -20,7 +20,8 @@ void print_json(const Row& row, const Options& options) {
   for (const auto& [name, value] : row.extents) object[name] = value;
   object["time_ms"] = row.time * 1e3;
   object["gflops"] = gflops(row);
-  for (const auto& [name, time] : row.peers) object[name + "_ms"] = time * 1e3, object[name + "_ratio"] = time / row.time;
+  for (const auto& [name, time] : row.peers)
+    object[name + "_ms"] = time * 1e3, object[name + "_ratio"] = time / row.time;
   object["residual"] = row.residual ? nlohmann::ordered_json(*row.residual) : nullptr;
   object["info"] = row.info;
   object["status"] = status(row, options);
@@ -42,7 +43,8 @@ void print_line(const Row& row, const Options& options) {
   for (const auto& extent : row.extents) std::printf("%8lld ", static_cast<long long>(extent.second));
   std::printf("%11.4f %10.1f", row.time * 1e3, gflops(row));
   for (const auto& [name, time] : row.peers) {
-    std::isnan(time) ? std::printf(" %11s %6s", "-", "-") : std::printf(" %11.4f %6.2f", time * 1e3, time / row.time);
+    std::isnan(time) ? std::printf(" %11s %6s", "-", "-")
+                     : std::printf(" %11.4f %6.2f", time * 1e3, time / row.time);
   }
   row.residual ? std::printf(" %10.2e", *row.residual) : std::printf(" %10s", "-");
   std::printf("  %s", status(row, options));

@@ -22,23 +22,29 @@ class Trial {
 
   Trial(const Options& given, Size given_size) : options(given), size(given_size) {}
 
-  Operand<T>& matrix(Index rows, Index cols, Role role = Role::Plain) { return add(1, rows, cols, role, false); }
+  Operand<T>& matrix(Index rows, Index cols, Role role = Role::Plain) {
+    return add(1, rows, cols, role, false);
+  }
   /// The matrix A for which op(A) is rows x cols.
   Operand<T>& matrix(Op op, Index rows, Index cols, Role role = Role::Plain) {
     return op == Op::NoTrans ? matrix(rows, cols, role) : matrix(cols, rows, role);
   }
   Operand<T>& batch(Index rows, Index cols, Role role = Role::Plain) {
-    const Index fitting = options.batch / static_cast<Index>(sizeof(T)) / std::max<Index>(rows, 1) / std::max<Index>(cols, 1);
+    const Index fitting =
+        options.batch / static_cast<Index>(sizeof(T)) / std::max<Index>(rows, 1) / std::max<Index>(cols, 1);
     return add(options.batch_is_bytes ? std::max<Index>(fitting, 1) : options.batch, rows, cols, role, true);
   }
 
   /// Where the routine puts the info of each matrix. Any but 0 fails the trial.
-  Kokkos::View<int*, Exec::memory_space> infos(Index count) { return infos_ = decltype(infos_)("infos", count); }
+  Kokkos::View<int*, Exec::memory_space> infos(Index count) {
+    return infos_ = decltype(infos_)("infos", count);
+  }
   auto info() { return Kokkos::subview(infos(1), 0); }
 
   /// Names the case. `multiply_adds` counts those of the scalar type.
   template <class... Settings>
-  void describe(std::vector<std::pair<std::string, Index>> extents, double multiply_adds, Settings... settings) {
+  void describe(std::vector<std::pair<std::string, Index>> extents, double multiply_adds,
+                Settings... settings) {
     row.extents = std::move(extents);
     row.flops = multiply_adds * (is_complex<T> ? 8 : 2);
     (note(settings), ...);

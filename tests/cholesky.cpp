@@ -83,8 +83,9 @@ TYPED_TEST(Cholesky, ReportsTheFirstBadPivotAndKeepsWhatCameBefore) {
       ASSERT_EQ(expected.info, k + 1);
       EXPECT_EQ(result.info, k + 1);
       EXPECT_TRUE(agrees(result.factor.leading(k, k), expected.factor.leading(k, k), n));
-      EXPECT_TRUE(equal(result.factor.triangle(uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower, T(0), Diag::Unit),
-                        expected.factor.triangle(uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower, T(0), Diag::Unit)));
+      EXPECT_TRUE(
+          equal(result.factor.triangle(uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower, T(0), Diag::Unit),
+                expected.factor.triangle(uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower, T(0), Diag::Unit)));
     }
   }
 }
@@ -117,8 +118,10 @@ TYPED_TEST(Cholesky, FailedSolveLeavesTheRightHandSide) {
 TYPED_TEST(Cholesky, IgnoresTheImaginaryPartOfTheDiagonal) {
   using T = typename TypeParam::T;
   const auto a = positive_definite<T>(70);
-  const auto spoiled = a.map([](int i, int j, T x) { return i == j ? scalar<T>(widen(x).real(), std::nan("")) : x; });
-  EXPECT_TRUE(equal(factor<typename TypeParam::Exec>(Uplo::Lower, spoiled).factor, factor<typename TypeParam::Exec>(Uplo::Lower, a).factor));
+  const auto spoiled =
+      a.map([](int i, int j, T x) { return i == j ? scalar<T>(widen(x).real(), std::nan("")) : x; });
+  EXPECT_TRUE(equal(factor<typename TypeParam::Exec>(Uplo::Lower, spoiled).factor,
+                    factor<typename TypeParam::Exec>(Uplo::Lower, a).factor));
 }
 
 TYPED_TEST(Cholesky, FactorsSmallWholeNumbersExactly) {
@@ -138,8 +141,11 @@ TYPED_TEST(Cholesky, HasASmallResidualWhenIllConditionedAndBadlyScaled) {
   const int n = 200;
   const int range = std::numeric_limits<Real<T>>::max_exponent * 2 / 5;
   const auto scale = [&](int i) { return static_cast<Real<T>>(std::ldexp(1, i * 37 % (2 * range) - range)); };
-  const auto a = Dense<T>(n, n).map([](int i, int j, T) { return scalar<T>(std::exp(-(i - j) * (i - j) / 50.0) + (i == j ? 600 * eps<T> : 0)); });
-  const auto result = factor<typename TypeParam::Exec>(Uplo::Lower, a.map([&](int i, int j, T x) { return x * scale(i) * scale(j); }));
+  const auto a = Dense<T>(n, n).map([](int i, int j, T) {
+    return scalar<T>(std::exp(-(i - j) * (i - j) / 50.0) + (i == j ? 600 * eps<T> : 0));
+  });
+  const auto result = factor<typename TypeParam::Exec>(
+      Uplo::Lower, a.map([&](int i, int j, T x) { return x * scale(i) * scale(j); }));
   ASSERT_EQ(result.info, 0);
   const auto l = result.factor.triangle(Uplo::Lower, T(0)).map([&](int i, int, T x) { return x / scale(i); });
   EXPECT_TRUE(near(gram(l), a, 30 * eps<T>));

@@ -25,9 +25,12 @@ class Watch {
       seen.kernels.emplace_back(name);
       seen.devices.push_back(device);
     });
-    tools::set_allocate_data_callback([](Space, const char* name, const void*, std::uint64_t) { seen.allocations.emplace_back(name); });
-    tools::set_deallocate_data_callback([](Space, const char* name, const void*, std::uint64_t) { seen.frees.emplace_back(name); });
-    tools::set_begin_deep_copy_callback([](Space, const char* name, const void*, Space, const char*, const void*, std::uint64_t) { seen.copies.emplace_back(name); });
+    tools::set_allocate_data_callback(
+        [](Space, const char* name, const void*, std::uint64_t) { seen.allocations.emplace_back(name); });
+    tools::set_deallocate_data_callback(
+        [](Space, const char* name, const void*, std::uint64_t) { seen.frees.emplace_back(name); });
+    tools::set_begin_deep_copy_callback([](Space, const char* name, const void*, Space, const char*,
+                                           const void*, std::uint64_t) { seen.copies.emplace_back(name); });
     tools::set_begin_fence_callback([](const char* name, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
       // Kokkos itself fences around each event while a tool is listening.
       if (std::string(name).find("Tool Fence") == std::string::npos) seen.fences.emplace_back(name);
@@ -55,7 +58,8 @@ class Workload {
   std::vector<T> results() const {
     std::vector<T> all;
     for (const auto* stored : {&a_, &b_, &c_, &small_, &large_}) {
-      for (const auto& matrix : stored->fetch_all()) all.insert(all.end(), matrix.entries.begin(), matrix.entries.end());
+      for (const auto& matrix : stored->fetch_all())
+        all.insert(all.end(), matrix.entries.begin(), matrix.entries.end());
     }
     return all;
   }
@@ -92,7 +96,9 @@ TYPED_TEST(Instances, WarmCallsOnlyLaunchKernelsOnTheirInstance) {
 TYPED_TEST(Instances, WorkspaceIsReleasedOnRequestAndComesBack) {
   GABBRO_CASE;
   const Stored<Exec, T> a(identity<T>(10));
-  const auto count = [](const auto& names) { return std::count(names.begin(), names.end(), "gabbro::workspace"); };
+  const auto count = [](const auto& names) {
+    return std::count(names.begin(), names.end(), "gabbro::workspace");
+  };
   release_workspace(exec);
   const Watch watch;
   for (int round = 1; round <= 2; ++round) {
@@ -102,7 +108,8 @@ TYPED_TEST(Instances, WorkspaceIsReleasedOnRequestAndComesBack) {
     EXPECT_EQ(count(Watch::seen.allocations), count(Watch::seen.frees));
   }
   EXPECT_EQ(Watch::seen.copies.size(), 2U);
-  EXPECT_TRUE(KOKKOS_VERSION < 40000 || !Watch::seen.fences.empty());  // Kokkos 3.4 does not report an instance's fence.
+  EXPECT_TRUE(KOKKOS_VERSION < 40000 ||
+              !Watch::seen.fences.empty());  // Kokkos 3.4 does not report an instance's fence.
 }
 
 /// Takes its time to write A = 4 I and b = (4, 8, 12, ...).
@@ -130,7 +137,8 @@ TYPED_TEST(Instances, WorkStaysInLineOnAFreshInstance) {
     const Kokkos::View<T*, Kokkos::HostSpace> x("x", n);
     const Infos<Exec> info;
     Kokkos::fence();
-    Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, n), SlowFill<decltype(a.view()), std::decay_t<decltype(b)>>{a.view(), b});
+    Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, n),
+                         SlowFill<decltype(a.view()), std::decay_t<decltype(b)>>{a.view(), b});
     posv(exec, Uplo::Upper, a.view(), b, info.one());
     Kokkos::deep_copy(exec, x, b);
     exec.fence();

@@ -13,7 +13,8 @@ using Range = Kokkos::RangePolicy<Device, Kokkos::IndexType<Index>>;
 template <class T>
 Square<T> large_identity(Index n) {
   Square<T> a("identity", n, n);
-  Kokkos::parallel_for(Range(0, n), KOKKOS_LAMBDA(Index i) { a(i, i) = T(1); });
+  Kokkos::parallel_for(
+      Range(0, n), KOKKOS_LAMBDA(Index i) { a(i, i) = T(1); });
   return a;
 }
 
@@ -22,7 +23,9 @@ Index entries_unlike_identity(const Square<T>& a) {
   const auto n = static_cast<Index>(a.extent(0));
   Index count = 0;
   Kokkos::parallel_reduce(
-      Range(0, n * n), KOKKOS_LAMBDA(Index e, Index& sum) { sum += a.data()[e] == T(e % n == e / n ? 1 : 0) ? 0 : 1; }, count);
+      Range(0, n * n),
+      KOKKOS_LAMBDA(Index e, Index & sum) { sum += a.data()[e] == T(e % n == e / n ? 1 : 0) ? 0 : 1; },
+      count);
   return count;
 }
 
@@ -50,9 +53,10 @@ TEST(Large, OffsetsPass2To31) {
   EXPECT_TRUE(equal(b.fetch(), random<float>(n, 1)));
 
   // The first and the last block of the diagonal. Anything else would be singular.
-  for (const Index order : {8, 100}) {
+  for (const Index order : {8, 100, 200}) {
     const Infos<Device> infos(2);
-    batched::getrf_nopiv(Device(), batched::strided(a.data(), order, order, n, (n - order) * (n + 1), 2), infos.all());
+    batched::getrf_nopiv(Device(), batched::strided(a.data(), order, order, n, (n - order) * (n + 1), 2),
+                         infos.all());
     EXPECT_EQ(infos.fetch(), std::vector<int>(2, 0));
   }
   EXPECT_EQ(entries_unlike_identity(a), 0);

@@ -16,11 +16,20 @@ TYPED_TEST(Gemm, MatchesTheReferenceInEveryOpAndLayout) {
   GABBRO_CASE;
   const T alpha = scalar<T>(0.75, -0.5);
   const T beta = scalar<T>(-1.25, 0.25);
-  const std::array<std::array<int, 3>, 9> sizes{{{1, 1, 1}, {0, 3, 2}, {3, 0, 2}, {5, 7, 3}, {64, 64, 16}, {130, 66, 25}, {31, 197, 100}, {200, 1, 77}, {2, 3, 700}}};
+  const std::array<std::array<int, 3>, 9> sizes{{{1, 1, 1},
+                                                 {0, 3, 2},
+                                                 {3, 0, 2},
+                                                 {5, 7, 3},
+                                                 {64, 64, 16},
+                                                 {130, 66, 25},
+                                                 {31, 197, 100},
+                                                 {200, 1, 77},
+                                                 {2, 3, 700}}};
   int turn = 0;
   for (const auto& size : sizes) {
     for (int repeat = 0; repeat < 4 * 9; ++repeat, turn += 5) {
-      SCOPED_TRACE(testing::Message() << size[0] << " x " << size[1] << " x " << size[2] << ", turn " << turn);
+      SCOPED_TRACE(testing::Message()
+                   << size[0] << " x " << size[1] << " x " << size[2] << ", turn " << turn);
       const Op op_a = ops[repeat % 3];
       const Op op_b = ops[repeat / 3 % 3];
       const auto a = operand<T>(op_a, size[0], size[2], 1);
@@ -41,7 +50,8 @@ TYPED_TEST(Gemm, CoversManyBandsOfTiles) {
   const auto a = random<T>(1300, 5);
   const auto b = random<T>(5, 210);
   const Stored<Exec, T> c(Dense<T>(1300, 210, poison<T>()), Storage::OddColumns);
-  gemm(exec, Op::NoTrans, Op::NoTrans, 1, Stored<Exec, T>(a, Storage::Scattered).view(), Stored<Exec, T>(b).view(), 0, c.view());
+  gemm(exec, Op::NoTrans, Op::NoTrans, 1, Stored<Exec, T>(a, Storage::Scattered).view(),
+       Stored<Exec, T>(b).view(), 0, c.view());
   EXPECT_TRUE(agrees(c.fetch(), product(a, b)));
 }
 
@@ -70,10 +80,13 @@ TYPED_TEST(Gemm, WithoutAProductStillAppliesBeta) {
 
 /// Runs herk or syrk, and the reference's.
 template <class Exec, class T>
-void expect_update(bool is_hermitian, Uplo uplo, bool is_turned, int n, int k, double alpha, double beta, int turn) {
-  SCOPED_TRACE(testing::Message() << (is_hermitian ? "herk " : "syrk ") << n << " x " << k << ", turn " << turn);
+void expect_update(bool is_hermitian, Uplo uplo, bool is_turned, int n, int k, double alpha, double beta,
+                   int turn) {
+  SCOPED_TRACE(testing::Message() << (is_hermitian ? "herk " : "syrk ") << n << " x " << k << ", turn "
+                                  << turn);
   const Op op = !is_turned ? Op::NoTrans : is_hermitian ? Op::ConjTrans : Op::Trans;
-  const auto a = alpha == 0 ? operand<T>(op, n, k, 1).map([](int, int, T) { return poison<T>(); }) : operand<T>(op, n, k, 1);
+  const auto a = alpha == 0 ? operand<T>(op, n, k, 1).map([](int, int, T) { return poison<T>(); })
+                            : operand<T>(op, n, k, 1);
   auto c = beta == 0 ? Dense<T>(n, n, poison<T>()) : random<T>(n, n, 2).poisoned(uplo);
   const Stored<Exec, T> stored_a(a, storage_at(turn, 0));
   const Stored<Exec, T> stored_c(c, storage_at(turn, 1));
@@ -93,7 +106,9 @@ TYPED_TEST(RankUpdate, MatchesTheReference) {
   int turn = 0;
   for (const int n : orders) {
     for (int variant = 0; variant < 8; ++variant, turn += 3) {
-      expect_update<typename TypeParam::Exec, typename TypeParam::T>(variant % 2 == 0, triangles[variant / 2 % 2], variant >= 4, n, 1 + turn % 37, 0.75, -1.25, turn + turn / 16);
+      expect_update<typename TypeParam::Exec, typename TypeParam::T>(
+          variant % 2 == 0, triangles[variant / 2 % 2], variant >= 4, n, 1 + turn % 37, 0.75, -1.25,
+          turn + turn / 16);
     }
   }
 }

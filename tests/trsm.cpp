@@ -42,7 +42,8 @@ struct Variant {
 
 template <class Exec, class T>
 void expect_solve(int number, int order, int nrhs, int turn) {
-  SCOPED_TRACE(testing::Message() << "variant " << number << ", order " << order << ", nrhs " << nrhs << ", turn " << turn);
+  SCOPED_TRACE(testing::Message() << "variant " << number << ", order " << order << ", nrhs " << nrhs
+                                  << ", turn " << turn);
   const Variant variant(number);
   const T alpha = turn % 3 == 0 ? T(1) : scalar<T>(0.75, -0.5);
   const auto a = tame<T>(order, order);
@@ -52,7 +53,8 @@ void expect_solve(int number, int order, int nrhs, int turn) {
 
 TYPED_TEST(Trsm, MatchesTheReferenceInEveryCaseAndLayout) {
   for (int number = 0; number < Variant::count; ++number) {
-    for (int turn = 0; turn < 16; ++turn) expect_solve<typename TypeParam::Exec, typename TypeParam::T>(number, 70, 10, turn);
+    for (int turn = 0; turn < 16; ++turn)
+      expect_solve<typename TypeParam::Exec, typename TypeParam::T>(number, 70, 10, turn);
   }
 }
 
@@ -61,7 +63,8 @@ TYPED_TEST(Trsm, MatchesTheReferenceAroundEachTileBoundary) {
   int turn = 0;
   for (const int order : orders) {
     for (int repeat = 0; repeat < 7; ++repeat, ++turn) {
-      expect_solve<typename TypeParam::Exec, typename TypeParam::T>(turn % Variant::count, order, counts[repeat], turn + turn / 24);
+      expect_solve<typename TypeParam::Exec, typename TypeParam::T>(turn % Variant::count, order,
+                                                                    counts[repeat], turn + turn / 24);
     }
   }
 }
@@ -70,7 +73,8 @@ TYPED_TEST(Trsm, ZeroAlphaReadsNeitherMatrix) {
   using T = typename TypeParam::T;
   const Dense<T> unread(70, 70, poison<T>());
   for (int number = 0; number < Variant::count; ++number) {
-    EXPECT_TRUE(equal(Variant(number).solve<typename TypeParam::Exec>(T(0), unread, unread, number), Dense<T>(70, 70)));
+    EXPECT_TRUE(equal(Variant(number).solve<typename TypeParam::Exec>(T(0), unread, unread, number),
+                      Dense<T>(70, 70)));
   }
 }
 

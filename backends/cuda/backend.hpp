@@ -4,6 +4,7 @@
 #define GABBRO_BACKEND on_cuda
 #define GABBRO_KERNEL __device__ __forceinline__
 #define GABBRO_UNROLL _Pragma("unroll")
+#define GABBRO_UNROLL_ON_GPU _Pragma("unroll")
 #define GABBRO_KEEP_LOOP _Pragma("unroll 1")
 
 #include <core/build.hpp>
@@ -38,7 +39,8 @@ inline constexpr int scratch_level = 0;
 
 inline Queue queue_of(const Exec& exec) {
   const bool is_per_thread = exec.cuda_stream() == cudaStreamPerThread;
-  return {exec.cuda_device(), exec.cuda_stream(), is_per_thread ? std::this_thread::get_id() : std::thread::id()};
+  return {exec.cuda_device(), exec.cuda_stream(),
+          is_per_thread ? std::this_thread::get_id() : std::thread::id()};
 }
 
 }  // namespace backend

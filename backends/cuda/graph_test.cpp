@@ -12,14 +12,20 @@ void expect_replays(int n) {
   ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
   {
     const Kokkos::Cuda exec(stream);
-    const auto system = [&](int seed) { return tame<T>(n, n, seed).map([](int i, int j, T x) { return i == j ? T(3) : x; }); };
+    const auto system = [&](int seed) {
+      return tame<T>(n, n, seed).map([](int i, int j, T x) { return i == j ? T(3) : x; });
+    };
     const Stored<Device, T> a(system(0));
     const Stored<Device, T> b(random<T>(n, 1));
     const Infos<Device> info;
     const auto solve = [&] { posv(exec, Uplo::Lower, a.view(), b.view(), info.one()); };
     const auto load = [&](const Dense<T>& matrix, const Dense<T>& rhs) {
-      ASSERT_EQ(cudaMemcpy(a.view().data(), matrix.entries.data(), matrix.entries.size() * sizeof(T), cudaMemcpyDefault), cudaSuccess);
-      ASSERT_EQ(cudaMemcpy(b.view().data(), rhs.entries.data(), rhs.entries.size() * sizeof(T), cudaMemcpyDefault), cudaSuccess);
+      ASSERT_EQ(cudaMemcpy(a.view().data(), matrix.entries.data(), matrix.entries.size() * sizeof(T),
+                           cudaMemcpyDefault),
+                cudaSuccess);
+      ASSERT_EQ(
+          cudaMemcpy(b.view().data(), rhs.entries.data(), rhs.entries.size() * sizeof(T), cudaMemcpyDefault),
+          cudaSuccess);
       Kokkos::fence();
     };
     solve();

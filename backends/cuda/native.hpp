@@ -36,9 +36,13 @@ GABBRO_KERNEL void copy_async(T* to, const T* from, bool is_valid) {
     copy_async<1>(&to->real(), reinterpret_cast<const Real<T>*>(from), is_valid);
     copy_async<1>(&to->imag(), reinterpret_cast<const Real<T>*>(from) + 1, is_valid);
   } else if constexpr (bytes == 16) {
-    asm volatile("{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::"r"(scratch), "l"(from), "r"(valid));
+    asm volatile(
+        "{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::"r"(scratch),
+        "l"(from), "r"(valid));
   } else {
-    asm volatile("{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.ca.shared.global" XHINT " [%0], [%1], %3, p;}" ::"r"(scratch), "l"(from), "r"(valid), "n"(bytes));
+    asm volatile(
+        "{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p;}" ::"r"(scratch),
+        "l"(from), "r"(valid), "n"(bytes));
   }
 }
 GABBRO_KERNEL void commit_copies() { asm volatile("cp.async.commit_group;"); }
@@ -83,7 +87,8 @@ GABBRO_KERNEL float inverse_root(float x) { return rsqrtf(x); }
 
 /// A 16 x 8 block of sums += (16 x 4) (8 x 4)^T. Lane l brings row l / 4 and column l % 4 of each operand,
 /// and the row eight below it.
-GABBRO_KERNEL void multiply_blocks(double& c00, double& c01, double& c10, double& c11, double a0, double a1, double b) {
+GABBRO_KERNEL void multiply_blocks(double& c00, double& c01, double& c10, double& c11, double a0, double a1,
+                                   double b) {
 #if __CUDA_ARCH__ >= 900
   asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
       : "+d"(c00), "+d"(c01), "+d"(c10), "+d"(c11)
@@ -126,7 +131,8 @@ struct PatchProduct {
     if constexpr (is_complex<T>) {
       multiply_blocks(c0[0].real(), c0[1].real(), c1[0].real(), c1[1].real(), a0.real(), a1.real(), b.real());
       multiply_blocks(c0[0].imag(), c0[1].imag(), c1[0].imag(), c1[1].imag(), a0.real(), a1.real(), b.imag());
-      multiply_blocks(c0[0].real(), c0[1].real(), c1[0].real(), c1[1].real(), a0.imag(), a1.imag(), -b.imag());
+      multiply_blocks(c0[0].real(), c0[1].real(), c1[0].real(), c1[1].real(), a0.imag(), a1.imag(),
+                      -b.imag());
       multiply_blocks(c0[0].imag(), c0[1].imag(), c1[0].imag(), c1[1].imag(), a0.imag(), a1.imag(), b.real());
     } else {
       multiply_blocks(c0[0], c0[1], c1[0], c1[1], a0, a1, b);

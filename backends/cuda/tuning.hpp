@@ -3,91 +3,73 @@
 
 #include <gpu/shapes.hpp>
 #include <tuple>
-#include <cstdlib>
-#define XENV(name, v) (std::getenv(name) ? std::atoll(std::getenv(name)) : (v))
-#ifndef XP
-#define XP 128, 64, 64, 32, 16, 8, 3, 2
-#endif
-#ifndef XRES
-#define XRES 4
-#define X16 2,128,4
-#endif
-#ifndef XHINT
-#define XHINT
-#endif
-#ifndef XM
-#define XM 32,32,32,16,16,8,2,8
-#endif
-#ifndef XS
-#define XS XP
-#endif
-#ifndef XL
-#define XL 64, 64, 32, 32, 16, 8, 3, 4
-#endif
 
 namespace gabbro::detail::on_cuda {
 
 struct Tuning {
   // clang-format off
-  //                               tile      patch   strip  depth x stages  resident
+  //                     tile      patch    strip  depth  stages  resident
   template <class T> using ProductTile = gpu::ByScalar<T,
-      gpu::TileShape<T,  128, 64,  32, 32,  16,  16, 3,  2>,
-      gpu::TileShape<T,  XP>,
-      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 4,  2>,
-      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 2,  2>>;
-  template <class T> using SolveTile = gpu::ByScalar<T, ProductTile<T>, gpu::TileShape<T, XS>, ProductTile<T>, ProductTile<T>>;
+      gpu::TileShape<T,  128, 64,  32, 32,  16,    16,    3,      2>,
+      gpu::TileShape<T,  128, 64,  64, 32,  16,     8,    3,      2>,
+      gpu::TileShape<T,   64, 64,  32, 32,   8,     8,    4,      2>,
+      gpu::TileShape<T,   64, 64,  32, 32,   8,     8,    2,      2>>;
+  template <class T> using SolveTile = ProductTile<T>;
   template <class T> using LuTile = gpu::ByScalar<T,
-      gpu::TileShape<T,   64, 64,  32, 32,  16,  16, 3,  4>,
-      gpu::TileShape<T,  XL>,
-      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 3,  2>,
-      gpu::TileShape<T,   64, 64,  32, 16,   8,   8, 2,  2>>;
+      gpu::TileShape<T,   64, 64,  32, 32,  16,    16,    3,      4>,
+      gpu::TileShape<T,   64, 64,  32, 32,   8,     8,    3,      4>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,     8,    3,      2>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,     8,    2,      2>>;
 
-  template <class T> using SmallLuTile = gpu::ByScalar<T,
-      gpu::TileShape<T,   32, 32,  32, 32,  16,  16, 2, 16>,
-      gpu::TileShape<T,  XM>,
-      gpu::TileShape<T,   32, 32,  32, 16,   8,   8, 2,  8>,
-      gpu::TileShape<T,   32, 32,  32, 16,   8,   8, 2,  8>>;
-
-  //                      size  lanes  threads  resident
-  template <class T> using RealClasses = std::tuple<
-      gpu::SizeClass<T,   2,  1, 1,  256,  4>,
-      gpu::SizeClass<T,   4,  1, 1,  128,  6>,
-      gpu::SizeClass<T,   8,  2, 2,  128,  6>,
-      gpu::SizeClass<T,  12,  4, 2,  128,  6>,
-      gpu::SizeClass<T,  16,  4, 2,  128,  4>,
-      gpu::SizeClass<T,  24,  4, 4,  128,  4>,
-      gpu::SizeClass<T,  32,  8, 4,  128,  4>,
-      gpu::SizeClass<T,  48,  8, 4,   64,  4>>;
-  template <class T> using ComplexClasses = std::tuple<
-      gpu::SizeClass<T,   2,  1, 1,  256,  4>,
-      gpu::SizeClass<T,   4,  1, 1,   64,  8>,
-      gpu::SizeClass<T,   8,  2, 2,   64,  8>,
-      gpu::SizeClass<T,  16,  4, 4,  128,  4>,
-      gpu::SizeClass<T,  24,  8, 4,  128,  4>,
-      gpu::SizeClass<T,  32,  8, 4,   64,  4>>;
-  template <class T> using SizeClasses = std::conditional_t<is_complex<T>, ComplexClasses<T>, RealClasses<T>>;
+  //                     size  lanes    threads  resident  smallest
+  template <class T> using LaneClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,    2,   1,  1,  256,     4>,
+      gpu::SizeClass<T,    4,   1,  1,  128,     6>,
+      gpu::SizeClass<T,    8,   2,  2,  128,     6>,
+      gpu::SizeClass<T,   12,   4,  2,  128,     6>,
+      gpu::SizeClass<T,   16,   4,  2,  128,     4>,
+      gpu::SizeClass<T,   24,   4,  4,  128,     4>,
+      gpu::SizeClass<T,   32,   8,  4,  128,     4>,
+      gpu::SizeClass<T,   48,   8,  4,   64,     4>>, std::tuple<
+      gpu::SizeClass<T,    2,   1,  1,  256,     4>,
+      gpu::SizeClass<T,    4,   1,  1,   64,     8>,
+      gpu::SizeClass<T,    8,   2,  2,   64,     8>,
+      gpu::SizeClass<T,   16,   4,  4,  128,     4>,
+      gpu::SizeClass<T,   24,   8,  4,  128,     4>,
+      gpu::SizeClass<T,   32,   8,  4,   64,     4>>>;
+  template <class T> using TeamClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   64,   8,  8,   64,     5>,
+      gpu::SizeClass<T,   80,  16,  8,  128,     3>,
+      gpu::SizeClass<T,  112,  16,  8,  128,     2>,
+      gpu::SizeClass<T,  144,  16, 16,  256,     1,        129>>, std::tuple<
+      gpu::SizeClass<T,   48,  16,  8,  128,     3>,
+      gpu::SizeClass<T,   80,  16, 16,  256,     1>>>;
+  template <class T> using InterleavedClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   32,   4,  4,  128,     2,         25>,
+      gpu::SizeClass<T,   48,   8,  4,  256,     1,         33>,
+      gpu::SizeClass<T,   64,   8,  8,  256,     1,         49>,
+      gpu::SizeClass<T,   96,  16,  8,  256,     1,         65>>, std::tuple<
+      gpu::SizeClass<T,   32,   8,  8,  256,     2,         25>,
+      gpu::SizeClass<T,   48,  16,  8,  256,     1,         33>>>;
   // clang-format on
 
   static constexpr int plain_threads = 256;
   static constexpr int band = 8;
-  static Index multiprocessors(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
-  static Index matrices_that_fill(const Kokkos::Cuda& exec) { return 12 * multiprocessors(exec); }
+  static constexpr Index least_vendor_volume = 1 << 18;
+
+  static Index triangle_leaf(const Kokkos::Cuda& /*exec*/) { return 4096; }
+  static bool solves_in_one_launch(const Kokkos::Cuda& /*exec*/, Index right_hand_sides, Index order) {
+    return order <= (right_hand_sides > 4096 ? 1024 : 2048) || right_hand_sides <= 512;
+  }
+  static bool factors_in_one_launch(const Kokkos::Cuda& /*exec*/, Index rows, Index cols) {
+    return cols <= 2048 || rows <= 8192;
+  }
+
   /// While the chain of pivots sets the pace, a second team on its multiprocessor only slows it down.
   template <class T>
   static Index cholesky_teams(const Kokkos::Cuda& exec, Index rows) {
-    return multiprocessors(exec) * (rows <= XENV("XN", 5000) / (is_complex<T> ? 2 : 1) ? 1 : SolveTile<T>::resident);
-  }
-  static inline Index least_vendor_volume = XENV("XV", 1 << 18);
-  static inline Index triangle_leaf = XENV("XT", 4096);
-
-  static bool prefers_small_lu_tiles(Index order) { return order <= XENV("XLU", 160); }
-  template <class T>
-  static bool solves_in_one_launch(Index right_hand_sides, Index order) {
-    return order <= (right_hand_sides > 4096 ? 1024 : 2048) || right_hand_sides <= 512;
-  }
-  template <class T>
-  static bool factors_in_one_launch(Index rows, Index cols) {
-    return cols <= XENV("XC", 2048) || rows <= XENV("XR", 8192);
+    const int resident = rows <= (is_complex<T> ? 2500 : 5000) ? 1 : SolveTile<T>::resident;
+    return Index{resident} * exec.cuda_device_prop().multiProcessorCount;
   }
 };
 

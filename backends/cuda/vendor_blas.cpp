@@ -30,7 +30,8 @@ struct VendorBlas::Handle {
   cublasHandle_t blas = nullptr;
 
   bool open(cudaStream_t stream) {
-    return cudaMalloc(&workspace, workspace_bytes) == cudaSuccess && cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS &&
+    return cudaMalloc(&workspace, workspace_bytes) == cudaSuccess &&
+           cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS &&
            cublasSetStream(blas, stream) == CUBLAS_STATUS_SUCCESS &&
            cublasSetWorkspace(blas, workspace, workspace_bytes) == CUBLAS_STATUS_SUCCESS;
   }
@@ -45,7 +46,9 @@ bool VendorBlas::gemm(const Kokkos::Cuda& exec, const BlasGemm<T>& call) {
   using cublas::native, cublas::operation;
   const auto& [m, n, k, alpha, a, b, beta, c, ldc] = call;
   // A Kokkos built without complex alignment allows addresses that cuBLAS does not.
-  const auto is_aligned = [](const T* data) { return reinterpret_cast<std::uintptr_t>(data) % sizeof(T) == 0; };
+  const auto is_aligned = [](const T* data) {
+    return reinterpret_cast<std::uintptr_t>(data) % sizeof(T) == 0;
+  };
   if (!is_aligned(a.data) || !is_aligned(b.data) || !is_aligned(c)) return false;
   alignas(16) const T scalars[] = {alpha, beta};
 
@@ -59,8 +62,8 @@ bool VendorBlas::gemm(const Kokkos::Cuda& exec, const BlasGemm<T>& call) {
     handle_ = handle;
   }
   const auto routine = cublas::pick<T>(cublasSgemm, cublasDgemm, cublasCgemm, cublasZgemm);
-  cublas::check(routine(handle_->blas, operation(a.op), operation(b.op), m, n, k, native(&scalars[0]), native(a.data),
-                        a.ld, native(b.data), b.ld, native(&scalars[1]), native(c), ldc),
+  cublas::check(routine(handle_->blas, operation(a.op), operation(b.op), m, n, k, native(&scalars[0]),
+                        native(a.data), a.ld, native(b.data), b.ld, native(&scalars[1]), native(c), ldc),
                 "gemm");
   return true;
 }

@@ -27,7 +27,8 @@ class Accumulator {
   GABBRO_KERNEL Accumulator(int rank, Storage& /*storage*/)
       : lane_(static_cast<int>(static_cast<unsigned>(rank) % 32)),
         row_(static_cast<int>(static_cast<unsigned>(rank) / 32 / patches_across) * Shape::patch_rows),
-        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / 128) % patches_across) * Shape::patch_cols) {}
+        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / 128) % patches_across) *
+             Shape::patch_cols) {}
 
   GABBRO_KERNEL void clear(const Region& /*region*/) {
     GABBRO_UNROLL
@@ -43,7 +44,8 @@ class Accumulator {
       elements[i][j] = is_inside ? *element : T(0);
     });
     GABBRO_UNROLL
-    for (int e = 0; e < height * width; ++e) sum_[e / width][e % width] = static_cast<Sum>(f(elements[e / width][e % width]));
+    for (int e = 0; e < height * width; ++e)
+      sum_[e / width][e % width] = static_cast<Sum>(f(elements[e / width][e % width]));
   }
 
   /// Replaces each sum over the block and up to the region's last diagonal by
@@ -107,7 +109,8 @@ class Accumulator {
       GABBRO_UNROLL
       for (int i = 0; i < height; ++i, element += 8 * block.row_stride) {
         const int distance = col_offset(j) - 8 * i;
-        f(i, j, element, 8 * i < rows_left && col_offset(j) < cols_left && distance <= diagonal, distance == diagonal);
+        f(i, j, element, 8 * i < rows_left && col_offset(j) < cols_left && distance <= diagonal,
+          distance == diagonal);
       }
     }
   }

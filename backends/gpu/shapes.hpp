@@ -5,7 +5,8 @@
 
 namespace gabbro::detail::gpu {
 
-template <class T, int Rows, int Cols, int PatchRows, int PatchCols, int Strip, int Depth, int Stages, int Resident>
+template <class T, int Rows, int Cols, int PatchRows, int PatchCols, int Strip, int Depth, int Stages,
+          int Resident>
 struct TileShape {
   using Scalar = T;
   using Cell = T;
@@ -15,11 +16,11 @@ struct TileShape {
   static constexpr int strip = Strip, grain = Strip, block_row_lanes = 8, block_col_lanes = 4;
 };
 
-template <class T, int Size, int RowLanes, int ColLanes, int Threads, int Resident>
+template <class T, int Size, int RowLanes, int ColLanes, int Threads, int Resident, int Smallest = 1>
 struct SizeClass {
   using Scalar = T;
   using Cell = T;
-  static constexpr int size = Size, row_lanes = RowLanes, col_lanes = ColLanes;
+  static constexpr int size = Size, smallest = Smallest, row_lanes = RowLanes, col_lanes = ColLanes;
   static constexpr int threads = Threads, resident = Resident, matrices = Threads / (RowLanes * ColLanes);
   // Odd pitches keep a walk along any of the three axes out of bank conflicts.
   static constexpr int row_pitch = 1, col_pitch = Size | 1, matrix_pitch = (col_pitch * Size) | 1;
@@ -30,5 +31,9 @@ struct SizeClass {
 template <class T, class S, class D, class C, class Z>
 using ByScalar = std::conditional_t<is_complex<T>, std::conditional_t<sizeof(T) == 8, C, Z>,
                                     std::conditional_t<sizeof(T) == 4, S, D>>;
+
+/// The first choice for scalars of up to 8 bytes, and the second for double complex.
+template <class T, class Narrow, class Wide>
+using ByWidth = std::conditional_t<sizeof(T) <= 8, Narrow, Wide>;
 
 }  // namespace gabbro::detail::gpu

@@ -10,6 +10,10 @@ endif()
 
 if(GABBRO_VENDOR_BLAS)
   find_package(BLAS)
+  # A library with the plain name may be the reference BLAS, which is many times slower than Gabbro's product.
+  if(BLAS_LIBRARIES MATCHES "/libblas\\.[^/;]*$" AND NOT BLA_VENDOR STREQUAL "Generic")
+    set(BLAS_FOUND OFF)
+  endif()
 endif()
 if(GABBRO_VENDOR_BLAS AND BLAS_FOUND)
   target_compile_definitions(gabbro_host_settings INTERFACE GABBRO_HAS_VENDOR_BLAS=1)

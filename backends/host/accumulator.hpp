@@ -54,7 +54,8 @@ class Accumulator {
       for (int j = 0; j < block.cols; ++j) {
         T* column = block.address(0, j);
         const int diagonal = j - region.last_diagonal;
-        for (int i = most(row_begin, diagonal); i < row_end; ++i) sum(i, j) = f(column[i * row_stride], sum(i, j), i == diagonal);
+        for (int i = most(row_begin, diagonal); i < row_end; ++i)
+          sum(i, j) = f(column[i * row_stride], sum(i, j), i == diagonal);
       }
     };
     if (block.row_stride == 1) return combine_part(0, rows, 1);

@@ -3,11 +3,12 @@
 
 #define GABBRO_BACKEND on_host
 #define GABBRO_KERNEL inline
-#define GABBRO_UNROLL XU
-#ifndef XU
-#define XU
-#endif
+#define GABBRO_UNROLL _Pragma("GCC unroll 32")
+#define GABBRO_UNROLL_ON_GPU _Pragma("GCC unroll 1")
 #define GABBRO_KEEP_LOOP
+#ifdef __NVCC__
+#pragma nv_diag_suppress 1675  // nvcc does not know that pragma, but passes it on to the compiler that does.
+#endif
 
 #include <core/build.hpp>
 #include <core/queue.hpp>

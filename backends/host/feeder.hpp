@@ -21,7 +21,8 @@ class Feeder {
     const auto rows = static_cast<int>(from.rows);
     int done = 0;
     if (from.row_stride == 1) {
-      for (int k = 0; k < columns; ++k) std::memcpy(static_cast<void*>(&stage(0, k)), &from(0, k), rows * sizeof(T));
+      for (int k = 0; k < columns; ++k)
+        std::memcpy(static_cast<void*>(&stage(0, k)), &from(0, k), rows * sizeof(T));
       done = rows;
     }
     // A cache line's worth of rows at a time: either they share a line, or each is a stream of its own.

@@ -101,7 +101,7 @@ auto denominators(const Pack<T>& x) {
 template <class T>
 bool is_ordinary(const Pack<T>& x) {
   const auto sizes = denominators(x);
-  const auto holds = (sizes >= least_ordinary<Real<T>>) & (sizes <= most_ordinary<Real<T>>);
+  const auto holds = (sizes >= least_ordinary<Real<T>>)&(sizes <= most_ordinary<Real<T>>);
   auto all = holds[0];
   for (unsigned e = 1; e < sizeof(holds) / sizeof(all); ++e) all &= holds[e];
   return all != 0;

@@ -2,66 +2,66 @@
 #pragma once
 
 #include <host/accumulator.hpp>
+#include <host/vendor_blas.hpp>
 #include <tuple>
 
-#ifndef XR
-#define XR 192
-#define XC 192
-#define XD 96
-#endif
 namespace gabbro::detail::on_host {
 
 struct Tuning {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+
   template <class T, int Rows, int Cols>
   struct TileOf {
     using Scalar = T;
     using Cell = backend::Pack<T>;
     static constexpr int rows = Rows, cols = Cols;
     static constexpr int threads = 1, resident = 1;
-    static constexpr int depth = sizeof(T) == 16 ? 48 : XD, stages = 1;
+    static constexpr int depth = sizeof(T) == 16 ? 48 : 96, stages = 1;
     static constexpr int strip = 12, block_row_lanes = 1, block_col_lanes = 1;
     static constexpr int grain = most(strip, backend::block_rows<T>);
   };
   template <class T>
-  using ProductTile = std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, XR, XC>>;
+  using ProductTile = std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, 192, 192>>;
   template <class T>
   using SolveTile = ProductTile<T>;
   template <class T>
   using LuTile = ProductTile<T>;
-  template <class T>
-  using SmallLuTile = LuTile<T>;
-  static bool prefers_small_lu_tiles(Index /*order*/) { return false; }
 
   template <class T, int Size>
   struct SizeClass {
     using Scalar = T;
     using Cell = backend::Pack<T>;
-    static constexpr int size = Size, row_lanes = 1, col_lanes = 1;
+    static constexpr int size = Size, smallest = 1, row_lanes = 1, col_lanes = 1;
     static constexpr int threads = 1, resident = 1, matrices = Cell::size;
     static constexpr int matrix_pitch = 1, row_pitch = matrices, col_pitch = matrices * size;
     static constexpr int elements = col_pitch * size;
   };
   template <class T>
-  using SizeClasses = std::tuple<SizeClass<T, 4>, SizeClass<T, 8>, SizeClass<T, 16>, SizeClass<T, 32>>;
+  using LaneClasses = std::tuple<SizeClass<T, 4>, SizeClass<T, 8>, SizeClass<T, 16>, SizeClass<T, 32>>;
+  template <class T>
+  using TeamClasses = std::tuple<>;
+  template <class T>
+  using InterleavedClasses = std::tuple<>;
 
   static constexpr int plain_threads = 1;
   static constexpr int band = 4;
-  static Index matrices_that_fill(const Kokkos::DefaultHostExecutionSpace& exec) { return Index{4} * exec.concurrency(); }
-  template <class T>
-  static Index cholesky_teams(const Kokkos::DefaultHostExecutionSpace& exec, Index /*rows*/) { return exec.concurrency(); }
   static constexpr Index least_vendor_volume = 1 << 12;
 
-  // Built for a plain x86-64, the accumulator has a fraction of the speed of a BLAS that looks at the
-  // processor when it starts, so that BLAS gets more of the work.
-  static constexpr bool is_outrun = backend::vector_bytes == 16 && backend::vector_registers == 16;
-  static constexpr Index triangle_leaf = is_outrun ? 2 * 192 : 3072;
-  template <class T>
-  static bool solves_in_one_launch(Index right_hand_sides, Index order) {
-    return order <= triangle_leaf || right_hand_sides < 8;
+  /// The order up to which work stays away from the system's BLAS. That BLAS has the faster product, by far
+  /// if this is built for a plain x86-64. But its threads and Kokkos' compete for the cores at each handover.
+  static Index triangle_leaf(const Host& exec) {
+    constexpr bool is_plain_x86 = backend::vector_bytes == 16 && backend::vector_registers == 16;
+    return exec.concurrency() == 1 ? 192 : is_plain_x86 ? 768 : 3072;
+  }
+  static bool solves_in_one_launch(const Host& exec, Index right_hand_sides, Index order) {
+    return !backend::VendorBlas::exists || order <= triangle_leaf(exec) || right_hand_sides < 8;
+  }
+  static bool factors_in_one_launch(const Host& exec, Index /*rows*/, Index cols) {
+    return !backend::VendorBlas::exists || cols <= triangle_leaf(exec);
   }
   template <class T>
-  static bool factors_in_one_launch(Index /*rows*/, Index cols) {
-    return cols <= triangle_leaf;
+  static Index cholesky_teams(const Host& exec, Index /*rows*/) {
+    return exec.concurrency();
   }
 };
 

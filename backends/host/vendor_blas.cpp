@@ -2,14 +2,10 @@
 #include <host/vendor_blas.hpp>
 #include <tuple>
 
-
-
 // The last two arguments are the lengths of the two strings, which Fortran passes unseen.
 template <class T>
-using Gemm = void(const char*, const char*, const int*, const int*, const int*, const T*, const T*, const int*,
-                  const T*, const int*, const T*, T*, const int*, std::size_t, std::size_t);
-
-
+using Gemm = void(const char*, const char*, const int*, const int*, const int*, const T*, const T*,
+                  const int*, const T*, const int*, const T*, T*, const int*, std::size_t, std::size_t);
 
 extern "C" {
 Gemm<float> sgemm_;
@@ -25,8 +21,8 @@ using Host = Kokkos::DefaultHostExecutionSpace;
 template <class T>
 bool VendorBlas::gemm(const Host& /*exec*/, const BlasGemm<T>& call) {
   const auto& [m, n, k, alpha, a, b, beta, c, ldc] = call;
-  std::get<Gemm<T>*>(std::make_tuple(sgemm_, dgemm_, cgemm_, zgemm_))(&a.op, &b.op, &m, &n, &k, &alpha, a.data, &a.ld,
-                                                                 b.data, &b.ld, &beta, c, &ldc, 1, 1);
+  std::get<Gemm<T>*>(std::make_tuple(sgemm_, dgemm_, cgemm_, zgemm_))(
+      &a.op, &b.op, &m, &n, &k, &alpha, a.data, &a.ld, b.data, &b.ld, &beta, c, &ldc, 1, 1);
   return true;
 }
 

@@ -20,15 +20,19 @@ void run(Trial<T>& trial) {
     const auto right = whole(b.original()).with(op_b);
     const auto given = whole(c.original());
     const auto p = given.signs();
-    return scaled_residual<T>(whole(c.result()) * p, combine(alpha, left * (right * p), beta, given * p), size.k,
-                              left.norm() * right.reach() + given.reach());
+    return scaled_residual<T>(whole(c.result()) * p, combine(alpha, left * (right * p), beta, given * p),
+                              size.k, left.norm() * right.reach() + given.reach());
   };
-  trial.time([&] { gabbro::gemm(trial.exec, op_a, op_b, alpha, a.view(), b.view(), beta, c.view()); }, residual);
+  trial.time([&] { gabbro::gemm(trial.exec, op_a, op_b, alpha, a.view(), b.view(), beta, c.view()); },
+             residual);
   trial.time_lapack([&] { lapack::gemm(op_a, op_b, alpha, a.on_host(), b.on_host(), beta, c.on_host()); });
-  trial.time_vendor([&](auto peer) { return peer.gemm(op_a, op_b, alpha, a.on_device(), b.on_device(), beta, c.on_device()); });
+  trial.time_vendor([&](auto peer) {
+    return peer.gemm(op_a, op_b, alpha, a.on_device(), b.on_device(), beta, c.on_device());
+  });
 }
 
-const bool added = add_routine("gemm", "Product of m x k and k x n", Routine::Shape::Any, [](auto& trial) { run(trial); });
+const bool added =
+    add_routine("gemm", "Product of m x k and k x n", Routine::Shape::Any, [](auto& trial) { run(trial); });
 
 }  // namespace
 }  // namespace gabbro::tester

@@ -11,7 +11,8 @@ void run(Trial<T>& trial) {
   auto& a = trial.batch(m, n, Role::Dominant);
   const Index count = a.original().count;
   const auto infos = trial.infos(count);
-  const double steps = volume(m, n, order) - volume(m + n, order, order) / 2 + volume(order, order, order) / 3;
+  const double steps =
+      volume(m, n, order) - volume(m + n, order, order) / 2 + volume(order, order, order) / 3;
   trial.describe({{"m", m}, {"n", n}, {"batch", count}}, volume(count) * steps);
 
   const auto residual = [&] {

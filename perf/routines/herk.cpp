@@ -22,17 +22,20 @@ void run(Trial<T>& trial, bool is_hermitian) {
     const auto right = left.with(turn);
     const auto given = symmetric(c.original(), uplo, is_hermitian);
     const auto p = given.signs();
-    return scaled_residual<T>(symmetric(c.result(), uplo, is_hermitian) * p, combine(alpha, left * (right * p), beta, given * p), k,
+    return scaled_residual<T>(symmetric(c.result(), uplo, is_hermitian) * p,
+                              combine(alpha, left * (right * p), beta, given * p), k,
                               left.norm() * right.reach() + given.reach());
   };
   if (is_hermitian) {
     trial.time([&] { gabbro::herk(trial.exec, uplo, op, alpha, a.view(), beta, c.view()); }, residual);
     trial.time_lapack([&] { lapack::herk(uplo, op, alpha, a.on_host(), beta, c.on_host()); });
-    trial.time_vendor([&](auto peer) { return peer.herk(uplo, op, alpha, a.on_device(), beta, c.on_device()); });
+    trial.time_vendor(
+        [&](auto peer) { return peer.herk(uplo, op, alpha, a.on_device(), beta, c.on_device()); });
   } else {
     trial.time([&] { gabbro::syrk(trial.exec, uplo, op, alpha, a.view(), beta, c.view()); }, residual);
     trial.time_lapack([&] { lapack::syrk(uplo, op, T(alpha), a.on_host(), T(beta), c.on_host()); });
-    trial.time_vendor([&](auto peer) { return peer.syrk(uplo, op, alpha, a.on_device(), beta, c.on_device()); });
+    trial.time_vendor(
+        [&](auto peer) { return peer.syrk(uplo, op, alpha, a.on_device(), beta, c.on_device()); });
   }
 }
 

@@ -12,7 +12,8 @@ void run(Trial<T>& trial, bool factors) {
   auto& a = trial.matrix(n, n, Role::PositiveDefinite);  // or, in one triangle, a factor
   auto& b = trial.matrix(n, nrhs);
   const auto info = trial.info();
-  trial.describe({{"n", n}, {"nrhs", nrhs}}, volume(n, n, nrhs) + (factors ? volume(n, n + 1, n + 2) / 6 : 0), uplo);
+  trial.describe({{"n", n}, {"nrhs", nrhs}}, volume(n, n, nrhs) + (factors ? volume(n, n + 1, n + 2) / 6 : 0),
+                 uplo);
 
   const auto residual = [&] {
     const auto given = symmetric(a.original(), uplo, true);
@@ -23,7 +24,12 @@ void run(Trial<T>& trial, bool factors) {
     return scaled_residual<T>(factors ? given * (x * p) : l * (lh * (x * p)), whole(b.original()) * p, n,
                               factors ? given.norm() * x.reach() : l.norm() * (lh.norm() * x.reach()));
   };
-  trial.time([&] { factors ? gabbro::posv(trial.exec, uplo, a.view(), b.view(), info) : gabbro::potrs(trial.exec, uplo, a.view(), b.view()); }, residual);
+  trial.time(
+      [&] {
+        factors ? gabbro::posv(trial.exec, uplo, a.view(), b.view(), info)
+                : gabbro::potrs(trial.exec, uplo, a.view(), b.view());
+      },
+      residual);
   trial.time_lapack([&] {
     if (!factors || lapack::potrf(uplo, a.on_host()) == 0) lapack::potrs(uplo, a.on_host(), b.on_host());
   });
@@ -34,8 +40,8 @@ void run(Trial<T>& trial, bool factors) {
   });
 }
 
-const bool added = add_routine("posv", "Positive definite solve of order n, with --nrhs", Routine::Shape::Square,
-                               [](auto& trial) { run(trial, true); }) &&
+const bool added = add_routine("posv", "Positive definite solve of order n, with --nrhs",
+                               Routine::Shape::Square, [](auto& trial) { run(trial, true); }) &&
                    add_routine("potrs", "The same from a Cholesky factor", Routine::Shape::Square,
                                [](auto& trial) { run(trial, false); });
 

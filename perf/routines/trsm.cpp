@@ -24,9 +24,12 @@ void run(Trial<T>& trial) {
     const auto given = whole(b.original()).with(turn) * p;
     return scaled_residual<T>(t * (x * p), combine(alpha, given, 0.0, given), order, t.norm() * x.reach());
   };
-  trial.time([&] { gabbro::trsm(trial.exec, o.side, o.uplo, o.op_a, o.diag, alpha, a.view(), b.view()); }, residual);
+  trial.time([&] { gabbro::trsm(trial.exec, o.side, o.uplo, o.op_a, o.diag, alpha, a.view(), b.view()); },
+             residual);
   trial.time_lapack([&] { lapack::trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_host(), b.on_host()); });
-  trial.time_vendor([&](auto peer) { return peer.trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_device(), b.on_device()); });
+  trial.time_vendor([&](auto peer) {
+    return peer.trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_device(), b.on_device());
+  });
 }
 
 const bool added = add_routine("trsm", "Triangular solve, where B is m x n", Routine::Shape::Any,

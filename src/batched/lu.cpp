@@ -10,42 +10,35 @@ namespace {
 
 /// Left-looking LU of a whole batch in one launch. Step d finishes the diagonal tile (d, d), then the
 /// tiles of L under it and those of U to its right.
-///
-/// If there are matrices enough, each team takes all the tiles of one. If not, teams draw single tiles,
-/// and tickets go through all matrices before they go on to the next tile.
-template <class Shape>
+/// Tickets go through all matrices before they go on to the next tile, so a large batch never waits, and
+/// a few large matrices still fill the device.
+template <class T>
 struct LuTiles {
-  using T = typename Shape::Scalar;
+  using Shape = Tuning::LuTile<T>;
   static constexpr int size = Shape::rows;
   Batch<T> batch;
   Matrix<int> infos;
   int tile_rows, tile_cols;
-  int* counters;  ///< If teams share matrices: the ticket, then each matrix's progress in L and in U.
+  int* counters;  ///< The ticket; then, for each matrix, the progress of each row and column of tiles.
 
   GABBRO_KERNEL int tiles_in_step(int d) const { return tile_rows + tile_cols - 2 * d - 1; }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     Tile<Shape> tile(member);
-    int b = member.league_rank();
-    int place = 0;
-    int tiles = tile_rows * tile_cols;
-    if (counters != nullptr) {
-      const int ticket = draw_ticket(tile, counters);
-      b = ticket % static_cast<int>(batch.count), place = ticket / static_cast<int>(batch.count), tiles = 1;
-    }
-    auto a = batch[b];
+    const int ticket = draw_ticket(tile, counters);
+    const int b = ticket % static_cast<int>(batch.count);
+    int place = ticket / static_cast<int>(batch.count);
+    int d = 0;
+    for (; place >= tiles_in_step(d); ++d) place -= tiles_in_step(d);
+    // A tile of U is found as one of L is, in the transposed matrix.
+    const bool is_u = place >= tile_rows - d;
+    auto a = is_u ? batch[b].transposed() : batch[b];
     a.data = backend::as_global(a.data);
-    for (int d = 0; tiles > 0; --tiles, ++place) {
-      for (; place >= tiles_in_step(d); ++d) place -= tiles_in_step(d);
-      // A tile of U is found as one of L is, in the transposed matrix.
-      const bool is_u = place >= tile_rows - d;
-      finish(tile, b, is_u ? a.transposed() : a, is_u, is_u ? place - tile_rows + 2 * d + 1 : d + place, d);
-    }
+    finish(tile, b, a, is_u, is_u ? place - tile_rows + 2 * d + 1 : d + place, d);
   }
 
   GABBRO_KERNEL Progress progress_of(int b, bool is_u, int i) const {
-    if (counters == nullptr) return {};
-    return {counters + 1 + b * (tile_rows + tile_cols) + (is_u ? tile_rows : 0) + i};
+    return {counters + 1 + static_cast<Index>(b) * (tile_rows + tile_cols) + (is_u ? tile_rows : 0) + i};
   }
 
   /// L_id = (A_id - sum over k < d of L_ik U_kd) U_dd^-1
@@ -58,7 +51,8 @@ struct LuTiles {
     const auto out = own_rows.block(0, col, size, size);
 
     tile.start_negated(out);
-    add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_cols.first_cols(col), diagonal_progress);
+    add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_cols.first_cols(col),
+                diagonal_progress);
     if (i == d) {
       lu_tile(tile, out, progress.from(col), diagonal_progress.from(col), Info{infos.address(b, 0), col});
     } else {
@@ -69,16 +63,15 @@ struct LuTiles {
   }
 };
 
-template <class Shape, class T>
+template <class T>
 void lu_in_tiles(const Exec& exec, const Batch<T>& batch, const Matrix<int>& infos) {
+  using Shape = Tuning::LuTile<T>;
   const auto tile_rows = static_cast<int>(pieces(batch.first.rows, Shape::rows));
   const auto tile_cols = static_cast<int>(pieces(batch.first.cols, Shape::cols));
-  const Index tiles = static_cast<Index>(tile_rows) * tile_cols;
-  const bool shares = tiles > 1 && batch.count < Tuning::matrices_that_fill(exec);
-  int* counters = shares ? Workspace(exec).zeroed_counters(1 + batch.count * (tile_rows + tile_cols)) : nullptr;
+  int* counters = Workspace(exec).zeroed_counters(1 + batch.count * (tile_rows + tile_cols));
   set_to_zero(exec, infos);
-  launch_tiles<Shape>("gabbro::batched::getrf_nopiv::tiles", exec, batch.count * (shares ? tiles : 1),
-                      LuTiles<Shape>{batch, infos, tile_rows, tile_cols, counters});
+  launch_tiles<Shape>("gabbro::batched::getrf_nopiv::tiles", exec, batch.count * tile_rows * tile_cols,
+                      LuTiles<T>{batch, infos, tile_rows, tile_cols, counters});
 }
 
 }  // namespace
@@ -88,12 +81,7 @@ void getrf_nopiv(const Space& exec, Batch<T> batch, Matrix<int> infos) {
   if (batch.count == 0) return;
   const Workspace workspace(exec);
   if (batch.first.empty()) return set_to_zero(exec, infos);
-  if (lu_in_registers(exec, batch, infos)) return;
-  if (Tuning::prefers_small_lu_tiles(least(batch.first.rows, batch.first.cols))) {
-    lu_in_tiles<Tuning::SmallLuTile<T>>(exec, batch, infos);
-  } else {
-    lu_in_tiles<Tuning::LuTile<T>>(exec, batch, infos);
-  }
+  if (!lu_in_registers(exec, batch, infos)) lu_in_tiles(exec, batch, infos);
 }
 
 template void getrf_nopiv(const Exec&, Batch<Scalar>, Matrix<int>);

@@ -20,12 +20,13 @@ class Staging {
         inner_{static_cast<int>(batch.first.cols), Shape::col_pitch, batch.first.col_stride},
         outer_{Shape::matrices, Shape::matrix_pitch, batch.stride, true} {
     // An array of pointers has no stride from matrix to matrix, so that axis stays outermost.
-    const bool is_strided = batch.pointers == nullptr;
+    // So it does for a single thread, which goes through all its matrices side by side.
+    const bool is_sortable = batch.pointers == nullptr && Shape::threads > 1;
     const auto order = [](Axis& x, Axis& y) {
       if (std::abs(y.stride) < std::abs(x.stride)) std::swap(x, y);
     };
     order(near_, inner_);
-    if (is_strided) order(inner_, outer_), order(near_, inner_);
+    if (is_sortable) order(inner_, outer_), order(near_, inner_);
 
     int threads = Shape::threads;
     for (Axis* axis : {&near_, &inner_, &outer_}) {
@@ -35,7 +36,7 @@ class Staging {
       threads /= axis->threads;
       ranks_used_ *= axis->threads;
     }
-    if (Shape::threads > 1 && is_strided && outer_.extent / outer_.threads > inner_.extent / inner_.threads) {
+    if (is_sortable && outer_.extent / outer_.threads > inner_.extent / inner_.threads) {
       std::swap(inner_, outer_);  // The longer loop goes inside.
     }
   }
@@ -43,18 +44,37 @@ class Staging {
   /// Calls f(element in scratch, element in memory) on each element of a share.
   template <class F>
   GABBRO_KERNEL void for_each(int rank, const Batch<T>& share, T* scratch, const F& f) const {
-    const auto end = [&](const Axis& axis) { return axis.is_matrix ? static_cast<int>(share.count) : axis.extent; };
+    const auto end = [&](const Axis& axis) {
+      return axis.is_matrix ? static_cast<int>(share.count) : axis.extent;
+    };
     const auto plane = [&](int z) {
-      return share.pointers != nullptr ? backend::as_global(share.pointers[z]) : share.first.data + z * outer_.stride;
+      return share.pointers != nullptr ? backend::as_global(share.pointers[z])
+                                       : share.first.data + z * outer_.stride;
     };
     if constexpr (Shape::threads == 1) {
-      for (int z = 0; z < end(outer_); ++z) {
-        for (int y = 0; y < end(inner_); ++y) {
-          walk(near_, end(near_), scratch + (y * inner_.pitch + z * outer_.pitch), plane(z) + y * inner_.stride, f);
+      static_assert(Shape::matrix_pitch == 1);
+      T* matrices[Shape::matrices];
+      for (int z = 0; z < Shape::matrices; ++z) matrices[z] = plane(least(z, end(outer_) - 1));
+      // A share that is not full takes its last matrix several times over, with the same result each time.
+      const Axis near = near_, inner = inner_;
+      for (int y = 0; y < inner.extent; ++y) {
+        for (int x = 0; x < near.extent; x += 64 / sizeof(T)) {  // the same line of the next share
+          for (T* matrix : matrices)
+            __builtin_prefetch(matrix +
+                               (x * near.stride + y * inner.stride + Shape::matrices * outer_.stride));
+        }
+        for (int x = 0; x < near.extent; ++x) {
+          T* staged = scratch + (x * near.pitch + y * inner.pitch);
+          T cell[Shape::matrices];  // in a register, and so one access to scratch instead of several
+          for (int z = 0; z < Shape::matrices; ++z) cell[z] = staged[z];
+          for (int z = 0; z < Shape::matrices; ++z)
+            f(cell + z, matrices[z] + (x * near.stride + y * inner.stride));
+          for (int z = 0; z < Shape::matrices; ++z) staged[z] = cell[z];
         }
       }
     } else {
-      static_assert(Shape::threads >= Shape::size && Shape::threads >= Shape::matrices && Shape::threads <= 512);
+      static_assert(Shape::threads >= Shape::size && Shape::threads >= Shape::matrices &&
+                    Shape::threads <= 512);
       const auto first = [&](const Axis& axis) {
         const int place = axis.by_ranks_apart(rank);
         return place - axis.by_threads(place) * axis.threads;

@@ -35,36 +35,47 @@ struct ProductTiles {
     const int diagonal = is_cut ? static_cast<int>(row - col) : Region::all_diagonals;
     Tile<Shape> tile(member);
     tile.start_at_zero(out, diagonal);
-    add_product(tile, a.block(row, 0, Shape::rows, a.cols), b.transposed().block(col, 0, Shape::cols, a.cols));
+    add_product(tile, a.block(row, 0, Shape::rows, a.cols),
+                b.transposed().block(col, 0, Shape::cols, a.cols));
 
     // All of C is read before any is written, so that the reads overlap.
-    const auto clean = [&](T x, bool is_diagonal) { return is_diagonal && part == Part::LowerWithRealDiagonal ? T(real_part(x)) : x; };
+    const auto clean = [&](T x, bool is_diagonal) {
+      return is_diagonal && part == Part::LowerWithRealDiagonal ? T(real_part(x)) : x;
+    };
     if (beta == T(0)) {
-      tile.sum.combine(out, tile.region, [&](const T& /*old*/, T sum, bool /*is_diagonal*/) { return scaled(alpha, sum); });
+      tile.sum.combine(out, tile.region,
+                       [&](const T& /*old*/, T sum, bool /*is_diagonal*/) { return scaled(alpha, sum); });
     } else {
-      tile.sum.combine(out, tile.region, [&](const T& old, T sum, bool is_diagonal) { return scaled(alpha, sum) + scaled(beta, clean(old, is_diagonal)); });
+      tile.sum.combine(out, tile.region, [&](const T& old, T sum, bool is_diagonal) {
+        return scaled(alpha, sum) + scaled(beta, clean(old, is_diagonal));
+      });
     }
-    tile.sum.combine(out, tile.region, [&](T& element, T sum, bool is_diagonal) { return element = clean(sum, is_diagonal); });
+    tile.sum.combine(out, tile.region,
+                     [&](T& element, T sum, bool is_diagonal) { return element = clean(sum, is_diagonal); });
   }
 };
 
 template <class T>
-void multiply_tiles(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {
+void multiply_tiles(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta,
+                    Matrix<T> c) {
   if (alpha == T(0) || a.cols == 0) {
     if (beta == T(1)) return;
     alpha = T(0), a = {nullptr, a.rows, 0, 0, 0}, b = {nullptr, 0, b.cols, 0, 0};
   }
-  for (; a.cols > longest_product; a = a.from(0, longest_product), b = b.from(longest_product, 0), beta = T(1)) {
+  for (; a.cols > longest_product;
+       a = a.from(0, longest_product), b = b.from(longest_product, 0), beta = T(1)) {
     multiply_tiles(exec, part, alpha, a.first_cols(longest_product), b.first_rows(longest_product), beta, c);
   }
   const ProductTiles<T> kernel{part, alpha, beta, a, b, c};
-  launch_tiles<Tuning::ProductTile<T>>("gabbro::gemm::tiles", exec, kernel.tile_rows() * kernel.tile_cols(), kernel);
+  launch_tiles<Tuning::ProductTile<T>>("gabbro::gemm::tiles", exec, kernel.tile_rows() * kernel.tile_cols(),
+                                       kernel);
 }
 
 /// C := alpha A B + beta C in the lower triangle of a square C.
 template <class T>
-void multiply_lower(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {
-  if (!backend::VendorBlas::exists || c.rows <= Tuning::triangle_leaf) {
+void multiply_lower(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta,
+                    Matrix<T> c) {
+  if (!backend::VendorBlas::exists || c.rows <= Tuning::triangle_leaf(exec)) {
     return multiply_tiles(exec, part, alpha, a, b, beta, c);
   }
   const Index half = round_up(c.rows / 2, Tuning::ProductTile<T>::rows);
@@ -93,7 +104,8 @@ void gemm(const Space& exec, T alpha, Matrix<const T> a, Matrix<const T> b, T be
 }
 
 template <class Space, class T>
-void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a, T beta, Matrix<T> c) {
+void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a, T beta,
+                 Matrix<T> c) {
   if (c.empty()) return;
   const Workspace workspace(exec);
   const bool is_hermitian = symmetry == Symmetry::Hermitian;

@@ -41,7 +41,7 @@ template <class T>
 void solve(const Exec& exec, T alpha, Matrix<const T> l, Diagonal diagonal, Matrix<T> b, const int* unless) {
   using Shape = Tuning::SolveTile<T>;
   // The vendor's GEMM cannot be made to depend on `unless`.
-  if (unless != nullptr || Tuning::solves_in_one_launch<T>(b.rows, b.cols)) {
+  if (unless != nullptr || Tuning::solves_in_one_launch(exec, b.rows, b.cols)) {
     const Index tile_rows = pieces(b.rows, Shape::rows);
     int* counters = Workspace(exec).zeroed_counters(1 + tile_rows);
     return launch_tiles<Shape>("gabbro::trsm::tiles", exec, tile_rows * pieces(b.cols, Shape::cols),
@@ -63,7 +63,8 @@ void trsm(const Space& exec, Side side, Uplo uplo, Op op, Diag diag, T alpha, Ma
           const int* unless) {
   if (b.empty()) return;
   const Workspace workspace(exec);
-  if (alpha == T(0)) return gemm(exec, alpha, b.first_cols(0).as_input(), b.first_rows(0).as_input(), alpha, b);
+  if (alpha == T(0))
+    return gemm(exec, alpha, b.first_cols(0).as_input(), b.first_rows(0).as_input(), alpha, b);
 
   // op(A) X = B is X^T op(A)^T = B^T, and X op(A) = B is X (op(A)^T)^T = B.
   const bool is_left = side == Side::Left;
@@ -75,6 +76,7 @@ void trsm(const Space& exec, Side side, Uplo uplo, Op op, Diag diag, T alpha, Ma
   solve(exec, alpha, l, diag == Diag::Unit ? Diagonal::Unit : Diagonal::Stored, b, unless);
 }
 
-template void trsm(const Exec&, Side, Uplo, Op, Diag, Scalar, Matrix<const Scalar>, Matrix<Scalar>, const int*);
+template void trsm(const Exec&, Side, Uplo, Op, Diag, Scalar, Matrix<const Scalar>, Matrix<Scalar>,
+                   const int*);
 
 }  // namespace gabbro::detail

@@ -29,10 +29,12 @@ struct CholeskyTiles {
     Tile<Shape> tile(member);
     for (int band = 0, first_ticket = 0;;) {
       const int ticket = draw_ticket(tile, counters);
-      for (; band < bands() && ticket >= first_ticket + tiles_in(band); ++band) first_ticket += tiles_in(band);
+      for (; band < bands() && ticket >= first_ticket + tiles_in(band); ++band)
+        first_ticket += tiles_in(band);
       if (band == bands()) return;
       const int place = ticket - first_ticket;
-      finish(tile, band + place / tiles_across(band), band * Shape::rows + place % tiles_across(band) * Shape::cols);
+      finish(tile, band + place / tiles_across(band),
+             band * Shape::rows + place % tiles_across(band) * Shape::cols);
     }
   }
 
@@ -42,11 +44,13 @@ struct CholeskyTiles {
     const Progress progress{counters + 1 + i};
     const Progress diagonal_progress{counters + 1 + col / Shape::rows};
     const auto own_rows = a.block(row, 0, (i + 1) * Shape::rows - row, a.cols);
-    const auto diagonal_rows = a.block(col, 0, least<Index>(Shape::cols, a.cols - col), a.cols).as_input().conjugate();
+    const auto diagonal_rows =
+        a.block(col, 0, least<Index>(Shape::cols, a.cols - col), a.cols).as_input().conjugate();
     const auto out = own_rows.block(0, col, Shape::rows, Shape::cols);
 
     tile.start_negated(out, T(1), row == col ? 0 : Region::all_diagonals);
-    add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_rows.first_cols(col), diagonal_progress);
+    add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_rows.first_cols(col),
+                diagonal_progress);
     if (row == col) {
       cholesky_tile(tile, out, progress.from(col), info.from(col));
     } else {
@@ -62,7 +66,7 @@ struct CholeskyTiles {
 template <class T>
 void cholesky(const Exec& exec, Matrix<T> a, Info info) {
   using Shape = Tuning::SolveTile<T>;
-  if (Tuning::factors_in_one_launch<T>(a.rows, a.cols)) {
+  if (Tuning::factors_in_one_launch(exec, a.rows, a.cols)) {
     const CholeskyTiles<T> kernel{a, info, Workspace(exec).zeroed_counters(1 + pieces(a.rows, Shape::rows))};
     Index tiles = 0;
     for (int band = 0; band < kernel.bands(); ++band) tiles += kernel.tiles_in(band);

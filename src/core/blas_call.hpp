@@ -54,7 +54,15 @@ std::optional<BlasGemm<T>> as_blas_gemm(T alpha, Matrix<const T> a, Matrix<const
   const auto right = blas_operand(b);
   const auto ldc = leading_dimension(c);
   if (!left || !right || !ldc) return std::nullopt;
-  return BlasGemm<T>{static_cast<int>(c.rows), static_cast<int>(c.cols), static_cast<int>(a.cols), alpha, *left, *right, beta, c.data, *ldc};
+  return BlasGemm<T>{static_cast<int>(c.rows),
+                     static_cast<int>(c.cols),
+                     static_cast<int>(a.cols),
+                     alpha,
+                     *left,
+                     *right,
+                     beta,
+                     c.data,
+                     *ldc};
 }
 
 }  // namespace gabbro::detail

@@ -23,7 +23,8 @@ void require(bool holds, const char* routine, const Words&... words) {
 template <class Option>
 void require_option(const char* routine, const char* name, Option option, Option last) {
   const int value = static_cast<int>(option);
-  require(value >= 0 && option <= last, routine, name, " is ", value, ", which is not one of its enumerators");
+  require(value >= 0 && option <= last, routine, name, " is ", value,
+          ", which is not one of its enumerators");
 }
 
 void require_data(const char* routine, const Argument& a) {
@@ -83,8 +84,8 @@ void check_raw_batch(const char* routine, const void* data, Index m, Index n, In
   require(m >= 0 && n >= 0, routine, "the matrices are ", m, " x ", n, " but no extent may be negative");
   require(count >= 0, routine, "count is ", count, " but must not be negative");
   require(ld >= m, routine, "ld is ", ld, " but must be at least m = ", m);
-  require(data != nullptr || m == 0 || n == 0 || count == 0, routine, "the pointer to ", count, " matrices of ",
-          m, " x ", n, " is null");
+  require(data != nullptr || m == 0 || n == 0 || count == 0, routine, "the pointer to ", count,
+          " matrices of ", m, " x ", n, " is null");
 }
 
 void check_disjoint(const char* routine, Index m, Index n, Index ld, Index stride, Index count) {

@@ -69,7 +69,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_ordinary(const T& x) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void multiply_add(T& c, const T& a, const T& b) {
   if constexpr (is_complex<T>) {
-    c = T(c.real() + a.real() * b.real() - a.imag() * b.imag(), c.imag() + a.real() * b.imag() + a.imag() * b.real());
+    c = T(c.real() + a.real() * b.real() - a.imag() * b.imag(),
+          c.imag() + a.real() * b.imag() + a.imag() * b.real());
   } else {
     c += a * b;
   }

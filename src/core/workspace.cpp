@@ -53,7 +53,8 @@ Caches& caches() {
 }
 
 Integers allocate(const Exec& exec, Index count) {
-  return Integers(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("gabbro::workspace")), count);
+  return Integers(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("gabbro::workspace")),
+                  count);
 }
 
 struct Zero {

@@ -46,14 +46,16 @@ void getrf_nopiv(const Exec& exec, const AView& As, const InfoView& infos) {
   GABBRO_REQUIRE_OUTPUT("batched::getrf_nopiv", "infos", Exec, InfoView, int, 1, 1, "1");
   const auto batch = detail::describe_batch(As);
   const auto results = detail::describe(infos);
-  detail::check_batch("batched::getrf_nopiv", detail::Argument("As", batch.first), batch.count, detail::Argument("infos", results));
+  detail::check_batch("batched::getrf_nopiv", detail::Argument("As", batch.first), batch.count,
+                      detail::Argument("infos", results));
   detail::getrf_nopiv(exec, batch, results);
 }
 
 /// The same on a raw batch, whose matrices must not overlap.
 template <class Exec, class T, class InfoView>
 void getrf_nopiv(const Exec& exec, const RawBatch<T>& As, const InfoView& infos) {
-  static_assert(!std::is_const_v<T>, "gabbro::batched::getrf_nopiv: As is written, so it must not point to const");
+  static_assert(!std::is_const_v<T>,
+                "gabbro::batched::getrf_nopiv: As is written, so it must not point to const");
   GABBRO_REQUIRE_BUILT("batched::getrf_nopiv", Exec, std::remove_const_t<T>);
   GABBRO_REQUIRE_OUTPUT("batched::getrf_nopiv", "infos", Exec, InfoView, int, 1, 1, "1");
   const auto& [first, count, stride, array] = As.batch;

@@ -23,7 +23,8 @@ void gemm(const Exec& exec, Op op_a, Op op_b, detail::ScalarOf<CView> alpha, con
   const auto a = detail::describe(A).as_input().with(op_a);
   const auto b = detail::describe(B).as_input().with(op_b);
   const auto c = detail::describe(C);
-  detail::check_gemm(op_a, op_b, detail::Argument("op(A)", a), detail::Argument("op(B)", b), detail::Argument("C", c));
+  detail::check_gemm(op_a, op_b, detail::Argument("op(A)", a), detail::Argument("op(B)", b),
+                     detail::Argument("C", c));
   detail::gemm(exec, alpha, a, b, beta, c);
 }
 
@@ -41,7 +42,8 @@ void herk(const Exec& exec, Uplo uplo, Op op, detail::Real<detail::ScalarOf<CVie
   const auto a = detail::describe(A).as_input().with(op);
   const auto c = detail::describe(C);
   const Op refused = Op::Trans;
-  detail::check_rank_update("herk", uplo, op, detail::is_complex<T> ? &refused : nullptr, detail::Argument("op(A)", a), detail::Argument("C", c));
+  detail::check_rank_update("herk", uplo, op, detail::is_complex<T> ? &refused : nullptr,
+                            detail::Argument("op(A)", a), detail::Argument("C", c));
   detail::rank_update(exec, detail::Symmetry::Hermitian, uplo, T(alpha), a, T(beta), c);
 }
 
@@ -59,7 +61,8 @@ void syrk(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, con
   const auto a = detail::describe(A).as_input().with(op);
   const auto c = detail::describe(C);
   const Op refused = Op::ConjTrans;
-  detail::check_rank_update("syrk", uplo, op, detail::is_complex<T> ? &refused : nullptr, detail::Argument("op(A)", a), detail::Argument("C", c));
+  detail::check_rank_update("syrk", uplo, op, detail::is_complex<T> ? &refused : nullptr,
+                            detail::Argument("op(A)", a), detail::Argument("C", c));
   detail::rank_update(exec, detail::Symmetry::Symmetric, uplo, alpha, a, beta, c);
 }
 

@@ -1,4 +1,4 @@
-// Small factorizations in the registers of a group of lanes.
+// Small factorizations in the registers of a group of threads.
 #pragma once
 
 #include <backend.hpp>
@@ -15,131 +15,121 @@ GABBRO_KERNEL T invert(const T& x) {
   }
 }
 
-/// A Size x Size matrix dealt cyclically, like cards, to a grid of RowLanes x ColLanes neighbouring
-/// threads. Each lane holds `height` x `width` slots. On the host the grid is 1 x 1.
+/// A Size x Size matrix dealt cyclically, like cards, to a grid of RowLanes x ColLanes threads. Each lane
+/// holds `height` x `width` slots. On the host the grid is 1 x 1.
 template <class T, int Size, int RowLanes, int ColLanes>
 struct Dealt {
-  static_assert(Size % RowLanes == 0 && Size % ColLanes == 0 && RowLanes % ColLanes == 0);
-  static constexpr int lanes = RowLanes * ColLanes, height = Size / RowLanes, width = Size / ColLanes;
+  static_assert(Size % RowLanes == 0 && RowLanes % ColLanes == 0);
+  static constexpr int size = Size, row_lanes = RowLanes, col_lanes = ColLanes, lanes = RowLanes * ColLanes;
+  static constexpr int height = Size / RowLanes, width = Size / ColLanes;
+
+  /// A step of elimination: its pivot is (k, k), in slot (i, j) of the lane at (r, c).
+  struct Step {
+    int k, i, j, r, c;
+  };
 
   T slots[width][height];
   const int lane_row, lane_col;
 
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): for_each fills the slots that are used
-  GABBRO_KERNEL explicit Dealt(int rank)
-      : lane_row(static_cast<int>(static_cast<unsigned>(rank) % RowLanes)),
-        lane_col(static_cast<int>(static_cast<unsigned>(rank) / RowLanes % ColLanes)) {}
+  /// Neighbouring ranks go down a column, unless `by_columns` is false.
+  GABBRO_KERNEL explicit Dealt(unsigned rank, bool by_columns = true)
+      : lane_row(static_cast<int>(by_columns ? rank % RowLanes : rank / ColLanes % RowLanes)),
+        lane_col(static_cast<int>(by_columns ? rank / RowLanes % ColLanes : rank % ColLanes)) {}
 
   GABBRO_KERNEL int row(int i) const { return i * RowLanes + lane_row; }
   GABBRO_KERNEL int col(int j) const { return j * ColLanes + lane_col; }
 
-  /// Calls f(row, column, element) on this lane's elements. It may skip those before (first, first).
+  /// Calls f(row, column, element) on this lane's elements. It may skip the columns before `first`.
   template <class F>
   GABBRO_KERNEL void for_each(const F& f, int first = 0) {
-    const int begin = backend::is_gpu ? 0 : first;
-    GABBRO_UNROLL
-    for (int j = begin; j < width; ++j) {
+    GABBRO_UNROLL_ON_GPU
+    for (int j = backend::is_gpu ? 0 : first; j < width; ++j) {
       GABBRO_UNROLL
-      for (int i = begin; i < height; ++i) f(row(i), col(j), slots[j][i]);
+      for (int i = 0; i < height; ++i) f(row(i), col(j), slots[j][i]);
     }
-  }
-
-  /// What the lane at (r, c) of the grid holds in slot (i, j). All lanes must ask together.
-  GABBRO_KERNEL T from_lane(int r, int c, int i, int j) const {
-    if constexpr (lanes == 1) {
-      return slots[j][i];
-    } else {
-      return backend::from_lane<lanes>(slots[j][i], r + c * RowLanes);
-    }
-  }
-  /// Elements (k, k), (row(i), k), (k, col(j)) and (col(j), k).
-  GABBRO_KERNEL T diagonal(int k) const { return from_lane(k % RowLanes, k % ColLanes, k / RowLanes, k / ColLanes); }
-  GABBRO_KERNEL T in_column(int i, int k) const {
-    return ColLanes == 1 ? slots[k][i] : from_lane(lane_row, k % ColLanes, i, k / ColLanes);
-  }
-  GABBRO_KERNEL T in_row(int k, int j) const { return from_lane(k % RowLanes, lane_col, k / RowLanes, j); }
-  GABBRO_KERNEL T in_column_mirrored(int j, int k) const {
-    return from_lane(col(j) % RowLanes, k % ColLanes, j * ColLanes / RowLanes, k / ColLanes);
   }
 
   /// A = L U without pivoting, with the pivots first <= k < last. Calls on_divisor(k, divisor) at each
-  /// step, and on_unusual(k, pivot) at least for each pivot that is zero.
-  template <class OnDivisor, class OnUnusual>
-  GABBRO_KERNEL void factor_lu(int first, int last, const OnDivisor& on_divisor, const OnUnusual& on_unusual) {
-    GABBRO_UNROLL
-    for (int k = 0; k < Size; ++k) {
-      if (k < first || k >= last) {
-        on_divisor(k, Divisor<T>::from_reciprocal(T{}));
-        continue;
-      }
-      const T pivot = diagonal(k);
+  /// step, and on_unusual(k, pivot) at least for each pivot that is zero. `exchange` is one of
+  /// exchange.hpp's.
+  template <class Exchange, class OnDivisor, class OnUnusual>
+  GABBRO_KERNEL void factor_lu(int first, int last, const Exchange& exchange, const OnDivisor& on_divisor,
+                               const OnUnusual& on_unusual) {
+    for_steps(first, last, [&](const Step& step) {
       T l[height], u[width];
-      for_rows_after(k, [&](int i) { l[i] = in_column(i, k); });
-      for_cols_after(k, [&](int j) { u[j] = in_row(k, j); });
+      const T pivot = exchange(*this, step, l, u);
       const auto divide_by = [&](const Divisor<T>& divide) {
-        on_divisor(k, divide);
-        for_rows_after(k, [&](int i) { l[i] = divide(l[i]); });
+        on_divisor(step.k, divide);
+        for_rows_after(step.i, [&](int i) { l[i] = divide(l[i]); });
       };
       if (__builtin_expect(is_ordinary(pivot), true)) {
         divide_by(Divisor<T>::from_reciprocal(invert(pivot)));
       } else {
-        on_unusual(k, pivot);
+        on_unusual(step.k, pivot);
         divide_by(Divisor<T>::of_pivot(pivot));
       }
-      eliminate<false>(k, l, u);
-    }
+      eliminate<false>(step, l, u);
+    });
   }
 
   /// A = L L^H, except that the diagonal keeps the pivots, whose roots belong there. Calls
   /// on_divisor(k, divisor) at each step. Returns the first k whose pivot is not positive, or else Size.
-  template <class OnDivisor>
-  GABBRO_KERNEL int factor_cholesky(const OnDivisor& on_divisor) {
-    using R = Real<T>;
+  template <class Exchange, class OnDivisor>
+  GABBRO_KERNEL int factor_cholesky(const Exchange& exchange, const OnDivisor& on_divisor) {
     int failed = Size;
-    GABBRO_UNROLL
-    for (int k = 0; k < Size; ++k) {
-      const R pivot = real_part(diagonal(k));
+    for_steps(0, Size, [&](const Step& step) {
       T l[height], u[width];
-      for_rows_after(k, [&](int i) { l[i] = in_column(i, k); });
-      for_cols_after(k, [&](int j) { u[j] = conjugate_if(true, in_column_mirrored(j, k)); });
-      const R inverse_root = backend::inverse_root(pivot > 0 ? pivot : 1);
-      failed = pivot > 0 ? failed : least(failed, k);
-      on_divisor(k, Divisor<T>::from_reciprocal(T(inverse_root)));
-      for_rows_after(k, [&](int i) { l[i] *= inverse_root; });
-      for_cols_after(k, [&](int j) { u[j] *= inverse_root; });
-      eliminate<true>(k, l, u);
-    }
+      const Real<T> pivot = real_part(exchange(*this, step, l, u));
+      const Real<T> inverse_root = backend::inverse_root(pivot > 0 ? pivot : 1);
+      failed = pivot > 0 ? failed : least(failed, step.k);
+      on_divisor(step.k, Divisor<T>::from_reciprocal(T(inverse_root)));
+      for_rows_after(step.i, [&](int i) { l[i] *= inverse_root; });
+      for_cols_after(step.j, [&](int j) { u[j] *= inverse_root; });
+      eliminate<true>(step, l, u);
+    });
     return failed;
   }
 
- private:
-  /// The slots that lie after row or column k in at least one lane.
+  /// The slots that, in some lane, lie after a pivot in slot i or j.
   template <class F>
-  GABBRO_KERNEL static void for_rows_after(int k, const F& f) {
+  GABBRO_KERNEL static void for_rows_after(int slot, const F& f) {
     GABBRO_UNROLL
-    for (int i = (k + 1) / RowLanes; i < height; ++i) f(i);
+    for (int i = RowLanes == 1 ? slot + 1 : slot; i < height; ++i) f(i);
   }
   template <class F>
-  GABBRO_KERNEL static void for_cols_after(int k, const F& f) {
-    GABBRO_UNROLL
-    for (int j = (k + 1) / ColLanes; j < width; ++j) f(j);
+  GABBRO_KERNEL static void for_cols_after(int slot, const F& f) {
+    GABBRO_UNROLL_ON_GPU
+    for (int j = ColLanes == 1 ? slot + 1 : slot; j < width; ++j) f(j);
   }
 
-  /// Subtracts l u^T from everything after (k, k), and keeps l under it. Lower skips slots that lie above
+ private:
+  /// Registers cannot be indexed, so each slot needs code of its own. Its lanes share that code.
+  template <class F>
+  GABBRO_KERNEL static void for_steps(int first, int last, const F& f) {
+    GABBRO_UNROLL
+    for (int j = 0; j < width; ++j) {
+      const int i = j * ColLanes / RowLanes;
+      GABBRO_KEEP_LOOP
+      for (int k = most(first, j * ColLanes); k < least(last, (j + 1) * ColLanes); ++k) {
+        f(Step{k, i, j, k - i * RowLanes, k - j * ColLanes});
+      }
+    }
+  }
+
+  /// Subtracts l u^T from everything after the pivot, and keeps l under it. Lower skips slots that lie above
   /// the diagonal in every lane.
   template <bool Lower>
-  GABBRO_KERNEL void eliminate(int k, T (&l)[height], T (&u)[width]) {
-    // One row and one column of slots are finished in some lanes only. Zeros keep those as they are.
-    const bool is_below = RowLanes == 1 || lane_row > k % RowLanes;
-    if constexpr (lanes > 1) {
-      if ((k + 1) % RowLanes != 0 && !is_below) l[k / RowLanes] = T(0);
-      if ((k + 1) % ColLanes != 0 && lane_col <= k % ColLanes) u[k / ColLanes] = T(0);
-    }
-    for_cols_after(k, [&](int j) {
-      for_rows_after(Lower ? most(k, j * ColLanes - 1) : k, [&](int i) { multiply_subtract(slots[j][i], l[i], u[j]); });
+  GABBRO_KERNEL void eliminate(const Step& step, T (&l)[height], T (&u)[width]) {
+    // The pivot's row and column of slots are finished in some lanes only. Zeros keep those as they are.
+    const bool is_below = RowLanes == 1 || lane_row > step.r;
+    if (!is_below) l[step.i] = T();
+    if (ColLanes > 1 && lane_col <= step.c) u[step.j] = T();
+    for_cols_after(step.j, [&](int j) {
+      const int first = !Lower ? step.i : RowLanes == 1 ? j - 1 : j * ColLanes / RowLanes;
+      for_rows_after(first, [&](int i) { multiply_subtract(slots[j][i], l[i], u[j]); });
     });
-    for_rows_after(k, [&](int i) {
-      if (lane_col == k % ColLanes && (i > k / RowLanes || is_below)) slots[k / ColLanes][i] = l[i];
+    for_rows_after(step.i, [&](int i) {
+      if ((ColLanes == 1 || lane_col == step.c) && (i > step.i || is_below)) slots[step.j][i] = l[i];
     });
   }
 };

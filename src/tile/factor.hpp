@@ -4,6 +4,7 @@
 #pragma once
 
 #include <tile/dealt.hpp>
+#include <tile/exchange.hpp>
 #include <tile/solve.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -22,7 +23,8 @@ struct Info {
 };
 
 template <class Shape>
-using DiagonalBlock = Dealt<typename Shape::Scalar, Shape::strip, Shape::block_row_lanes, Shape::block_col_lanes>;
+using DiagonalBlock =
+    Dealt<typename Shape::Scalar, Shape::strip, Shape::block_row_lanes, Shape::block_col_lanes>;
 
 /// Finishes a tile that holds minus the top of a lower trapezoid A, by writing the L of A = L L1^H to
 /// `out`, where L1 is the leading square of L. Publishes each strip.
@@ -41,7 +43,9 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
     if (tile.rank < DiagonalBlock<Shape>::lanes) {
       DiagonalBlock<Shape> block(tile.rank);
       block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
-      const int failed = block.factor_cholesky([&](int k, const Divisor<T>& divisor) { if (tile.rank == 0) tile.scratch.divisors[k] = divisor; });
+      const int failed = block.factor_cholesky(LaneExchange<true>(), [&](int k, const Divisor<T>& divisor) {
+        if (tile.rank == 0) tile.scratch.divisors[k] = divisor;
+      });
       block.for_each([&](int i, int k, const T& x) { l(s + i, k) = x; });
       if (tile.rank == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
     }
@@ -86,10 +90,14 @@ GABBRO_KERNEL void lu_tile(Tile<Shape>& tile, const Matrix<T>& out, const Progre
       DiagonalBlock<Shape> block(tile.rank);
       block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
       int failed = strip;
-      block.factor_lu(0, order - s, [&](int k, const Divisor<T>& divisor) { if (lane == 0) tile.scratch.divisors[k] = divisor; },
-                      [&](int k, const T& pivot) { failed = pivot == T(0) ? least(failed, k) : failed; });
+      block.factor_lu(
+          0, strip, LaneExchange<false>(),
+          [&](int k, const Divisor<T>& divisor) {
+            if (lane == 0) tile.scratch.divisors[k] = divisor;
+          },
+          [&](int k, const T& pivot) { failed = pivot == T(0) ? least(failed, k) : failed; });
       block.for_each([&](int i, int k, const T& x) { l(s + i, k) = ut(s + k, i) = x; });
-      if (lane == 0 && failed < strip) info.fail_at(s + failed);
+      if (lane == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
     }
     tile.barrier();
 

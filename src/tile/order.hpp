@@ -5,6 +5,7 @@
 // deadlock however few teams are resident, and a single host thread never waits at all.
 #pragma once
 
+#include <climits>
 #include <tile/tile.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -41,7 +42,8 @@ GABBRO_KERNEL int wait_for(Tile<Shape>& tile, const Progress& first, const Progr
     const int* counter = watcher == 0 ? first.counter : second.counter;
     const int origin = watcher == 0 ? first.origin : second.origin;
     int finished = INT_MAX;
-    while (counter != nullptr && (finished = backend::load_acquire(counter) - origin) < columns) backend::pause();
+    while (counter != nullptr && (finished = backend::load_acquire(counter) - origin) < columns)
+      backend::pause();
     tile.scratch.progress[watcher] = finished;
   });
   tile.barrier();

@@ -31,7 +31,8 @@ GABBRO_KERNEL void add_product(Tile<Shape>& tile, const Matrix<const T>& a, cons
       tile.barrier();
       // With a stage to spare, the copy can wait until the products are under way.
       if constexpr (Shape::stages <= 2) feed(vacant);
-      tile.sum.template add_product<depth>(left.from(0, stage), right.from(0, stage), least(remaining, depth), tile.region);
+      tile.sum.template add_product<depth>(left.from(0, stage), right.from(0, stage), least(remaining, depth),
+                                           tile.region);
       if constexpr (Shape::stages > 2) feed(vacant);
       vacant = stage;
       stage = stage == last_stage ? 0 : stage + depth;
@@ -48,8 +49,7 @@ GABBRO_KERNEL void add_product(Tile<Shape>& tile, const Matrix<const T>& a, cons
                                const Matrix<const T>& b, const Progress& b_progress) {
   const auto columns = static_cast<int>(a.cols);
   for (int k = 0; k < columns;) {
-    const bool is_shared = a_progress.counter != nullptr || b_progress.counter != nullptr;
-    const int finished = is_shared ? wait_for(tile, a_progress, b_progress, least(k + Shape::depth, columns)) : columns;
+    const int finished = wait_for(tile, a_progress, b_progress, least(k + Shape::depth, columns));
     const int ready = finished >= columns ? columns : finished / Shape::depth * Shape::depth;
     add_product(tile, a.first_cols(ready).from(0, k), b.first_cols(ready).from(0, k));
     k = ready;

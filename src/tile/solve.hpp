@@ -8,7 +8,8 @@ namespace gabbro::detail::GABBRO_BACKEND {
 /// X := X L^-T for the rows begin <= i < end of a strip X. L is the lower triangle of a block at the start
 /// of a strip, with these divisors for its diagonal, or with ones. Each thread takes a Cell of rows.
 template <class Shape, class Strip, class Triangle, class Divisors>
-GABBRO_KERNEL void substitute(int rank, const Strip x, int begin, int end, const Triangle l, Divisors divisors) {
+GABBRO_KERNEL void substitute(int rank, const Strip x, int begin, int end, const Triangle l,
+                              Divisors divisors) {
   using T = typename Shape::Scalar;
   using Cell = typename Shape::Cell;
   constexpr int size = Shape::strip;
@@ -23,7 +24,8 @@ GABBRO_KERNEL void substitute(int rank, const Strip x, int begin, int end, const
     for (int k = 0; k < size; ++k) load(row[k], &own(0, k));
     GABBRO_UNROLL
     for (int k = 0; k < size; ++k) {
-      if constexpr (!std::is_null_pointer_v<Divisors>) row[k] = row[k] * divisors[k].scale * divisors[k].reciprocal;
+      if constexpr (!std::is_null_pointer_v<Divisors>)
+        row[k] = row[k] * divisors[k].scale * divisors[k].reciprocal;
       GABBRO_UNROLL
       for (int first = (k + 1) / together * together; first < size; first += together) {
         const OneLoad part = *reinterpret_cast<const OneLoad*>(&l(first, k));
@@ -60,13 +62,15 @@ struct LowerTriangle {
 
 /// Starts copying the strip of L from column `s` on into `panel`, and its diagonal into the tile's.
 template <class Shape, class T, class Strip>
-GABBRO_KERNEL void fetch_strip(Tile<Shape>& tile, const LowerTriangle<T>& l, int order, int s, const Strip panel) {
+GABBRO_KERNEL void fetch_strip(Tile<Shape>& tile, const LowerTriangle<T>& l, int order, int s,
+                               const Strip panel) {
   for_each_address<Shape::threads, Shape::cols, Shape::strip>(
       tile.rank, l.matrix.from(0, s), tile.region.col_end, Shape::strip, [=](int i, int k, const T* element) {
         backend::copy_async<1>(&panel(i, k), element, (i < order) & (i > s + k));
       });
   for_each_index<Shape::threads>(tile.rank_from_end(), 0, Shape::strip, [&](int k) {
-    backend::copy_async<1>(&tile.scratch.diagonal[k], l.matrix.address(s + k, s + k), s + k < order && l.diagonal != Diagonal::Unit);
+    backend::copy_async<1>(&tile.scratch.diagonal[k], l.matrix.address(s + k, s + k),
+                           s + k < order && l.diagonal != Diagonal::Unit);
   });
   backend::commit_copies();
 }

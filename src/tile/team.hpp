@@ -2,7 +2,9 @@
 #pragma once
 
 #include <backend.hpp>
+#include <climits>
 #include <mutex>
+#include <string>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -15,6 +17,8 @@ inline constexpr int scratch_alignment = 64;
 template <class Shape, class Scratch, class Schedule = Kokkos::Static, class Kernel>
 void launch(const char* label, const Exec& exec, Index teams, const Kernel& kernel) {
   if (teams == 0) return;
+  if (teams >= INT_MAX)
+    throw Error(std::string(label) + ": " + std::to_string(teams) + " teams are more than Kokkos can launch");
   // A light-weight kernel travels as a launch argument. Others go through a buffer that all instances share.
   Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Shape::threads, Shape::resident>, Kokkos::Schedule<Schedule>,
                      Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>
@@ -35,7 +39,8 @@ template <class Scratch>
 GABBRO_KERNEL Scratch& scratch_of(const Member& member) {
   const int level = backend::scratch_level;
   const auto& space = member.team_scratch(level);
-  return *backend::as_scratch(static_cast<Scratch*>(space.get_shmem_aligned(sizeof(Scratch), scratch_alignment)));
+  return *backend::as_scratch(
+      static_cast<Scratch*>(space.get_shmem_aligned(sizeof(Scratch), scratch_alignment)));
 }
 
 /// Calls f(i) for begin <= i < end, a call to a thread. A GPU team must have enough threads for that.
@@ -69,7 +74,8 @@ GABBRO_KERNEL void for_each_address([[maybe_unused]] int rank, const Matrix<T> a
       T* address = a.address(i, j);
       const Index stride = down * a.row_stride + across * a.col_stride;
       GABBRO_UNROLL
-      for (int step = 0; step < Rows * Cols / Threads; ++step, address += stride) f(i + step * down, j + step * across, address);
+      for (int step = 0; step < Rows * Cols / Threads; ++step, address += stride)
+        f(i + step * down, j + step * across, address);
     };
     const auto place = static_cast<unsigned>(rank);
     if (a.by_columns()) {

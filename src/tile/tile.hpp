@@ -48,14 +48,16 @@ class Tile {
 
   /// Starts the sum at -alpha * block. Solves and factorizations subtract products from their tile, and
   /// the hardware only adds them, so they hold its negative.
-  GABBRO_KERNEL void start_negated(const Matrix<T>& block, T alpha = T(1), int last_diagonal = Region::all_diagonals) {
+  GABBRO_KERNEL void start_negated(const Matrix<T>& block, T alpha = T(1),
+                                   int last_diagonal = Region::all_diagonals) {
     cover(block, last_diagonal);
     sum.load(block, region, [=](const T& x) { return -scaled(alpha, x); });
   }
 
   /// Puts the strip of columns from `first` on into the left panel, with its true sign.
   GABBRO_KERNEL void take_columns(int first) {
-    sum.visit_columns(first, region.row_end, [strip = left()](int i, int k, T x) { strip(i, k) = T(0) - x; });  // -x makes -0
+    sum.visit_columns(first, region.row_end,
+                      [strip = left()](int i, int k, T x) { strip(i, k) = T(0) - x; });  // -x makes -0
   }
 
   /// Puts the strip of rows from `first` on into the right panel, transposed, with its true sign.
@@ -65,13 +67,15 @@ class Tile {
 
   /// Writes a finished strip to the first columns of `out`: column k from row first + slope * k on.
   template <class Strip>
-  GABBRO_KERNEL void store_strip(const Strip strip, const Matrix<T>& out, int first = 0, int slope = 0) const {
+  GABBRO_KERNEL void store_strip(const Strip strip, const Matrix<T>& out, int first = 0,
+                                 int slope = 0) const {
     const auto rows = static_cast<int>(out.rows);
     const int cols = least(static_cast<int>(out.cols), Shape::strip);
-    for_each_address<Shape::threads, Shape::rows, Shape::strip>(rank, out, rows, cols, [=](int i, int k, T* element) {
-      const T x = strip(i, k);
-      if ((i < rows) & (k < cols) & (i >= first + slope * k)) *element = x;
-    });
+    for_each_address<Shape::threads, Shape::rows, Shape::strip>(
+        rank, out, rows, cols, [=](int i, int k, T* element) {
+          const T x = strip(i, k);
+          if ((i < rows) & (k < cols) & (i >= first + slope * k)) *element = x;
+        });
   }
 
   /// Subtracts the product of two finished strips from the tile, from element (row, col) on.
@@ -84,7 +88,8 @@ class Tile {
 
  private:
   GABBRO_KERNEL void cover(const Matrix<T>& block, int last_diagonal) {
-    region = {0, round_up(static_cast<int>(block.rows), Shape::grain), 0, round_up(static_cast<int>(block.cols), Shape::strip), last_diagonal};
+    region = {0, round_up(static_cast<int>(block.rows), Shape::grain), 0,
+              round_up(static_cast<int>(block.cols), Shape::strip), last_diagonal};
   }
 };
 

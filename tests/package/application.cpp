@@ -8,10 +8,11 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const int n = 1000;
   const Kokkos::View<double**> A("A", n, n);
   const Kokkos::View<double*> b("b", n);
-  Kokkos::parallel_for(n, KOKKOS_LAMBDA(int i) {
-    for (int j = 0; j <= i; ++j) A(i, j) = i == j ? 2 : 1;
-    b(i) = n + 1;
-  });
+  Kokkos::parallel_for(
+      n, KOKKOS_LAMBDA(int i) {
+        for (int j = 0; j <= i; ++j) A(i, j) = i == j ? 2 : 1;
+        b(i) = n + 1;
+      });
 
   const int info = gabbro::posv(exec, gabbro::Uplo::Lower, A, b);  // b becomes x
 

@@ -50,10 +50,13 @@ double magnitude(const T& x) {
 
 template <class T>
 bool same_bits(const T& x, const T& y) {
-  return std::memcmp(&x, &y, sizeof(T)) == 0;  // NOLINT(bugprone-suspicious-memory-comparison): bits are the point
+  return std::memcmp(&x, &y, sizeof(T)) ==
+         0;  // NOLINT(bugprone-suspicious-memory-comparison): bits are the point
 }
 
-inline bool in_triangle(Uplo uplo, int i, int j) { return uplo == Uplo::General || (uplo == Uplo::Lower ? i >= j : i <= j); }
+inline bool in_triangle(Uplo uplo, int i, int j) {
+  return uplo == Uplo::General || (uplo == Uplo::Lower ? i >= j : i <= j);
+}
 
 template <class T>
 struct Dense {
@@ -72,7 +75,9 @@ struct Dense {
   const T& operator()(int i, int j) const { return entries[i + static_cast<std::size_t>(j) * rows]; }
 
   /// For LAPACK, which takes its inputs through the same kind of pointer as its outputs.
-  lapack::ColumnMajor<T> raw() const { return {const_cast<T*>(entries.data()), rows, cols, std::max(rows, 1)}; }
+  lapack::ColumnMajor<T> raw() const {
+    return {const_cast<T*>(entries.data()), rows, cols, std::max(rows, 1)};
+  }
 
   /// Replaces each entry by f(i, j, entry).
   template <class F>
@@ -90,9 +95,13 @@ struct Dense {
 
   /// With `outside` beyond one triangle, and `one` on the diagonal if that is Diag::Unit.
   Dense triangle(Uplo uplo, T outside, Diag diag = Diag::NonUnit, T one = T(1)) const {
-    return map([&](int i, int j, T x) { return !in_triangle(uplo, i, j) ? outside : i == j && diag == Diag::Unit ? one : x; });
+    return map([&](int i, int j, T x) {
+      return !in_triangle(uplo, i, j) ? outside : i == j && diag == Diag::Unit ? one : x;
+    });
   }
-  Dense poisoned(Uplo uplo, Diag diag = Diag::NonUnit) const { return triangle(uplo, poison<T>(), diag, poison<T>()); }
+  Dense poisoned(Uplo uplo, Diag diag = Diag::NonUnit) const {
+    return triangle(uplo, poison<T>(), diag, poison<T>());
+  }
 
   Dense leading(int m, int n) const {
     return Dense(m, n).map([&](int i, int j, T /*zero*/) { return (*this)(i, j); });
@@ -125,7 +134,9 @@ Dense<T> random(int m, int n, unsigned seed = 1) {
 template <class T>
 Dense<T> tame(int m, int n, unsigned seed = 1) {
   const auto shrink = static_cast<Real<T>>(0.5 / std::sqrt(std::max(m, n) + 1));
-  return random<T>(m, n, seed).map([&](int i, int j, T x) { return i == j ? x * Real<T>(0.5) + T(2) : x * shrink; });
+  return random<T>(m, n, seed).map([&](int i, int j, T x) {
+    return i == j ? x * Real<T>(0.5) + T(2) : x * shrink;
+  });
 }
 
 template <class T>
@@ -138,7 +149,9 @@ Dense<T> product(const Dense<T>& a, const Dense<T>& b, Op op_a = Op::NoTrans, Op
 /// G G^H, with a diagonal that is exactly real.
 template <class T>
 Dense<T> gram(const Dense<T>& g) {
-  return product(g, g, Op::NoTrans, Op::ConjTrans).map([](int i, int j, T x) { return i == j ? scalar<T>(widen(x).real()) : x; });
+  return product(g, g, Op::NoTrans, Op::ConjTrans).map([](int i, int j, T x) {
+    return i == j ? scalar<T>(widen(x).real()) : x;
+  });
 }
 
 template <class T>
@@ -149,14 +162,17 @@ Dense<T> positive_definite(int n) {
 /// Whether each entry is within `tolerance` of the expected one, and poison is exactly where expected.
 template <class T>
 testing::AssertionResult near(const Dense<T>& actual, const Dense<T>& expected, double tolerance) {
-  if (actual.rows != expected.rows || actual.cols != expected.cols) return testing::AssertionFailure() << "shapes differ";
+  if (actual.rows != expected.rows || actual.cols != expected.cols)
+    return testing::AssertionFailure() << "shapes differ";
   for (int j = 0; j < actual.cols; ++j) {
     for (int i = 0; i < actual.rows; ++i) {
-      if (same_bits(actual(i, j), expected(i, j)) || magnitude(actual(i, j) - expected(i, j)) <= tolerance) continue;
+      if (same_bits(actual(i, j), expected(i, j)) || magnitude(actual(i, j) - expected(i, j)) <= tolerance)
+        continue;
       const auto x = widen(actual(i, j));
       const auto y = widen(expected(i, j));
-      return testing::AssertionFailure() << "entry (" << i << ", " << j << ") is (" << x.real() << ", " << x.imag() << ") but should be within "
-                                         << tolerance << " of (" << y.real() << ", " << y.imag() << ")";
+      return testing::AssertionFailure()
+             << "entry (" << i << ", " << j << ") is (" << x.real() << ", " << x.imag()
+             << ") but should be within " << tolerance << " of (" << y.real() << ", " << y.imag() << ")";
     }
   }
   return testing::AssertionSuccess();

@@ -14,8 +14,10 @@ enum class Storage {
   Scattered,    ///< row-major with no unit stride
   Interleaved,  ///< the batch index runs fastest, as in a GPU's default View
 };
-inline constexpr std::array matrix_storages{Storage::ColumnMajor, Storage::RowMajor, Storage::OddColumns, Storage::Scattered};
-inline constexpr std::array batch_storages{Storage::ColumnMajor, Storage::RowMajor, Storage::OddColumns, Storage::Scattered, Storage::Interleaved};
+inline constexpr std::array matrix_storages{Storage::ColumnMajor, Storage::RowMajor, Storage::OddColumns,
+                                            Storage::Scattered};
+inline constexpr std::array batch_storages{Storage::ColumnMajor, Storage::RowMajor, Storage::OddColumns,
+                                           Storage::Scattered, Storage::Interleaved};
 
 /// Goes through all pairs of layouts as `turn` counts up.
 inline Storage storage_at(int turn, int operand = 0) { return matrix_storages[(turn >> 2 * operand) % 4]; }
@@ -32,7 +34,8 @@ class Stored {
   Stored(const std::vector<Dense<T>>& matrices, Storage storage) : shape_(arrange(matrices, storage)) {
     const Index offset = storage == Storage::OddColumns ? 1 : 0;
     const auto& a = shape_.first;
-    const Index last = (shape_.count - 1) * shape_.stride + (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride;
+    const Index last =
+        (shape_.count - 1) * shape_.stride + (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride;
     std::vector<T> host(offset + (a.empty() ? 0 : last + 1), poison<T>());
     shape_.first.data = host.data() + offset;
     for_each_entry([&](Index b, int i, int j) { shape_[b](i, j) = matrices[b](i, j); });
@@ -45,14 +48,17 @@ class Stored {
 
   View<T***> views() const {
     const auto& a = shape_.first;
-    return View<T***>(a.data, Kokkos::LayoutStride(shape_.count, shape_.stride, a.rows, a.row_stride, a.cols, a.col_stride));
+    return View<T***>(a.data, Kokkos::LayoutStride(shape_.count, shape_.stride, a.rows, a.row_stride, a.cols,
+                                                   a.col_stride));
   }
   View<T**> view(Index b = 0) const {
     const auto a = shape_[b];
     return View<T**>(a.data, Kokkos::LayoutStride(a.rows, a.row_stride, a.cols, a.col_stride));
   }
   /// The first column.
-  View<T*> vector() const { return View<T*>(shape_.first.data, Kokkos::LayoutStride(shape_.first.rows, shape_.first.row_stride)); }
+  View<T*> vector() const {
+    return View<T*>(shape_.first.data, Kokkos::LayoutStride(shape_.first.rows, shape_.first.row_stride));
+  }
 
   /// Waits for all work, and fails the test if anything between the entries has changed.
   std::vector<Dense<T>> fetch_all() const {
@@ -61,9 +67,12 @@ class Stored {
     Kokkos::deep_copy(HostBuffer(host.data(), host.size()), buffer_);
     auto on_host = shape_;
     on_host.first.data = host.data() + (shape_.first.data - buffer_.data());
-    std::vector<Dense<T>> matrices(shape_.count, Dense<T>(static_cast<int>(shape_.first.rows), static_cast<int>(shape_.first.cols)));
-    for_each_entry([&](Index b, int i, int j) { matrices[b](i, j) = std::exchange(on_host[b](i, j), poison<T>()); });
-    EXPECT_TRUE(std::all_of(host.begin(), host.end(), [](const T& x) { return same_bits(x, poison<T>()); })) << "the padding was written";
+    std::vector<Dense<T>> matrices(
+        shape_.count, Dense<T>(static_cast<int>(shape_.first.rows), static_cast<int>(shape_.first.cols)));
+    for_each_entry(
+        [&](Index b, int i, int j) { matrices[b](i, j) = std::exchange(on_host[b](i, j), poison<T>()); });
+    EXPECT_TRUE(std::all_of(host.begin(), host.end(), [](const T& x) { return same_bits(x, poison<T>()); }))
+        << "the padding was written";
     return matrices;
   }
   Dense<T> fetch() const { return fetch_all().front(); }
@@ -78,11 +87,16 @@ class Stored {
     const Index n = matrices.front().cols;
     const Index ld = (m + 1) | 1;
     switch (storage) {
-      case Storage::ColumnMajor: return {{nullptr, m, n, 1, m}, count, m * n};
-      case Storage::RowMajor: return {{nullptr, m, n, n, 1}, count, m * n};
-      case Storage::OddColumns: return {{nullptr, m, n, 1, ld}, count, ld * n + 3};
-      case Storage::Scattered: return {{nullptr, m, n, 2 * n + 1, 2}, count, m * (2 * n + 1)};
-      default: return {{nullptr, m, n, count, count * m}, count, 1};
+      case Storage::ColumnMajor:
+        return {{nullptr, m, n, 1, m}, count, m * n};
+      case Storage::RowMajor:
+        return {{nullptr, m, n, n, 1}, count, m * n};
+      case Storage::OddColumns:
+        return {{nullptr, m, n, 1, ld}, count, ld * n + 3};
+      case Storage::Scattered:
+        return {{nullptr, m, n, 2 * n + 1, 2}, count, m * (2 * n + 1)};
+      default:
+        return {{nullptr, m, n, count, count * m}, count, 1};
     }
   }
 

@@ -20,14 +20,16 @@ struct Case {
 template <class Exec, class T>
 using IfBuilt = std::conditional_t<detail::is_built_scalar<T>, std::tuple<Case<Exec, T>>, std::tuple<>>;
 template <class Exec>
-using CasesOn = decltype(std::tuple_cat(IfBuilt<Exec, double>(), IfBuilt<Exec, float>(), IfBuilt<Exec, lapack::C>(), IfBuilt<Exec, lapack::Z>()));
+using CasesOn = decltype(std::tuple_cat(IfBuilt<Exec, double>(), IfBuilt<Exec, float>(),
+                                        IfBuilt<Exec, lapack::C>(), IfBuilt<Exec, lapack::Z>()));
 template <class Exec>
 using FirstCaseOn = std::tuple<std::tuple_element_t<0, CasesOn<Exec>>>;
 
 template <class... Cases>
 testing::Types<Cases...> as_types(std::tuple<Cases...>);
 template <template <class> class On>
-using OnEachSpace = decltype(as_types(std::tuple_cat(On<Device>(), std::conditional_t<std::is_same_v<Device, Host>, std::tuple<>, On<Host>>())));
+using OnEachSpace = decltype(as_types(std::tuple_cat(
+    On<Device>(), std::conditional_t<std::is_same_v<Device, Host>, std::tuple<>, On<Host>>())));
 
 using EveryScalar = OnEachSpace<CasesOn>;
 /// For what does not depend on the scalar.
@@ -39,7 +41,8 @@ struct CaseName {
   template <class C>
   static std::string GetName(int /*index*/) {  // NOLINT(readability-identifier-naming): GoogleTest's name
     using T = typename C::T;
-    return std::string(C::Exec::name()) + '_' + "sdcz"[(is_complex<T> ? 2 : 0) + (sizeof(Real<T>) == 8 ? 1 : 0)];
+    return std::string(C::Exec::name()) + '_' +
+           "sdcz"[(is_complex<T> ? 2 : 0) + (sizeof(Real<T>) == 8 ? 1 : 0)];
   }
 };
 
@@ -47,7 +50,8 @@ inline constexpr std::array triangles{Uplo::Lower, Uplo::Upper};
 inline constexpr std::array ops{Op::NoTrans, Op::Trans, Op::ConjTrans};
 
 /// Orders on both sides of the backends' strips (8, 12, 16) and tiles (64, 96, 128, 192).
-inline constexpr std::array orders{0, 1, 2, 7, 8, 9, 12, 13, 16, 17, 31, 33, 63, 64, 65, 96, 97, 127, 128, 129, 192, 193, 260, 400};
+inline constexpr std::array orders{0,  1,  2,  7,  8,  9,   12,  13,  16,  17,  31,  33,
+                                   63, 64, 65, 96, 97, 127, 128, 129, 192, 193, 260, 400};
 
 /// Two instances that run independently, where this Kokkos can make them.
 template <class Exec>

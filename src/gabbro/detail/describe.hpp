@@ -7,8 +7,8 @@
 namespace gabbro::detail {
 
 template <class Exec>
-inline constexpr bool is_built_space =
-    std::is_same_v<Exec, Kokkos::DefaultExecutionSpace> || std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>;
+inline constexpr bool is_built_space = std::is_same_v<Exec, Kokkos::DefaultExecutionSpace> ||
+                                       std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>;
 
 template <class T>
 inline constexpr bool is_built_scalar = false;
@@ -49,7 +49,8 @@ Matrix<typename View::value_type> describe(const View& view) {
   if constexpr (ViewTraits<View>::rank == 1) {
     return {view.data(), rows, 1, row_stride, rows * row_stride};
   } else {
-    return {view.data(), rows, static_cast<Index>(view.extent(1)), row_stride, static_cast<Index>(view.stride(1))};
+    return {view.data(), rows, static_cast<Index>(view.extent(1)), row_stride,
+            static_cast<Index>(view.stride(1))};
   }
 }
 
@@ -71,18 +72,20 @@ Batch<typename View::value_type> describe_batch(const View& view) {
 
 #define GABBRO_REQUIRE_BUILT(routine, Exec, T)                                                       \
   GABBRO_REQUIRE_SPACE(routine, Exec);                                                               \
-  static_assert(::gabbro::detail::is_built_scalar<T>, "gabbro::" routine                             \
+  static_assert(::gabbro::detail::is_built_scalar<T>,                                                \
+                "gabbro::" routine                                                                   \
                 ": the scalar must be float, double or Kokkos::complex of either, and be among the " \
                 "GABBRO_PRECISIONS of this build")
 
-#define GABBRO_REQUIRE_INPUT(routine, name, Exec, View, T, least_rank, most_rank, ranks)  \
-  static_assert(::gabbro::detail::ViewTraits<View>::rank >= least_rank &&                 \
-                    ::gabbro::detail::ViewTraits<View>::rank <= most_rank,                \
-                "gabbro::" routine ": " name " must be a Kokkos::View of rank " ranks);   \
-  static_assert(std::is_same_v<::gabbro::detail::ScalarOf<View>, T>,                      \
-                "gabbro::" routine ": " name " has the wrong value type: matrices share " \
-                "one scalar type, and info is int");                                      \
-  static_assert(::gabbro::detail::ViewTraits<View>::template reachable<Exec>,             \
+#define GABBRO_REQUIRE_INPUT(routine, name, Exec, View, T, least_rank, most_rank, ranks) \
+  static_assert(::gabbro::detail::ViewTraits<View>::rank >= least_rank &&                \
+                    ::gabbro::detail::ViewTraits<View>::rank <= most_rank,               \
+                "gabbro::" routine ": " name " must be a Kokkos::View of rank " ranks);  \
+  static_assert(std::is_same_v<::gabbro::detail::ScalarOf<View>, T>,                     \
+                "gabbro::" routine ": " name                                             \
+                " has the wrong value type: matrices share "                             \
+                "one scalar type, and info is int");                                     \
+  static_assert(::gabbro::detail::ViewTraits<View>::template reachable<Exec>,            \
                 "gabbro::" routine ": " name " is in a memory space that exec cannot reach")
 
 #define GABBRO_REQUIRE_OUTPUT(routine, name, Exec, View, ...)   \

@@ -13,7 +13,8 @@ enum class Symmetry { Symmetric, Hermitian };
 
 /// C := alpha A A^T + beta C, or with A^H, in one triangle of C.
 template <class Space, class T>
-void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a, T beta, Matrix<T> c);
+void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a, T beta,
+                 Matrix<T> c);
 
 /// Does nothing if `unless` is given and, when the work's turn comes on exec, does not point to zero.
 template <class Space, class T>

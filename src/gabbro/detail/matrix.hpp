@@ -43,8 +43,12 @@ struct Matrix {
 
   /// The block that starts at (i, j), cut off at the edges of the matrix.
   KOKKOS_FORCEINLINE_FUNCTION Matrix block(Index i, Index j, Index height, Index width) const {
-    return {address(i, j), height < rows - i ? height : rows - i, width < cols - j ? width : cols - j,
-            row_stride, col_stride, conjugated};
+    return {address(i, j),
+            height < rows - i ? height : rows - i,
+            width < cols - j ? width : cols - j,
+            row_stride,
+            col_stride,
+            conjugated};
   }
   /// Everything from (i, j) down and to the right.
   KOKKOS_FORCEINLINE_FUNCTION Matrix from(Index i, Index j) const {
@@ -66,7 +70,9 @@ struct Matrix {
   KOKKOS_FORCEINLINE_FUNCTION Matrix adjoint() const { return transposed().conjugate(); }
   Matrix with(Op op) const { return op == Op::NoTrans ? *this : op == Op::Trans ? transposed() : adjoint(); }
 
-  Matrix rows_reversed() const { return {address(rows - 1, 0), rows, cols, -row_stride, col_stride, conjugated}; }
+  Matrix rows_reversed() const {
+    return {address(rows - 1, 0), rows, cols, -row_stride, col_stride, conjugated};
+  }
   Matrix cols_reversed() const { return transposed().rows_reversed().transposed(); }
 
   KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> as_input() const {
