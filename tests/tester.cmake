@@ -9,6 +9,7 @@ endfunction()
 
 list(JOIN gabbro_precisions "" all)
 gabbro_add_tester_test(every_routine 0 "ok" --script "${CMAKE_CURRENT_SOURCE_DIR}/every_routine.txt" --precision ${all})
+gabbro_add_tester_test(every_kernel 0 "ok" --script "${CMAKE_CURRENT_SOURCE_DIR}/every_kernel.txt" --precision ${all})
 set(backend host)
 if(Kokkos_ENABLE_CUDA)
   set(backend gpu)

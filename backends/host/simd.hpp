@@ -103,7 +103,7 @@ bool is_ordinary(const Pack<T>& x) {
   const auto sizes = denominators(x);
   const auto holds = (sizes >= least_ordinary<Real<T>>)&(sizes <= most_ordinary<Real<T>>);
   auto all = holds[0];
-  for (unsigned e = 1; e < sizeof(holds) / sizeof(all); ++e) all &= holds[e];
+  for (unsigned e = 1; e < vector_bytes / sizeof(Real<T>); ++e) all &= holds[e];
   return all != 0;
 }
 

@@ -50,8 +50,8 @@ double magnitude(const T& x) {
 
 template <class T>
 bool same_bits(const T& x, const T& y) {
-  return std::memcmp(&x, &y, sizeof(T)) ==
-         0;  // NOLINT(bugprone-suspicious-memory-comparison): bits are the point
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are the point
+  return std::memcmp(&x, &y, sizeof(T)) == 0;
 }
 
 inline bool in_triangle(Uplo uplo, int i, int j) {
