@@ -25,8 +25,10 @@ class Watch {
       seen.kernels.emplace_back(name);
       seen.devices.push_back(device);
     });
-    tools::set_allocate_data_callback(
-        [](Space, const char* name, const void*, std::uint64_t) { seen.allocations.emplace_back(name); });
+    tools::set_allocate_data_callback([](Space, const char* name, const void*, std::uint64_t bytes) {
+      // Kokkos reports an allocation of no bytes for each CUDA team launch that has no level-1 scratch.
+      if (bytes > 0) seen.allocations.emplace_back(name);
+    });
     tools::set_deallocate_data_callback(
         [](Space, const char* name, const void*, std::uint64_t) { seen.frees.emplace_back(name); });
     tools::set_begin_deep_copy_callback([](Space, const char* name, const void*, Space, const char*,

@@ -1,4 +1,4 @@
-// The host's tuning constants, measured on an AMD EPYC (Zen 3, AVX2). docs/design.md explains each.
+// The host's tuning constants, measured on an AMD EPYC with AVX2. docs/design.md explains each.
 #pragma once
 
 #include <host/accumulator.hpp>

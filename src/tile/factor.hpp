@@ -52,14 +52,14 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
     tile.barrier();
 
     substitute_rows(tile, s + strip, tile.left(true).from(s, 0));
-    // The roots are off the chain of pivots, and fall to threads that have no row to solve.
-    for_each_index<Shape::threads>(tile.rank_from_end(), 0, strip, [&](int k) {
-      const Real<T> pivot = real_part(l(s + k, k));
-      l(s + k, k) = T(pivot > 0 ? std::sqrt(pivot) : pivot);
+    // The roots are off the chain of pivots: nothing in this tile needs them.
+    for_each_index<Shape::threads>(tile.rank_from_end(), s, least(s + strip, order), [&](int k) {
+      const Real<T> pivot = real_part(l(k, k - s));
+      out(k, k) = T(pivot > 0 ? std::sqrt(pivot) : pivot);
     });
     tile.barrier();
 
-    tile.store_strip(l, out.from(0, s), s, 1);
+    tile.store_strip(l, out.from(0, s), s + 1, 1);
     tile.eliminate_strip(tile.left(true), s + strip, s + strip);
     tile.barrier();
   }
