@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
+#include <thread>
 
 #include "probe.hpp"
 #include "report.hpp"
@@ -95,10 +97,14 @@ class Trial {
       exec.fence();
       return timer.seconds();
     };
+    // A GPU lowers its clock under a long load, which must not count against whoever comes next.
+    if (vendor::exists) std::this_thread::sleep_for(std::chrono::duration<double>(std::min(2 * busy_, 0.5)));
+    const Kokkos::Timer load;
     if (options.warmup) run();
     std::vector<double> times{run()};
     const std::size_t runs = times[0] < 0.05 ? 5 : times[0] < 0.5 ? 3 : 1;
     while (times.size() < runs) times.push_back(run());
+    busy_ = load.seconds();
     std::sort(times.begin(), times.end());
     return times[runs / 2];
   }
@@ -111,6 +117,7 @@ class Trial {
     row.settings.back().second += lapack::letter(op);
   }
 
+  double busy_ = 0;
   std::deque<Operand<T>> operands_;
   Kokkos::View<int*, Exec::memory_space> infos_{"infos", 0};
 };

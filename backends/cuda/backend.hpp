@@ -13,10 +13,7 @@
 #include <cuda/vendor_blas.hpp>
 #include <gpu/portable.hpp>
 
-// The instructions in native.hpp came with compute capability 8.0. Of those cards, only the ones built for
-// computing have FP64 matrix units.
-#if !GABBRO_PORTABLE_KERNELS && \
-    (defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100))
+#if GABBRO_CUDA_NATIVE
 #include <cuda/native.hpp>
 #else
 namespace gabbro::detail::on_cuda::backend {

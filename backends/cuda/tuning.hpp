@@ -1,8 +1,20 @@
 // CUDA's tuning constants, measured on an H100 80GB HBM3. docs/design.md explains each.
 #pragma once
 
+#include <core/blas_call.hpp>
+#include <cstdint>
+#include <gabbro/config.hpp>
 #include <gpu/shapes.hpp>
 #include <tuple>
+
+// The instructions in native.hpp came with compute capability 8.0. Of those cards, only the ones built for
+// computing have FP64 matrix units.
+#if !GABBRO_PORTABLE_KERNELS && \
+    (defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100))
+#define GABBRO_CUDA_NATIVE 1
+#else
+#define GABBRO_CUDA_NATIVE 0
+#endif
 
 namespace gabbro::detail::on_cuda {
 
@@ -23,7 +35,7 @@ struct Tuning {
 
   //                     size  lanes    threads  resident  smallest
   template <class T> using LaneClasses = gpu::ByWidth<T, std::tuple<
-      gpu::SizeClass<T,    2,   1,  1,  256,     4>,
+      gpu::SizeClass<T,    2,   1,  1,  256,     6>,
       gpu::SizeClass<T,    4,   1,  1,  128,     6>,
       gpu::SizeClass<T,    8,   2,  2,  128,     6>,
       gpu::SizeClass<T,   12,   4,  2,  128,     6>,
@@ -31,7 +43,7 @@ struct Tuning {
       gpu::SizeClass<T,   24,   4,  4,  128,     4>,
       gpu::SizeClass<T,   32,   8,  4,  128,     4>,
       gpu::SizeClass<T,   48,   8,  4,   64,     4>>, std::tuple<
-      gpu::SizeClass<T,    2,   1,  1,  256,     4>,
+      gpu::SizeClass<T,    2,   1,  1,  256,     6>,
       gpu::SizeClass<T,    4,   1,  1,   64,     8>,
       gpu::SizeClass<T,    8,   2,  2,   64,     8>,
       gpu::SizeClass<T,   16,   4,  4,  128,     4>,
@@ -57,12 +69,25 @@ struct Tuning {
   static constexpr int band = 8;
   static constexpr Index least_vendor_volume = 1 << 18;
 
-  static Index triangle_leaf(const Kokkos::Cuda& /*exec*/) { return 4096; }
+  /// Unless all columns start on 16-byte boundaries, cuBLAS has a slower kernel than a full wave of tiles.
+  template <class T>
+  static bool suits_vendor(const BlasGemm<T>& call) {
+    const auto is_aligned = [](const T* data, int ld) {
+      return (reinterpret_cast<std::uintptr_t>(data) | ld * sizeof(T)) % 16 == 0;
+    };
+    return GABBRO_CUDA_NATIVE == 0 || !std::is_same_v<T, double> || Index{call.m} * call.n < 1 << 21 ||
+           (is_aligned(call.a.data, call.a.ld) && is_aligned(call.b.data, call.b.ld) &&
+            is_aligned(call.c, call.ldc));
+  }
+
+  static Index triangle_block(const Kokkos::Cuda& /*exec*/, Index order) {
+    return order <= 4096 ? order : 2048;
+  }
   static bool solves_in_one_launch(const Kokkos::Cuda& /*exec*/, Index right_hand_sides, Index order) {
-    return order <= (right_hand_sides > 4096 ? 1024 : 2048) || right_hand_sides <= 512;
+    return order <= (right_hand_sides > 5000 ? 1280 : 2560) || right_hand_sides <= 512;
   }
   static bool factors_in_one_launch(const Kokkos::Cuda& /*exec*/, Index rows, Index cols) {
-    return cols <= 2048 || rows <= 8192;
+    return cols <= 1280 || rows <= 8704;
   }
 
   /// While the chain of pivots sets the pace, a second team on its multiprocessor only slows it down.

@@ -49,15 +49,20 @@ struct Tuning {
 
   /// The order up to which work stays away from the system's BLAS. That BLAS has the faster product, by far
   /// if this is built for a plain x86-64. But its threads and Kokkos' compete for the cores at each handover.
-  static Index triangle_leaf(const Host& exec) {
+  static Index largest_own(const Host& exec) {
     constexpr bool is_plain_x86 = backend::vector_bytes == 16 && backend::vector_registers == 16;
     return exec.concurrency() == 1 ? 192 : is_plain_x86 ? 768 : 3072;
   }
+  static Index triangle_block(const Host& exec, Index /*order*/) { return largest_own(exec); }
+  template <class T>
+  static bool suits_vendor(const BlasGemm<T>& /*call*/) {
+    return true;
+  }
   static bool solves_in_one_launch(const Host& exec, Index right_hand_sides, Index order) {
-    return !backend::VendorBlas::exists || order <= triangle_leaf(exec) || right_hand_sides < 8;
+    return !backend::VendorBlas::exists || order <= largest_own(exec) || right_hand_sides < 8;
   }
   static bool factors_in_one_launch(const Host& exec, Index /*rows*/, Index cols) {
-    return !backend::VendorBlas::exists || cols <= triangle_leaf(exec);
+    return !backend::VendorBlas::exists || cols <= largest_own(exec);
   }
   template <class T>
   static Index cholesky_teams(const Host& exec, Index /*rows*/) {

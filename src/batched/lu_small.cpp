@@ -17,6 +17,7 @@ struct LuInLanes {
   using Block = Dealt<Cell, Shape::size, Shape::row_lanes, Shape::col_lanes>;
   struct Scratch {
     alignas(scratch_alignment) T elements[Shape::elements];
+    T* pointers[Shape::matrices];
   };
 
   Batch<T> batch;
@@ -26,13 +27,19 @@ struct LuInLanes {
   GABBRO_KERNEL void operator()(const Member& member) const {
     const int rank = member.team_rank();
     const Index first_matrix = static_cast<Index>(member.league_rank()) * Shape::matrices;
-    const auto share = batch.slice(first_matrix, Shape::matrices);
+    auto share = batch.slice(first_matrix, Shape::matrices);
     const auto rows = static_cast<int>(batch.first.rows);
     const auto cols = static_cast<int>(batch.first.cols);
     const int corner = Shape::size - most(rows, cols);
-    T* scratch = scratch_of<Scratch>(member).elements;
+    auto& all_scratch = scratch_of<Scratch>(member);
+    T* scratch = all_scratch.elements;
     T* staged = scratch + corner * (Shape::row_pitch + Shape::col_pitch);
 
+    if (share.pointers != nullptr) {  // Each is needed many times, and would be waited for each time.
+      for (int b = rank; b < share.count; b += Shape::threads) all_scratch.pointers[b] = share.pointers[b];
+      share.pointers = all_scratch.pointers;
+      backend::barrier(member);
+    }
     if (rows != cols || share.count < Shape::matrices) {
       for (int e = rank; e < Shape::elements; e += Shape::threads) scratch[e] = T(0);
       backend::barrier(member);

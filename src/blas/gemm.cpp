@@ -13,6 +13,7 @@ template <class T>
 struct ProductTiles {
   using Shape = Tuning::ProductTile<T>;
   Part part;
+  Index block;  ///< Of a lower part, only the diagonal blocks of this order are computed.
   T alpha, beta;
   Matrix<const T> a, b;
   Matrix<T> c;
@@ -28,7 +29,7 @@ struct ProductTiles {
     const auto place = static_cast<int>(rank - band_start * tile_cols());
     const Index row = (band_start + place % band_rows) * Shape::rows;
     const Index col = static_cast<Index>(place / band_rows) * Shape::cols;
-    if (part != Part::All && col >= row + Shape::rows) return;
+    if (part != Part::All && (col >= row + Shape::rows || col < row / block * block)) return;
 
     const auto out = c.block(row, col, Shape::rows, Shape::cols);
     const bool is_cut = part != Part::All && row < col + Shape::cols;
@@ -56,32 +57,42 @@ struct ProductTiles {
 };
 
 template <class T>
-void multiply_tiles(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta,
-                    Matrix<T> c) {
+void multiply_tiles(const Exec& exec, Part part, Index block, T alpha, Matrix<const T> a, Matrix<const T> b,
+                    T beta, Matrix<T> c) {
   if (alpha == T(0) || a.cols == 0) {
     if (beta == T(1)) return;
     alpha = T(0), a = {nullptr, a.rows, 0, 0, 0}, b = {nullptr, 0, b.cols, 0, 0};
   }
   for (; a.cols > longest_product;
        a = a.from(0, longest_product), b = b.from(longest_product, 0), beta = T(1)) {
-    multiply_tiles(exec, part, alpha, a.first_cols(longest_product), b.first_rows(longest_product), beta, c);
+    multiply_tiles(exec, part, block, alpha, a.first_cols(longest_product), b.first_rows(longest_product),
+                   beta, c);
   }
-  const ProductTiles<T> kernel{part, alpha, beta, a, b, c};
+  const ProductTiles<T> kernel{part, block, alpha, beta, a, b, c};
   launch_tiles<Tuning::ProductTile<T>>("gabbro::gemm::tiles", exec, kernel.tile_rows() * kernel.tile_cols(),
                                        kernel);
+}
+
+/// C := alpha A B + beta C under the diagonal blocks of a square C, in products as large as can be.
+template <class T>
+void multiply_under_blocks(const Exec& exec, Index block, T alpha, Matrix<const T> a, Matrix<const T> b,
+                           T beta, Matrix<T> c) {
+  if (c.rows <= block) return;
+  const Index half = (c.rows + block - 1) / block / 2 * block;
+  multiply_under_blocks(exec, block, alpha, a.first_rows(half), b.first_cols(half), beta,
+                        c.block(0, 0, half, half));
+  gemm(exec, alpha, a.from(half, 0), b.first_cols(half), beta, c.from(half, 0).first_cols(half));
+  multiply_under_blocks(exec, block, alpha, a.from(half, 0), b.from(0, half), beta, c.from(half, half));
 }
 
 /// C := alpha A B + beta C in the lower triangle of a square C.
 template <class T>
 void multiply_lower(const Exec& exec, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta,
                     Matrix<T> c) {
-  if (!backend::VendorBlas::exists || c.rows <= Tuning::triangle_leaf(exec)) {
-    return multiply_tiles(exec, part, alpha, a, b, beta, c);
-  }
-  const Index half = round_up(c.rows / 2, Tuning::ProductTile<T>::rows);
-  multiply_lower(exec, part, alpha, a.first_rows(half), b.first_cols(half), beta, c.block(0, 0, half, half));
-  gemm(exec, alpha, a.from(half, 0), b.first_cols(half), beta, c.from(half, 0).first_cols(half));
-  multiply_lower(exec, part, alpha, a.from(half, 0), b.from(0, half), beta, c.from(half, half));
+  const Index wanted = backend::VendorBlas::exists ? Tuning::triangle_block(exec, c.rows) : c.rows;
+  const Index block = round_up(wanted, Tuning::ProductTile<T>::rows);
+  multiply_tiles(exec, part, block, alpha, a, b, beta, c);
+  multiply_under_blocks(exec, block, alpha, a, b, beta, c);
 }
 
 }  // namespace
@@ -93,13 +104,13 @@ void gemm(const Space& exec, T alpha, Matrix<const T> a, Matrix<const T> b, T be
   if constexpr (backend::VendorBlas::exists) {
     if (alpha != T(0) && a.cols > Tuning::least_vendor_volume / c.rows / c.cols) {
       const auto call = as_blas_gemm(alpha, a, b, beta, c);
-      if (call && workspace.vendor_blas().gemm(exec, *call)) return;
+      if (call && Tuning::suits_vendor(*call) && workspace.vendor_blas().gemm(exec, *call)) return;
     }
   }
   if (c.by_columns()) {
-    multiply_tiles(exec, Part::All, alpha, a, b, beta, c);
+    multiply_tiles(exec, Part::All, 0, alpha, a, b, beta, c);
   } else {
-    multiply_tiles(exec, Part::All, alpha, b.transposed(), a.transposed(), beta, c.transposed());
+    multiply_tiles(exec, Part::All, 0, alpha, b.transposed(), a.transposed(), beta, c.transposed());
   }
 }
 
