@@ -12,6 +12,9 @@
 
 namespace gabbro::tester {
 
+/// How long the last contender, in any trial, kept the device busy.
+inline double last_load_seconds = 0;
+
 template <class T>
 class Trial {
   using Copy = typename Operand<T>::Copy;
@@ -98,13 +101,14 @@ class Trial {
       return timer.seconds();
     };
     // A GPU lowers its clock under a long load, which must not count against whoever comes next.
-    if (vendor::exists) std::this_thread::sleep_for(std::chrono::duration<double>(std::min(2 * busy_, 0.5)));
+    if (vendor::exists)
+      std::this_thread::sleep_for(std::chrono::duration<double>(std::min(2 * last_load_seconds, 0.5)));
     const Kokkos::Timer load;
     if (options.warmup) run();
     std::vector<double> times{run()};
     const std::size_t runs = times[0] < 0.05 ? 5 : times[0] < 0.5 ? 3 : 1;
     while (times.size() < runs) times.push_back(run());
-    busy_ = load.seconds();
+    last_load_seconds = load.seconds();
     std::sort(times.begin(), times.end());
     return times[runs / 2];
   }
@@ -117,7 +121,6 @@ class Trial {
     row.settings.back().second += lapack::letter(op);
   }
 
-  double busy_ = 0;
   std::deque<Operand<T>> operands_;
   Kokkos::View<int*, Exec::memory_space> infos_{"infos", 0};
 };

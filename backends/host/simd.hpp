@@ -49,6 +49,9 @@ struct Pack {
     std::memcpy(&pack.parts, from, sizeof(Pack));
     return pack;
   }
+  /// `x` in every place. A literal beside a vector would mean the same, but with 16 floats it crashes
+  /// nvcc 13.0.
+  static auto all(Real<T> x) { return Pack().parts + x; }
   /// Keeps the compiler from reading it from memory anew for each use.
   static Pack load_once(const T* from) {
     Pack pack = load(from);
@@ -94,14 +97,15 @@ auto denominators(const Pack<T>& x) {
     const Pack<T> squares{x.parts * x.parts};
     return squares.twice(0).parts + squares.twice(1).parts;
   } else {
-    return x.parts < 0 ? -x.parts : x.parts;
+    return x.parts < Pack<T>::all(0) ? -x.parts : x.parts;
   }
 }
 
 template <class T>
 bool is_ordinary(const Pack<T>& x) {
   const auto sizes = denominators(x);
-  const auto holds = (sizes >= least_ordinary<Real<T>>)&(sizes <= most_ordinary<Real<T>>);
+  const auto holds =
+      (sizes >= Pack<T>::all(least_ordinary<Real<T>>)) & (sizes <= Pack<T>::all(most_ordinary<Real<T>>));
   auto all = holds[0];
   for (unsigned e = 1; e < vector_bytes / sizeof(Real<T>); ++e) all &= holds[e];
   return all != 0;
@@ -110,9 +114,9 @@ bool is_ordinary(const Pack<T>& x) {
 template <class T>
 Pack<T> invert(const Pack<T>& x) {
   if constexpr (is_complex<T>) {
-    return {x.conjugate().parts * (1 / denominators(x))};
+    return {x.conjugate().parts * (Pack<T>::all(1) / denominators(x))};
   } else {
-    return {1 / x.parts};
+    return {Pack<T>::all(1) / x.parts};
   }
 }
 
@@ -153,10 +157,10 @@ struct Divisor<on_host::backend::Pack<T>> {
   using Pack = on_host::backend::Pack<T>;
   Pack reciprocal, scale;
 
-  static Divisor from_reciprocal(const Pack& inverse) { return {inverse, {Pack{}.parts + 1}}; }
+  static Divisor from_reciprocal(const Pack& inverse) { return {inverse, {Pack::all(1)}}; }
 
   /// Ordinary elements get the same bits as when all are ordinary, whatever their neighbours are.
-  static Divisor of_pivot(const Pack& pivots) {
+  [[gnu::noinline, gnu::cold]] static Divisor of_pivot(const Pack& pivots) {
     T d[Pack::size];
     pivots.store(d);
     Divisor all = from_reciprocal(pivots);
