@@ -1,4 +1,4 @@
-// The README's example.
+// Solves one positive definite system, as the README sketches.
 #include <cstdio>
 #include <gabbro/gabbro.hpp>
 
