@@ -18,6 +18,12 @@ if(GABBRO_BUILD_TESTER)
   set_target_properties(gabbro-tester PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
+if(TARGET gabbro_lapack)
+  install(TARGETS gabbro_lapack EXPORT gabbroTargets)
+  set_target_properties(gabbro_lapack PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_property(TARGET gabbro_lapack APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+endif()
+
 get_target_property(library_type gabbro TYPE)
 get_property(has_host_blas TARGET gabbro PROPERTY GABBRO_HOST_BLAS SET)
 get_property(host_blas TARGET gabbro PROPERTY GABBRO_HOST_BLAS)

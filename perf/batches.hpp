@@ -1,4 +1,4 @@
-// What only batches need: sizes that vary, and pivots.
+// Sizes that vary, and pivots.
 #pragma once
 
 #include "probe.hpp"

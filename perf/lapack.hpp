@@ -35,6 +35,14 @@ template <class T>
 using Getrs = void(Char, Int, Int, const T*, Int, const int*, T*, Int, int&, Length);
 template <class T>
 using Getri = void(Int, T*, Int, const int*, T*, Int, int&);
+template <class T>
+using Trsv = void(Char, Char, Char, Int, const T*, Int, T*, Int, Length, Length, Length);
+template <class T>
+using Trtri = void(Char, Char, Int, T*, Int, int&, Length, Length);
+template <class T>
+using Sytrf = void(Char, Int, T*, Int, int*, T*, Int, int&, Length);
+template <class T>
+using Hegst = void(Int, Char, Int, T*, Int, const T*, Int, int&, Length);
 
 using C = Kokkos::complex<float>;
 using Z = Kokkos::complex<double>;
@@ -55,6 +63,20 @@ GABBRO_DECLARE(Potrs, potrs);
 GABBRO_DECLARE(Getrf, getrf);
 GABBRO_DECLARE(Getrs, getrs);
 GABBRO_DECLARE(Getri, getri);
+GABBRO_DECLARE(Trsm, trmm);
+GABBRO_DECLARE(Trsv, trsv);
+GABBRO_DECLARE(Trtri, trtri);
+GABBRO_DECLARE(Potrf, potri);
+GABBRO_DECLARE(Sytrf, sytrf);
+GABBRO_DECLARE(Getrs, sytrs);
+Sytrf<C> chetrf_;
+Sytrf<Z> zhetrf_;
+Getrs<C> chetrs_;
+Getrs<Z> zhetrs_;
+Hegst<float> ssygst_;
+Hegst<double> dsygst_;
+Hegst<C> chegst_;
+Hegst<Z> zhegst_;
 Syrk<C, float> cherk_;
 Syrk<Z, double> zherk_;
 }
@@ -136,6 +158,54 @@ int getri(ColumnMajor<T> a, const int* pivots, std::vector<T>& work) {
   pick<T>(sgetri_, dgetri_, cgetri_, zgetri_)(a.rows, a.data, a.ld, pivots, work.data(),
                                               static_cast<int>(work.size()), info);
   return info;
+}
+
+template <class T>
+void trmm(Side side, Uplo uplo, Op op, Diag diag, T alpha, ColumnMajor<T> a, ColumnMajor<T> b) {
+  pick<T>(strmm_, dtrmm_, ctrmm_, ztrmm_)(letter(side), letter(uplo), letter(op), letter(diag), b.rows,
+                                          b.cols, alpha, a.data, a.ld, b.data, b.ld, 1, 1, 1, 1);
+}
+
+template <class T>
+void trsv(Uplo uplo, Op op, Diag diag, ColumnMajor<T> a, ColumnMajor<T> x) {
+  pick<T>(strsv_, dtrsv_, ctrsv_, ztrsv_)(letter(uplo), letter(op), letter(diag), a.rows, a.data, a.ld,
+                                          x.data, 1, 1, 1, 1);
+}
+
+template <class T>
+int trtri(Uplo uplo, Diag diag, ColumnMajor<T> a) {
+  int info = 0;
+  pick<T>(strtri_, dtrtri_, ctrtri_, ztrtri_)(letter(uplo), letter(diag), a.rows, a.data, a.ld, info, 1, 1);
+  return info;
+}
+
+template <class T>
+int potri(Uplo uplo, ColumnMajor<T> a) {
+  int info = 0;
+  pick<T>(spotri_, dpotri_, cpotri_, zpotri_)(letter(uplo), a.rows, a.data, a.ld, info, 1);
+  return info;
+}
+
+template <class T>
+int sytrf(bool is_hermitian, Uplo uplo, ColumnMajor<T> a, int* pivots, std::vector<T>& work) {
+  int info = 0;
+  pick<T>(ssytrf_, dsytrf_, is_hermitian ? chetrf_ : csytrf_, is_hermitian ? zhetrf_ : zsytrf_)(
+      letter(uplo), a.rows, a.data, a.ld, pivots, work.data(), static_cast<int>(work.size()), info, 1);
+  return info;
+}
+
+template <class T>
+void sytrs(bool is_hermitian, Uplo uplo, ColumnMajor<T> a, const int* pivots, ColumnMajor<T> b) {
+  int info = 0;
+  pick<T>(ssytrs_, dsytrs_, is_hermitian ? chetrs_ : csytrs_, is_hermitian ? zhetrs_ : zsytrs_)(
+      letter(uplo), a.rows, b.cols, a.data, a.ld, pivots, b.data, b.ld, info, 1);
+}
+
+template <class T>
+void hegst(int itype, Uplo uplo, ColumnMajor<T> a, ColumnMajor<T> b) {
+  int info = 0;
+  pick<T>(ssygst_, dsygst_, chegst_, zhegst_)(itype, letter(uplo), a.rows, a.data, a.ld, b.data, b.ld, info,
+                                              1);
 }
 
 }  // namespace gabbro::lapack

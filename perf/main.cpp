@@ -24,10 +24,10 @@ Options complete(Options options) {
   if (found == routines().end())
     throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
   const Routine& routine = found->second;
-  if (options.precisions.empty())
-    options.precisions = routine.runs.count('d') != 0 ? 'd' : routine.runs.begin()->first;
+  const auto& built = routines().at("gemm").runs;
+  if (options.precisions.empty()) options.precisions = built.count('d') != 0 ? 'd' : built.begin()->first;
   for (const char precision : options.precisions) {
-    if (routine.runs.count(precision) == 0) {
+    if (built.count(precision) == 0) {
       throw UsageError(std::string("precision ") + precision +
                        " is not among this build's GABBRO_PRECISIONS");
     }
@@ -79,6 +79,11 @@ bool run(const Options& options) {
     std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU vendor's solvers\n", stderr);
   bool all_ok = true;
   for (const char precision : options.precisions) {
+    if (routine.runs.count(precision) == 0) {
+      std::fprintf(stderr, "gabbro-tester: %s has no precision %c; see --list\n", options.routine.c_str(),
+                   precision);
+      continue;
+    }
     bool is_first = true;
     for (const Size& size : options.sizes) {
       for (int repeat = 0; repeat < options.niter; ++repeat) {

@@ -43,6 +43,7 @@ class Operand {
     const auto& a = result_.first;
     return StridedView<T**>(a.data, Kokkos::LayoutStride(a.rows, a.row_stride, a.cols, a.col_stride));
   }
+  auto vector() const { return Kokkos::subview(view(), Kokkos::ALL, 0); }
   StridedView<T***> views() const {
     const auto& a = result_.first;
     return StridedView<T***>(a.data, Kokkos::LayoutStride(result_.count, result_.stride, a.rows, a.row_stride,

@@ -79,7 +79,7 @@ void parse_batch(const std::string& text, Options& options) {
 bool take_switch(const std::string& word, Options& options) {
   const std::map<char, Op> ops{{'N', Op::NoTrans}, {'T', Op::Trans}, {'C', Op::ConjTrans}};
   if (word == "-L" || word == "-U") {
-    options.uplo = word == "-L" ? Uplo::Lower : Uplo::Upper;
+    options.uplo = options.part = word == "-L" ? Uplo::Lower : Uplo::Upper;
   } else if (word == "-SL" || word == "-SR") {
     options.side = word == "-SL" ? Side::Left : Side::Right;
   } else if (word == "-DN" || word == "-DU") {
@@ -163,6 +163,7 @@ Options parse(const std::vector<std::string>& arguments) {
   std::vector<std::string> sizes;
   std::string batch = "300";
   std::string matrix;
+  std::string norm = "one";
   std::optional<double> condition;
   const auto at_least = [](Index least) { return CLI::Range(least, Index{1} << 30); };
 
@@ -181,6 +182,10 @@ Options parse(const std::vector<std::string>& arguments) {
                   .description(""));
   app.add_option("--nrhs", options.nrhs, "Right-hand sides (default 1; for trsm, from the size)")
       ->check(at_least(0).description(""));
+  app.add_option("--norm", norm, "max, one (default), inf or fro")
+      ->check(CLI::IsMember(std::vector<std::string>(norm_names, norm_names + 4)).description(""));
+  app.add_option("--itype", options.itype, "The generalized eigenproblem: 1 (default), 2 or 3")
+      ->check(CLI::Range(1, 3).description(""));
   app.add_option("--batch", batch, "Matrices in a batch (default 300), or its size, as in 64MiB or 1GiB");
   app.add_flag("--variable", options.variable,
                "Give the matrices of a batch orders from 1 to n; the peers get them padded");
@@ -220,6 +225,7 @@ Options parse(const std::vector<std::string>& arguments) {
     for (const Size& size : parse_sizes(text)) options.sizes.push_back(size);
   }
   parse_batch(batch, options);
+  options.norm = static_cast<Norm>(std::find(norm_names, norm_names + 4, norm) - norm_names);
   options.matrix = parse_matrix_kind(!matrix.empty() ? matrix : condition ? "svd" : "rands");
   options.matrix.condition = condition;
   if (condition && !(*condition >= 1 && std::isfinite(*condition)))

@@ -34,11 +34,16 @@ struct MatrixKind {
   bool has_spectrum() const { return entries >= Entries::Diagonal; }
 };
 
+inline constexpr const char* norm_names[] = {"max", "one", "inf", "fro"};
+
 struct Options {
   std::string routine;
   std::string precisions;  ///< Empty for the default.
   std::vector<Size> sizes;
   Uplo uplo = Uplo::Lower;
+  Uplo part = Uplo::General;  ///< The same, for routines that take all of a matrix by default.
+  Norm norm = Norm::One;
+  int itype = 1;
   Side side = Side::Left;
   Diag diag = Diag::NonUnit;
   Op op_a = Op::NoTrans, op_b = Op::NoTrans;

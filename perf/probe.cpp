@@ -14,6 +14,7 @@ template <class T>
 KOKKOS_FUNCTION Wide entry(const Meaning<T>& a, Index b, Index i, Index j) {
   using Mirror = typename Meaning<T>::Mirror;
   if (i == j && a.diag == Diag::Unit) return 1.0;
+  if (i != j && a.is_diagonal) return 0.0;
   const bool is_stored = a.uplo == Uplo::General || (a.uplo == Uplo::Lower ? i >= j : i <= j);
   if (!is_stored && a.mirror == Mirror::None) return 0.0;
   const Wide x = widen(is_stored ? a.batch.uniform(b)(i, j) : a.batch.uniform(b)(j, i));
@@ -42,6 +43,24 @@ struct RowSize {
     }
     return size;
   }
+};
+
+/// Of a row: its largest modulus, their sum, or the sum of their squares in a unit that keeps those in range.
+template <class T>
+struct RowNorm {
+  Meaning<T> a;
+  Norm which;
+  double unit = 1;
+  KOKKOS_FUNCTION double operator()(Index i) const {
+    double size = 0;
+    for (Index j = 0; j < a.batch.first.cols; ++j) {
+      const Wide z = entry(a, 0, i, j);
+      const double x = std::hypot(z.real(), z.imag()) / unit;
+      size = which == Norm::Max ? std::fmax(size, x) : size + (which == Norm::Frobenius ? x * x : x);
+    }
+    return size;
+  }
+  KOKKOS_FUNCTION void operator()(Index i, double& sum) const { sum += (*this)(i); }
 };
 
 struct Gap {
@@ -79,6 +98,18 @@ Vectors Meaning<T>::operator*(const Vectors& x) const {
 template <class T>
 double Meaning<T>::norm() const {
   return largest(batch.count * batch.first.rows, RowSize<T>{*this, true});
+}
+
+template <class T>
+double Meaning<T>::norm(Norm which) const {
+  if (which == Norm::One) return with(Op::Trans).norm(Norm::Inf);
+  if (which != Norm::Frobenius) return largest(batch.first.rows, RowNorm<T>{*this, which});
+  const double unit = norm(Norm::Max);
+  double sum = 0;
+  if (unit > 0)
+    Kokkos::parallel_reduce("gabbro-tester::squares", Range(0, batch.first.rows),
+                            RowNorm<T>{*this, which, unit}, sum);
+  return unit * std::sqrt(sum);
 }
 
 template <class T>

@@ -17,6 +17,7 @@ struct Meaning {
   Uplo uplo = Uplo::General;
   Diag diag = Diag::NonUnit;
   Mirror mirror = Mirror::None;
+  bool is_diagonal = false;
 
   Meaning with(Op op) const {
     Meaning turned = *this;
@@ -28,7 +29,8 @@ struct Meaning {
 
   Vectors signs() const;  ///< that this can be applied to
   Vectors operator*(const Vectors& x) const;
-  double norm() const;  ///< the largest row sum of magnitudes
+  double norm() const;            ///< the largest row sum of magnitudes
+  double norm(Norm which) const;  ///< as LAPACK defines it, of a single matrix
   /// The largest magnitude times the root of the number of columns: how large this * signs() may well get.
   double reach() const;
 };
@@ -47,6 +49,12 @@ Meaning<T> symmetric(const Batch<T>& batch, Uplo uplo, bool is_hermitian) {
           is_hermitian ? Meaning<T>::Mirror::Hermitian : Meaning<T>::Mirror::Symmetric};
 }
 
+/// The L of L L^H, whichever triangle is stored.
+template <class T>
+Meaning<T> cholesky_factor(const Batch<T>& batch, Uplo uplo) {
+  return triangle(batch, uplo).with(uplo == Uplo::Lower ? Op::NoTrans : Op::ConjTrans);
+}
+
 /// alpha x + beta y.
 Vectors combine(Kokkos::complex<double> alpha, const Vectors& x, Kokkos::complex<double> beta,
                 const Vectors& y);
@@ -54,12 +62,15 @@ Vectors combine(Kokkos::complex<double> alpha, const Vectors& x, Kokkos::complex
 /// The largest magnitude in x - y, or infinity if one is not a number.
 double distance(const Vectors& x, const Vectors& y);
 
-/// distance(x, y) in units of sqrt(terms) eps scale, where `terms` is the length of the routine's sums.
+/// An error in units of sqrt(terms) eps scale, where `terms` is the length of the routine's sums.
 template <class T>
-double scaled_residual(const Vectors& x, const Vectors& y, Index terms, double scale) {
-  const double error = distance(x, y);
+double scaled_error(double error, Index terms, double scale) {
   const double eps = std::numeric_limits<Real<T>>::epsilon() / 2;
   return error == 0 ? 0 : error / scale / (std::sqrt(static_cast<double>(std::max<Index>(terms, 1))) * eps);
+}
+template <class T>
+double scaled_residual(const Vectors& x, const Vectors& y, Index terms, double scale) {
+  return scaled_error<T>(distance(x, y), terms, scale);
 }
 
 }  // namespace gabbro::tester

@@ -19,13 +19,15 @@ struct Routine {
 
 std::map<std::string, Routine>& routines();
 
-/// `run` takes a Trial<T>& for each scalar T of this build.
+/// `run` takes a Trial<T>& for each scalar T of this build that is among the `precisions`.
 template <class Run>
-bool add_routine(const char* name, const char* summary, Routine::Shape shape, Run run) {
+bool add_routine(const char* name, const char* summary, Routine::Shape shape, Run run,
+                 const std::string& precisions = "sdcz") {
   Routine& routine = routines()[name] = {summary, shape, {}};
   const auto add = [&](auto zero) {
     using T = decltype(zero);
     const char precision = "sdcz"[(is_complex<T> ? 2 : 0) + (sizeof(Real<T>) == 8 ? 1 : 0)];
+    if (precisions.find(precision) == std::string::npos) return;
     routine.runs[precision] = [run](const Options& options, Size size) {
       Trial<T> trial(options, size);
       run(trial);

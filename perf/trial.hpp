@@ -6,8 +6,8 @@
 #include <deque>
 #include <thread>
 
-#include "probe.hpp"
 #include "report.hpp"
+#include "residuals.hpp"
 #include "vendor.hpp"
 
 namespace gabbro::tester {
@@ -36,6 +36,14 @@ class Trial {
   }
   Operand<T>& batch(Index count, Index rows, Index cols, Role role) {
     return add(count, rows, cols, role, true);
+  }
+
+  /// A copy of an operand that is not restored before each run, to hold factors that the routine only reads.
+  Operand<T> kept_copy(const Operand<T>& a) const {
+    const auto& first = a.original().first;
+    Operand<T> copy(1, first.rows, first.cols, options.layout(false), options.align);
+    detail::assign(exec, detail::whole(first), copy.result().first);
+    return copy;
   }
 
   /// Where the routine puts the info of each matrix. Any but 0 fails the trial.
@@ -125,7 +133,12 @@ class Trial {
   }
 
   void note(Side side) { row.settings.emplace_back("side", side == Side::Left ? "left" : "right"); }
-  void note(Uplo uplo) { row.settings.emplace_back("uplo", uplo == Uplo::Lower ? "lower" : "upper"); }
+  void note(Uplo uplo) {
+    row.settings.emplace_back("uplo", uplo == Uplo::Lower   ? "lower"
+                                      : uplo == Uplo::Upper ? "upper"
+                                                            : "general");
+  }
+  void note(Norm norm) { row.settings.emplace_back("norm", norm_names[static_cast<int>(norm)]); }
   void note(Diag diag) { row.settings.emplace_back("diag", diag == Diag::Unit ? "unit" : "non-unit"); }
   void note(Op op) {
     if (row.settings.empty() || row.settings.back().first != "op") row.settings.emplace_back("op", "");
@@ -135,24 +148,6 @@ class Trial {
   std::deque<Operand<T>> operands_;
   Kokkos::View<int*, Exec::memory_space> infos_{"infos", 0};
 };
-
-/// On the right side, the transposed equation is checked.
-template <class T>
-double trsm_residual(const Options& o, T alpha, const Operand<T>& a, const Operand<T>& b) {
-  const Op turn = o.side == Side::Left ? Op::NoTrans : Op::Trans;
-  const auto t = triangle(a.original(), o.uplo, o.diag).with(o.op_a).with(turn);
-  const auto x = whole(b.result()).with(turn);
-  const auto p = x.signs();
-  const auto given = whole(b.original()).with(turn) * p;
-  return scaled_residual<T>(t * (x * p), combine(alpha, given, 0.0, given), a.original().first.rows,
-                            t.norm() * x.reach());
-}
-
-/// The product of some extents, for counting operations.
-template <class... Extents>
-double volume(Extents... extents) {
-  return (static_cast<double>(extents) * ...);
-}
 
 /// A multiplier that is nothing special, and complex if T is.
 template <class T>

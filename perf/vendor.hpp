@@ -26,6 +26,13 @@ struct Peer {
   static Call trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);
   static Call potrf(Uplo uplo, Matrix a);
   static Call potrs(Uplo uplo, Matrix a, Matrix b);
+  static Call potri(Uplo uplo, Matrix a);
+  static Call gemv(Op op, T alpha, Matrix a, Matrix x, T beta, Matrix y);
+  static Call trsv(Uplo uplo, Op op, Diag diag, Matrix a, Matrix x);
+  static Call trtri(Uplo uplo, Diag diag, Matrix a);
+  static Call getrf(Matrix a, int* pivots);  ///< It does not pivot without them.
+  static Call getrs(Op op, Matrix a, int* pivots, Matrix b);
+  static Call sytrf(Uplo uplo, Matrix a, int* pivots);
 
   // These are empty where the vendor has no routine for the shape.
   static Call gemm_batched(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, Matrix c);

@@ -17,16 +17,20 @@ target_link_libraries(gabbro_headers INTERFACE Kokkos::kokkos)
 
 # Each backend compiles these, once for each scalar.
 set(algorithms
-    batched/cholesky.cpp batched/cholesky_lanes.cpp batched/copy.cpp batched/lu.cpp batched/lu_lanes.cpp
-    batched/lu_teams.cpp batched/pivoted.cpp batched/pivoted_lanes.cpp batched/pivoted_panels.cpp batched/product.cpp
-    batched/product_lanes.cpp batched/routines.cpp batched/solve.cpp batched/solve_lanes.cpp
-    blas/gemm.cpp blas/trsm.cpp cholesky/cholesky.cpp)
+    batched/cholesky.cpp batched/cholesky_lanes.cpp batched/copy.cpp batched/lu.cpp
+    batched/lu_lanes.cpp batched/pivoted.cpp batched/pivoted_lanes.cpp batched/pivoted_panels.cpp batched/product.cpp
+    batched/product_lanes.cpp batched/routines.cpp batched/solve.cpp batched/solve_lanes.cpp batched/swaps.cpp
+    batched/teams.cpp
+    blas/gemm.cpp blas/gemv.cpp blas/halves.cpp blas/trsm.cpp blas/trsv.cpp
+    cholesky/cholesky.cpp cholesky/standard_form.cpp helpers/add.cpp helpers/norms.cpp
+    inverse/condition.cpp inverse/inverse.cpp ldl/factor.cpp ldl/solve.cpp lu/lu.cpp lu/panel.cpp
+    lu/swaps.cpp)
 list(TRANSFORM algorithms PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gabbro_algorithms ${algorithms} PARENT_SCOPE)
 
 add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
-gabbro_add_objects(gabbro_core core/checks.cpp core/version.cpp)
+gabbro_add_objects(gabbro_core core/checks.cpp core/version.cpp helpers/print.cpp)
 target_include_directories(gabbro PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
                                          "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 target_compile_features(gabbro PUBLIC cxx_std_17)

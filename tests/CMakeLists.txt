@@ -8,7 +8,8 @@ find_library(GABBRO_REFERENCE_LAPACK lapack PATH_SUFFIXES lapack REQUIRED DOC "T
 find_library(GABBRO_REFERENCE_BLAS blas PATH_SUFFIXES blas REQUIRED DOC "The BLAS that the tests compare with")
 
 add_executable(gabbro-tests arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
-                            batched_pivoted.cpp cholesky.cpp instances.cpp large.cpp main.cpp products.cpp trsm.cpp)
+                            batched_pivoted.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp ldl.cpp lu.cpp
+                            main.cpp norms.cpp products.cpp solver_arguments.cpp structured_products.cpp trsm.cpp)
 target_include_directories(gabbro-tests PRIVATE .)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_memory
                                            GTest::gtest Threads::Threads)
@@ -22,11 +23,12 @@ function(gabbro_add_suites size)
   endforeach()
   set(listed_suites "${listed_suites}" PARENT_SCOPE)
 endfunction()
-gabbro_add_suites(quick Arguments BatchedForms Instances)
+gabbro_add_suites(quick Arguments BatchedForms Instances SolverArguments)
 if("z" IN_LIST gabbro_precisions)
   gabbro_add_suites(quick ComplexArguments)
 endif()
-gabbro_add_suites(full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted Cholesky Gemm RankUpdate Trsm)
+gabbro_add_suites(full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted Cholesky Gemm Helpers Inverses Ldl Lu Norms
+                  RankUpdate StructuredProducts Trsm)
 if(gabbro_letters MATCHES "[dc]")
   target_sources(gabbro-tests PRIVATE in_kernel.cpp support/kernels.cpp)
   gabbro_add_suites(full InKernel)
@@ -45,6 +47,10 @@ if(GABBRO_BUILD_TESTER)
   if(gabbro_gpu)
     gabbro_share_gpu(harness quick)
   endif()
+endif()
+
+if(TARGET gabbro_lapack)
+  add_subdirectory(lapack)
 endif()
 
 # The rest is written in double.

@@ -34,11 +34,8 @@ function(gabbro_share_gpu name size)
   set_property(TEST ${name} APPEND PROPERTY LABELS gpu)
 endfunction()
 
-# A test that runs a command line, through run.cmake.
-function(gabbro_add_test name size status pattern)
-  add_test(NAME ${name}
-           COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${ARGN}" "-DSTATUS=${status}" "-DPATTERN=${pattern}"
-                   "-DLAUNCHER=${GABBRO_TEST_LAUNCHER}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run.cmake")
+# Gives a test that starts Kokkos its labels, its threads and its locks.
+function(gabbro_place_test name size)
   gabbro_label_test(${name} ${size})
   set(threads 1)
   if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
@@ -53,6 +50,14 @@ function(gabbro_add_test name size status pattern)
   if(size STREQUAL "large") # Each asks what memory is free, which would not hold with another growing beside it.
     set_property(TEST ${name} APPEND PROPERTY RESOURCE_LOCK memory)
   endif()
+endfunction()
+
+# A test that runs a command line, through run.cmake.
+function(gabbro_add_test name size status pattern)
+  add_test(NAME ${name}
+           COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${ARGN}" "-DSTATUS=${status}" "-DPATTERN=${pattern}"
+                   "-DLAUNCHER=${GABBRO_TEST_LAUNCHER}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run.cmake")
+  gabbro_place_test(${name} ${size})
 endfunction()
 
 # A test that runs a CMake script with some -D settings. It may compile, but starts no kernel and so needs no launcher.

@@ -1,7 +1,7 @@
 // A warm call can be captured in a GPU's graph.
 #include <runtime.hpp>
 
-#include "support/suites.hpp"
+#include "support/factors.hpp"
 
 namespace gabbro::test {
 namespace {
@@ -46,6 +46,36 @@ void expect_replays(int n) {
 }
 
 TEST(Graphs, ReplayPosv) { expect_replays(300); }
+
+// Their teams wait for each other, by mail that each replay must find empty.
+TEST(Graphs, ReplayThePivotedSolvers) {
+  const int n = 600;
+  const Device exec = two_instances<Device>()[0];
+  const auto stream = runtime::stream_of(exec);
+  const Stored<Device, T> a(Dense<T>(n, n)), factors(Dense<T>(n, n)), x(Dense<T>(n, 2));
+  const Ipiv<Device> ipiv(n);
+  const Infos<Device> info;
+  const auto solve = [&] {
+    laset(exec, Uplo::General, 1, 1, x.view());
+    lacpy(exec, Uplo::General, a.view(), factors.view());
+    gesv(exec, factors.view(), ipiv.view(), x.vector(), info.one());
+    lacpy(exec, Uplo::General, a.view(), factors.view());
+    sysv(exec, Uplo::Lower, factors.view(), ipiv.view(), Kokkos::subview(x.view(), Kokkos::ALL, 1),
+         info.one());
+  };
+  solve();
+  exec.fence();
+
+  const auto graph = runtime::capture(stream, solve);
+  ASSERT_NE(graph, nullptr);
+  for (int round = 1; round <= 3; ++round) {
+    const auto matrix = mirrored(random<T>(n, n, round), false);
+    copy(exec, Stored<Host, T>(matrix).view(), a.view());
+    ASSERT_TRUE(runtime::replay(graph, stream));
+    EXPECT_TRUE(solves(matrix, x.fetch(), Dense<T>(n, 2, T(1))));
+  }
+  release_workspace(exec);
+}
 
 TEST(Large, GraphsReplayAPosvThatSplits) {
   const int n = 9000;

@@ -53,6 +53,7 @@ class Workload {
     potrs(exec, Uplo::Lower, a_.view(), b_.view());
     trsm(exec, Side::Right, Uplo::Lower, Op::Trans, Diag::NonUnit, 2, a_.view(), c_.view());
     gemm(exec, Op::Trans, Op::NoTrans, 1, b_.view(), a_.view(), 1, c_.view());
+    run_direct_solvers(exec);
     for (const auto* batch : {&small_, &large_}) {
       const auto x = batched::variable(batch->views(), orders_, orders_);
       batched::potrf(exec, Uplo::Lower, x, infos_.all());
@@ -64,7 +65,7 @@ class Workload {
 
   std::vector<T> results() const {
     std::vector<T> all;
-    for (const auto* stored : {&a_, &b_, &c_, &small_, &large_}) {
+    for (const auto* stored : {&a_, &b_, &c_, &d_, &e_, &small_, &large_}) {
       for (const auto& matrix : stored->fetch_all())
         all.insert(all.end(), matrix.entries.begin(), matrix.entries.end());
     }
@@ -74,13 +75,32 @@ class Workload {
  private:
   static constexpr int n = 600, nrhs = 40;
 
+  void run_direct_solvers(const Exec& exec) const {
+    const auto ipiv = Kokkos::subview(pivots_.all(), 0, Kokkos::ALL);
+    const auto info = infos_.one();
+    hesv(exec, Uplo::Upper, d_.view(), ipiv, e_.view(), info);
+    inertia(exec, Uplo::Upper, d_.view(), ipiv, counts_);
+    lange(exec, Norm::One, d_.view(), norm_);
+    gesv(exec, d_.view(), ipiv, e_.vector(), info);
+    gecon(exec, Norm::One, d_.view(), norm_, norm_);
+    getri(exec, d_.view(), ipiv, info);
+    transpose(exec, d_.view(), d_.view());
+    getrf_nopiv(exec, e_.view(), info);
+    hegst(exec, 2, Uplo::Lower, d_.view(), Kokkos::subview(a_.view(), std::pair(0, 300), std::pair(0, 300)));
+    potri(exec, Uplo::Lower, a_.view(), info);
+    gemv(exec, Op::Trans, 1, a_.view(), b_.vector(), 0, Kokkos::subview(b_.view(), Kokkos::ALL, 1));
+  }
+
   Stored<Exec, T> a_{tame<T>(n, n).map([](int i, int j, T x) { return i == j ? x + T(1) : x; })};
   Stored<Exec, T> b_{random<T>(n, nrhs)};
   Stored<Exec, T> c_{random<T>(nrhs, n)};
+  Stored<Exec, T> d_{random<T>(300, 300)}, e_{random<T>(300, 3)};
+  Kokkos::View<Real<T>, typename Exec::memory_space> norm_{"norm"};
+  Kokkos::View<Inertia, typename Exec::memory_space> counts_{"counts"};
   Stored<Exec, T> small_{std::vector<Dense<T>>(3, tame<T>(9, 9)), Storage::Interleaved};
   Stored<Exec, T> large_{std::vector<Dense<T>>(3, tame<T>(200, 200)), Storage::Interleaved};
   Kokkos::View<int*, typename Exec::memory_space> orders_ = to_device<Exec>(std::vector{9, 0, 4});
-  Pivots<Exec> pivots_{3, 200};
+  Pivots<Exec> pivots_{3, 300};
   Infos<Exec> infos_{3};
 };
 

@@ -41,7 +41,7 @@ Index entries_unlike_identity(const Square<T>& a) {
 
 TEST(Large, OffsetsPass2To31) {
   const Index n = 46341;
-  GABBRO_NEEDS_MEMORY(Device, 1.05 * n * n * sizeof(float));
+  GABBRO_NEEDS_MEMORY(Device, 1.3 * n * n * sizeof(float));
   const auto a = large_identity<float>(n);
   EXPECT_EQ(potrf(Device(), Uplo::Lower, a), 0);
   const Stored<Device, float> b(random<float>(n, 1));
@@ -56,6 +56,18 @@ TEST(Large, OffsetsPass2To31) {
     EXPECT_EQ(infos.fetch(), std::vector<int>(2, 0));
   }
   EXPECT_EQ(entries_unlike_identity(a), 0);
+
+  // The last element is the one that a wrapped offset would miss.
+  Kokkos::deep_copy(Kokkos::subview(a, n - 1, n - 1), 4.0F);
+  const Kokkos::View<int*, Device::memory_space> ipiv("ipiv", n);
+  EXPECT_EQ(getrf(Device(), a, ipiv), 0);
+  EXPECT_EQ(sytrf(Device(), Uplo::Lower, a, ipiv), 0);
+  EXPECT_EQ(lange(Device(), Norm::One, a), 4);
+  EXPECT_EQ(trtri(Device(), Uplo::Upper, Diag::NonUnit, a), 0);
+  EXPECT_EQ(lange(Device(), Norm::Inf, Kokkos::subview(a, n - 1, Kokkos::ALL)), 0.25);
+  laset(Device(), Uplo::Lower, 0, 1, a);
+  EXPECT_EQ(entries_unlike_identity(a), 0);
+  release_workspace(Device());
 }
 #endif
 

@@ -62,3 +62,5 @@ inline std::string kernels() { return GABBRO_CUDA_NATIVE != 0 ? "FP64 matrix ins
 
 }  // namespace backend
 }  // namespace gabbro::detail::on_cuda
+
+#include <gpu/together.hpp>

@@ -51,6 +51,8 @@ template <class T> auto gemm() { return pick<T>(cublasSgemm, cublasDgemm, cublas
 template <class T> auto herk() { return pick<T>(cublasSsyrk, cublasDsyrk, cublasCherk, cublasZherk); }
 template <class T> auto syrk() { return pick<T>(cublasSsyrk, cublasDsyrk, cublasCsyrk, cublasZsyrk); }
 template <class T> auto trsm() { return pick<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm); }
+template <class T> auto gemv() { return pick<T>(cublasSgemv, cublasDgemv, cublasCgemv, cublasZgemv); }
+template <class T> auto trsv() { return pick<T>(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv); }
 // clang-format on
 template <class T>
 auto gemm_strided() {

@@ -5,7 +5,7 @@
 
 namespace gabbro::detail::on_cuda::backend {
 
-using portable::pause;
+using portable::pause, portable::subtract_product;
 
 template <class T>
 GABBRO_KERNEL T* as_scratch(T* pointer) {
@@ -75,6 +75,12 @@ GABBRO_KERNEL std::uint64_t largest_among(std::uint64_t value, [[maybe_unused]] 
   }
 }
 
+template <int Lanes>
+GABBRO_KERNEL unsigned largest_among(unsigned value, int /*lane*/) {
+  static_assert(Lanes == 32);
+  return __reduce_max_sync(~0U, value);
+}
+
 template <class Member>
 GABBRO_KERNEL void group_barrier(const Member& /*member*/) {
   __syncwarp();
@@ -88,6 +94,16 @@ GABBRO_KERNEL int load_acquire(const int* flag) {
 GABBRO_KERNEL void store_release(int* flag, int value) {
   asm volatile("st.release.gpu.s32 [%0], %1;" ::"l"(flag), "r"(value) : "memory");
 }
+
+GABBRO_KERNEL std::uint64_t load_relaxed(const std::uint64_t* word) {
+  std::uint64_t value;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+  return value;
+}
+GABBRO_KERNEL void store_relaxed(std::uint64_t* word, std::uint64_t value) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+}
+GABBRO_KERNEL void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 
 GABBRO_KERNEL void finish_stores() {}  // Here a release covers all that a barrier has put before it.
 

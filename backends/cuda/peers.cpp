@@ -47,6 +47,68 @@ Call Peer<T>::potrs(Uplo uplo, Matrix a, Matrix b) {
 }
 
 template <class T>
+Call Peer<T>::potri(Uplo uplo, Matrix a) {
+  int size = 0;
+  check_solver(
+      pick<T>(cusolverDnSpotri_bufferSize, cusolverDnDpotri_bufferSize, cusolverDnCpotri_bufferSize,
+              cusolverDnZpotri_bufferSize)(solver(), option(uplo), a.rows, native(a.data), a.ld, &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSpotri, cusolverDnDpotri, cusolverDnCpotri, cusolverDnZpotri);
+    check_solver(routine(solver(), option(uplo), a.rows, native(a.data), a.ld, native(work.data()), size,
+                         info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::getrf(Matrix a, int* pivots) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize, cusolverDnCgetrf_bufferSize,
+                       cusolverDnZgetrf_bufferSize)(solver(), a.rows, a.cols, native(a.data), a.ld, &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf);
+    check_solver(
+        routine(solver(), a.rows, a.cols, native(a.data), a.ld, native(work.data()), pivots, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::sytrf(Uplo uplo, Matrix a, int* pivots) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSsytrf_bufferSize, cusolverDnDsytrf_bufferSize, cusolverDnCsytrf_bufferSize,
+                       cusolverDnZsytrf_bufferSize)(solver(), a.rows, native(a.data), a.ld, &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSsytrf, cusolverDnDsytrf, cusolverDnCsytrf, cusolverDnZsytrf);
+    check_solver(routine(solver(), option(uplo), a.rows, native(a.data), a.ld, pivots, native(work.data()),
+                         size, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::getrs(Op op, Matrix a, int* pivots, Matrix b) {
+  return [=, handle = solver(), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSgetrs, cusolverDnDgetrs, cusolverDnCgetrs, cusolverDnZgetrs);
+    check_solver(routine(handle, operation(op), a.rows, b.cols, native(a.data), a.ld, pivots, native(b.data),
+                         b.ld, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
+  const cudaDataType type = is_complex<T>    ? (sizeof(T) == 8 ? CUDA_C_32F : CUDA_C_64F)
+                            : sizeof(T) == 4 ? CUDA_R_32F
+                                             : CUDA_R_64F;
+  std::size_t on_device = 0, on_host = 0;
+  check_solver(cusolverDnXtrtri_bufferSize(solver(), option(uplo), option(diag), a.rows, type, a.data, a.ld,
+                                           &on_device, &on_host));
+  return
+      [=, work = Buffer<char>("work", on_device),
+       host_work = Kokkos::View<char*, Kokkos::HostSpace>("work", on_host), info = Buffer<int>("info", 1)] {
+        check_solver(cusolverDnXtrtri(solver(), option(uplo), option(diag), a.rows, type, a.data, a.ld,
+                                      work.data(), on_device, host_work.data(), on_host, info.data()));
+      };
+}
+
+template <class T>
 Call Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
   return [=, handle = solver(), infos = Buffer<int>("infos", a.count)] {
     const auto routine = pick<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched, cusolverDnCpotrfBatched,

@@ -28,6 +28,21 @@ inline std::size_t free_bytes() {
   return cudaMemGetInfo(&free, &total) == cudaSuccess ? free : 0;
 }
 
+/// These return null, or what went wrong.
+inline const char* failure(cudaError_t status) {
+  if (status == cudaSuccess) return nullptr;
+  forget_error();
+  return cudaGetErrorString(status);
+}
+inline const char* launch_together(const void* kernel, int teams, int threads, void* argument,
+                                   Stream stream) {
+  return failure(cudaLaunchCooperativeKernel(kernel, dim3(teams), dim3(threads), &argument, 0, stream));
+}
+inline const char* copy_lines(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                              std::size_t bytes, std::size_t lines, Stream stream) {
+  return failure(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, bytes, lines, cudaMemcpyDefault, stream));
+}
+
 using Graph = std::shared_ptr<std::remove_pointer_t<cudaGraphExec_t>>;
 
 /// The work that `queue` puts on a stream. Null if it allocated, waited or used the default stream.

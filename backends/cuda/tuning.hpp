@@ -41,8 +41,10 @@ struct Shapes {
       gpu::SizeClass<T,    8,   2,  2,  128,     6>,
       gpu::SizeClass<T,   12,   4,  2,  128,     6>,
       gpu::SizeClass<T,   16,   4,  2,  128,     4>,
+      gpu::SizeClass<T,   20,   4,  4,  128,     5>,
       gpu::SizeClass<T,   24,   4,  4,  128,     4>,
       gpu::SizeClass<T,   32,   8,  4,  128,     4>,
+      gpu::SizeClass<T,   40,   8,  4,   64,     6>,
       gpu::SizeClass<T,   48,   8,  4,   64,     4>>, std::tuple<
       gpu::SizeClass<T,    2,   1,  1,  128,     8>,
       gpu::SizeClass<T,    4,   1,  1,   64,     8>,
@@ -57,6 +59,12 @@ struct Shapes {
       gpu::SizeClass<T,  144,  16, 16,  256,     1,        129>>, std::tuple<
       gpu::SizeClass<T,   48,  16,  8,  128,     3>,
       gpu::SizeClass<T,   80,  16, 16,  256,     1>>>;
+  template <class T> using CholeskyClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   40,   8,  8,   64,    12,         33>,
+      gpu::SizeClass<T,   56,   8,  8,   64,     8,         41>,
+      gpu::SizeClass<T,   72,   8,  8,   64,     6,         57>,
+      gpu::SizeClass<T,   88,   8,  8,   64,     4,         73>,
+      gpu::SizeClass<T,  112,  16,  8,  128,     3,         89>>, std::tuple<>>;
   template <class T> using InterleavedClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   32,   4,  4,  128,     2,         25>,
       gpu::SizeClass<T,   48,   8,  4,  256,     1,         33>,
@@ -87,7 +95,8 @@ struct Shapes {
       gpu::SizeClass<T,    8,   4,  2,  128,     5>,
       gpu::SizeClass<T,   16,   8,  4,  128,     4>,
       gpu::SizeClass<T,   24,   8,  4,   64,     5>>>;
-  template <class T> using ProductClasses = SolveClasses<T>;
+  template <class T> using ProductClasses = gpu::Joined<SolveClasses<T>, gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   40,   8,  8,   64,     6>>, std::tuple<>>>;
   template <class T> using CopyClass = gpu::SizeClass<T, 16, sizeof(T) <= 8 ? 4 : 8, 4, 256, 4>;
 
   //                     threads  height  width
@@ -97,6 +106,8 @@ struct Shapes {
       gpu::PanelClass<T,   512,   1,      16>,
       gpu::PanelClass<T,   512,   2,       8>>>;
   // clang-format on
+
+  static constexpr int summing_residents = 6;
 };
 
 struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableShapes, Shapes>,
@@ -112,6 +123,8 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
            (is_aligned(call.a.data, call.a.ld) && is_aligned(call.b.data, call.b.ld) &&
             is_aligned(call.c, call.ldc));
   }
+
+  static int teams_together(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
 
   template <class T>
   static Index cholesky_teams(const Kokkos::Cuda& exec, Index rows) {

@@ -64,6 +64,22 @@ Call Peer<T>::trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Ma
   };
 }
 
+template <class T>
+Call Peer<T>::gemv(Op op, T alpha, Matrix a, Matrix x, T beta, Matrix y) {
+  return [=, handle = blas_handle()] {
+    check(blas::gemv<T>()(handle, operation(op), a.rows, a.cols, native(&alpha), native(a.data), a.ld,
+                          native(x.data), 1, native(&beta), native(y.data), 1));
+  };
+}
+
+template <class T>
+Call Peer<T>::trsv(Uplo uplo, Op op, Diag diag, Matrix a, Matrix x) {
+  return [=, handle = blas_handle()] {
+    check(blas::trsv<T>()(handle, option(uplo), operation(op), option(diag), a.rows, native(a.data), a.ld,
+                          native(x.data), 1));
+  };
+}
+
 inline int count_of(Index count) {
   if (count > INT_MAX) throw std::runtime_error("the peers take no more than 2^31 - 1 matrices");
   return static_cast<int>(count);

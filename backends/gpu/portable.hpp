@@ -56,6 +56,14 @@ GABBRO_KERNEL std::uint64_t largest_among(std::uint64_t value, int lane) {
   return value;
 }
 
+template <int Lanes>
+GABBRO_KERNEL unsigned largest_among(unsigned value, int lane) {
+  GABBRO_UNROLL
+  for (int distance = 1; distance < Lanes; distance *= 2)
+    value = most(value, static_cast<unsigned>(from_lane<Lanes>(static_cast<int>(value), lane ^ distance)));
+  return value;
+}
+
 /// A barrier for each group of 32 threads. The whole team must call it.
 template <class Member>
 GABBRO_KERNEL void group_barrier(const Member& member) {
@@ -71,6 +79,14 @@ GABBRO_KERNEL void store_release(int* flag, int value) {
   Kokkos::memory_fence();
   Kokkos::atomic_store(flag, value);
 }
+/// A whole word between teams, in no order with any other access unless a fence makes one.
+GABBRO_KERNEL std::uint64_t load_relaxed(const std::uint64_t* word) {
+  return *static_cast<const volatile std::uint64_t*>(word);
+}
+GABBRO_KERNEL void store_relaxed(std::uint64_t* word, std::uint64_t value) {
+  *static_cast<volatile std::uint64_t*>(word) = value;
+}
+GABBRO_KERNEL void fence() { Kokkos::memory_fence(); }
 /// Makes this thread's stores ready for another thread of the team to release after a barrier. On some AMD
 /// GPUs a release waits only for the stores of its own wavefront, and a barrier for none.
 GABBRO_KERNEL void finish_stores() { Kokkos::memory_fence(); }
@@ -85,6 +101,10 @@ template <class R>
 GABBRO_KERNEL R inverse_root(R x) {
   return 1 / std::sqrt(x);
 }
+
+/// The host's, for a single thread.
+template <class T>
+void subtract_product(Matrix<const T> a, Matrix<const T> x, Matrix<T> y) = delete;
 
 /// Multiplies with plain fused multiply-adds. See Accumulator for how a patch is dealt.
 template <class T>

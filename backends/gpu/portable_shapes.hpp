@@ -41,6 +41,8 @@ struct PortableShapes {
       SizeClass<T,        96,  16, 16,  256,     2>>, std::tuple<
       SizeClass<T,        32,   8,  8,   64,     8>,
       SizeClass<T,        64,  16, 16,  256,     2>>>;
+  template <class T> using CholeskyClasses = ByWidth<T, std::tuple<
+      SizeClass<T,        48,   8,  8,   64,     8,         25>>, std::tuple<>>;
   template <class T> using InterleavedClasses = ByWidth<T, std::tuple<
       SizeClass<T,        32,   8,  4,  256,     2,         25>,
       SizeClass<T,        48,   8,  8,  256,     2,         33>>, std::tuple<
@@ -69,6 +71,8 @@ struct PortableShapes {
       PanelClass<T,        512,   1,      16>,
       PanelClass<T,        512,   2,       8>>>;
   // clang-format on
+
+  static constexpr int summing_residents = 2;
 };
 
 }  // namespace gabbro::detail::gpu

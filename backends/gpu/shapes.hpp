@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gabbro/detail/scalar.hpp>
+#include <tuple>
 
 namespace gabbro::detail::gpu {
 
@@ -32,6 +33,9 @@ struct PanelClass {
   static constexpr int size = Threads * Height, smallest = 1, height = Height, width = Width;
   static constexpr int threads = Threads, resident = 1;
 };
+
+template <class First, class Second>
+using Joined = decltype(std::tuple_cat(First(), Second()));
 
 /// The one of four choices that belongs to T, in LAPACK's order s, d, c, z.
 template <class T, class S, class D, class C, class Z>

@@ -12,7 +12,8 @@ struct Splitting {
   static constexpr int band = 8;
   static constexpr Index least_vendor_volume = 1 << 18;
 
-  static constexpr int few_columns = 2, largest_own_product = 31;
+  static constexpr int few_columns = 2;
+  static bool prefers_own_product(Index order) { return order < 40 && order != 32; }
 
   static Index matrices_at_once(const Device& /*exec*/, Index /*bytes_each*/) { return Index{1} << 40; }
   static Index triangle_block(const Device& /*exec*/, Index order) { return order <= 4096 ? order : 2048; }
@@ -22,6 +23,22 @@ struct Splitting {
   static bool factors_in_one_launch(const Device& /*exec*/, Index rows, Index cols) {
     return cols <= 1280 || rows <= 8704;
   }
+
+  static constexpr int grid_threads = 128, panel_threads = 256;
+  template <class T>
+  static constexpr int panel_width = sizeof(T) <= 8 ? 32 : 16;
+  template <class T>
+  static constexpr int column_block = sizeof(T) <= 8 ? 64 : 32;
+  static bool sweeps_panels(Index rows, Index cols) { return cols <= 512 || rows * cols <= 1 << 22; }
+  static Index unpivoted_steps(const Device& /*exec*/, Index order) { return order <= 4096 ? order : 1024; }
+  static bool permutes(Index swaps, Index rows, Index cols) {
+    return cols >= 512 && swaps >= 512 && 4 * swaps >= rows;
+  }
+  static int unpivoted_residents(Index order) { return order <= 2400 ? 1 : order <= 7000 ? 2 : 0; }
+  static Index ldl_width(Index rows) { return rows <= 2048 ? 30 : 62; }
+  static Index copied_triangle() { return 512; }
+  static Index inverse_block(Index order) { return order <= 4096 ? 1024 : 2048; }
+  static Index standard_block() { return 2048; }
 
   /// While the chain of pivots sets the pace, a second team on its multiprocessor only slows it down.
   template <class Shape>

@@ -1,23 +1,9 @@
 #include <backend.hpp>
 #include <blas.hpp>
 #include <cstdint>
+#include <gpu/device.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
-namespace {
-
-/// The library works on the calling thread's current device, which need not be the instance's.
-class OnDevice {
- public:
-  explicit OnDevice(int device) { runtime::set_device(device); }
-  ~OnDevice() { runtime::set_device(previous_); }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-
- private:
-  int previous_ = runtime::current_device();
-};
-
-}  // namespace
 
 struct VendorBlas::Handle {
   // With a workspace of its own, the library neither allocates during a capture nor lets its results depend
@@ -36,7 +22,7 @@ bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call) {
   };
   if (!is_aligned(call.a.data) || !is_aligned(call.b.data) || !is_aligned(call.c)) return false;
 
-  const OnDevice scope(queue_of(exec).device);
+  const runtime::OnDevice scope(queue_of(exec).device);
   if (!handle_) {
     auto handle = std::make_shared<Handle>();
     if (!handle->workspace || !handle->library.open(runtime::stream_of(exec)) ||

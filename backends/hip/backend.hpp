@@ -25,6 +25,12 @@ GABBRO_KERNEL int load_acquire(const int* flag) {
 GABBRO_KERNEL void store_release(int* flag, int value) {
   __hip_atomic_store(flag, value, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
 }
+GABBRO_KERNEL std::uint64_t load_relaxed(const std::uint64_t* word) {
+  return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+GABBRO_KERNEL void store_relaxed(std::uint64_t* word, std::uint64_t value) {
+  __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
 GABBRO_KERNEL void finish_stores() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }
 
 /// Leaves the SIMD to the wavefronts that are being waited for.
@@ -66,3 +72,5 @@ inline std::string kernels() { return "portable"; }
 
 }  // namespace backend
 }  // namespace gabbro::detail::on_hip
+
+#include <gpu/together.hpp>

@@ -51,6 +51,8 @@ template <class T> auto gemm() { return pick<T>(rocblas_sgemm, rocblas_dgemm, ro
 template <class T> auto herk() { return pick<T>(rocblas_ssyrk, rocblas_dsyrk, rocblas_cherk, rocblas_zherk); }
 template <class T> auto syrk() { return pick<T>(rocblas_ssyrk, rocblas_dsyrk, rocblas_csyrk, rocblas_zsyrk); }
 template <class T> auto trsm() { return pick<T>(rocblas_strsm, rocblas_dtrsm, rocblas_ctrsm, rocblas_ztrsm); }
+template <class T> auto gemv() { return pick<T>(rocblas_sgemv, rocblas_dgemv, rocblas_cgemv, rocblas_zgemv); }
+template <class T> auto trsv() { return pick<T>(rocblas_strsv, rocblas_dtrsv, rocblas_ctrsv, rocblas_ztrsv); }
 // clang-format on
 template <class T>
 auto gemm_strided() {

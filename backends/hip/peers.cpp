@@ -22,6 +22,49 @@ Call Peer<T>::potrs(Uplo uplo, Matrix a, Matrix b) {
 }
 
 template <class T>
+Call Peer<T>::potri(Uplo uplo, Matrix a) {
+  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(rocsolver_spotri, rocsolver_dpotri, rocsolver_cpotri, rocsolver_zpotri);
+    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
+  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(rocsolver_strtri, rocsolver_dtrtri, rocsolver_ctrtri, rocsolver_ztrtri);
+    check(routine(handle, option(uplo), option(diag), a.rows, native(a.data), a.ld, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::sytrf(Uplo uplo, Matrix a, int* pivots) {
+  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(rocsolver_ssytrf, rocsolver_dsytrf, rocsolver_csytrf, rocsolver_zsytrf);
+    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, pivots, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::getrf(Matrix a, int* pivots) {
+  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+    const auto pivoted = pick<T>(rocsolver_sgetrf, rocsolver_dgetrf, rocsolver_cgetrf, rocsolver_zgetrf);
+    const auto unpivoted =
+        pick<T>(rocsolver_sgetrf_npvt, rocsolver_dgetrf_npvt, rocsolver_cgetrf_npvt, rocsolver_zgetrf_npvt);
+    check(pivots != nullptr ? pivoted(handle, a.rows, a.cols, native(a.data), a.ld, pivots, info.data())
+                            : unpivoted(handle, a.rows, a.cols, native(a.data), a.ld, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::getrs(Op op, Matrix a, int* pivots, Matrix b) {
+  return [=, handle = blas_handle()] {
+    const auto routine = pick<T>(rocsolver_sgetrs, rocsolver_dgetrs, rocsolver_cgetrs, rocsolver_zgetrs);
+    check(routine(handle, operation(op), a.rows, b.cols, native(a.data), a.ld, pivots, native(b.data), b.ld));
+  };
+}
+
+template <class T>
 Call Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
   return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count)] {
     const auto routine = pick<T>(rocsolver_spotrf_batched, rocsolver_dpotrf_batched, rocsolver_cpotrf_batched,

@@ -29,6 +29,20 @@ inline std::size_t free_bytes() {
   return hipMemGetInfo(&free, &total) == hipSuccess ? free : 0;
 }
 
+inline const char* failure(hipError_t status) {
+  if (status == hipSuccess) return nullptr;
+  forget_error();
+  return hipGetErrorString(status);
+}
+inline const char* launch_together(const void* kernel, int teams, int threads, void* argument,
+                                   Stream stream) {
+  return failure(hipLaunchCooperativeKernel(kernel, dim3(teams), dim3(threads), &argument, 0, stream));
+}
+inline const char* copy_lines(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                              std::size_t bytes, std::size_t lines, Stream stream) {
+  return failure(hipMemcpy2DAsync(to, to_pitch, from, from_pitch, bytes, lines, hipMemcpyDefault, stream));
+}
+
 using Graph = std::shared_ptr<std::remove_pointer_t<hipGraphExec_t>>;
 
 template <class F>

@@ -13,6 +13,8 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
     return true;
   }
 
+  static int teams_together(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
+
   template <class T>
   static Index cholesky_teams(const Kokkos::HIP& exec, Index rows) {
     return cholesky_residents<SolveTile<T>>(rows) * exec.hip_device_prop().multiProcessorCount;

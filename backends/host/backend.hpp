@@ -18,6 +18,7 @@
 #include <host/feeder.hpp>
 #include <host/pivots.hpp>
 #include <host/tuning.hpp>
+#include <host/vectors.hpp>
 #include <host/vendor_blas.hpp>
 
 namespace gabbro::detail::on_host {
@@ -72,14 +73,22 @@ void await_copies() {}
 template <int Lanes, class T>
 T from_lane(const T& value, int lane) = delete;
 
-template <int Lanes>
-std::uint64_t largest_among(std::uint64_t value, int /*lane*/) {
+template <int Lanes, class Key>
+Key largest_among(Key value, int /*lane*/) {
   return value;
 }
 
 inline int load_acquire(const int* flag) { return __atomic_load_n(flag, __ATOMIC_ACQUIRE); }
 // NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
 inline void store_release(int* flag, int value) { __atomic_store_n(flag, value, __ATOMIC_RELEASE); }
+inline std::uint64_t load_relaxed(const std::uint64_t* word) {
+  return __atomic_load_n(word, __ATOMIC_RELAXED);
+}
+// NOLINTNEXTLINE(readability-non-const-parameter): likewise
+inline void store_relaxed(std::uint64_t* word, std::uint64_t value) {
+  __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+inline void fence() { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 inline void finish_stores() {}
 inline void pause() { std::this_thread::yield(); }
 
@@ -94,3 +103,5 @@ R inverse_root(R x) {
 
 }  // namespace backend
 }  // namespace gabbro::detail::on_host
+
+#include <host/together.hpp>

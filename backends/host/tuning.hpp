@@ -25,7 +25,7 @@ struct Tuning {
   template <class T>
   using SolveTile = ProductTile<T>;
   template <class T>
-  using BatchTile = ProductTile<T>;
+  using BatchTile = std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, 144, 144>>;
 
   template <class T, int Size>
   struct SizeClass {
@@ -35,11 +35,14 @@ struct Tuning {
     static constexpr int lanes = 1, threads = 1, resident = 1, matrices = Cell::size;
   };
   template <class T>
-  using LaneClasses = std::tuple<SizeClass<T, 4>, SizeClass<T, 8>, SizeClass<T, 16>, SizeClass<T, 32>>;
+  using LaneClasses =
+      std::tuple<SizeClass<T, 4>, SizeClass<T, 8>, SizeClass<T, 12>, SizeClass<T, 16>, SizeClass<T, 32>>;
   template <class T>
   using TeamClasses = std::tuple<>;
   template <class T>
   using InterleavedClasses = std::tuple<>;
+  template <class T>
+  using CholeskyClasses = std::tuple<>;
 
   template <class T>
   using PivotClasses = LaneClasses<T>;
@@ -54,7 +57,8 @@ struct Tuning {
   using CopyClass = SizeClass<T, 32>;
 
   static constexpr int plain_threads = 1;
-  static constexpr int few_columns = 4, largest_own_product = 6;
+  static constexpr int few_columns = 4, summing_residents = 1;
+  static bool prefers_own_product(Index order) { return order <= 6; }
 
   /// A recursive algorithm passes over its matrices many times, so they should stay in the cache.
   static Index matrices_at_once(const Host& exec, Index bytes_each) {
@@ -81,6 +85,24 @@ struct Tuning {
   static bool factors_in_one_launch(const Host& exec, Index /*rows*/, Index cols) {
     return !backend::VendorBlas::exists || cols <= largest_own(exec);
   }
+
+  static int teams_together(const Host& /*exec*/) { return 1; }
+  static constexpr int grid_threads = 1, panel_threads = 1;
+  template <class T>
+  static constexpr int panel_width = 24;
+  template <class T>
+  static constexpr int column_block = 1;
+  static bool sweeps_panels(Index /*rows*/, Index /*cols*/) { return false; }
+  static Index unpivoted_steps(const Host& exec, Index order) {
+    return backend::VendorBlas::exists ? largest_own(exec) : order;
+  }
+  static bool permutes(Index /*swaps*/, Index /*rows*/, Index /*cols*/) { return false; }
+  static int unpivoted_residents(Index /*order*/) { return 0; }
+  static Index ldl_width(Index /*rows*/) { return 47; }
+  static Index copied_triangle() { return 96; }
+  static Index inverse_block(Index /*order*/) { return 96; }
+  static Index standard_block() { return 96; }
+
   template <class T>
   static Index cholesky_teams(const Host& exec, Index /*rows*/) {
     return exec.concurrency();

@@ -16,16 +16,8 @@ void run(Trial<T>& trial, bool factors, bool pivots) {
   batch.describe({{"n", n}, {"nrhs", nrhs}}, volume(n, n, nrhs) + (factors ? volume(n, n, n) / 3 : 0), op);
 
   const auto residual = [&] {
-    const auto given = whole(a.data.original());
-    const auto l = triangle(a.data.original(), Uplo::Lower, Diag::Unit).with(op);
-    const auto u = triangle(a.data.original(), Uplo::Upper).with(op);
-    const auto x = whole(b.data.result());
-    const auto p = x.signs();
-    const auto left = factors             ? given * (x * p)
-                      : op == Op::NoTrans ? swapped(l * (u * (x * p)), ipivs, true)
-                                          : u * (l * swapped(x * p, ipivs));
-    return scaled_residual<T>(left, whole(b.data.original()) * p, factors && pivots ? n * n : n,
-                              (factors ? given.norm() : l.norm() * u.norm()) * x.reach());
+    return factors ? system_residual(whole(a.data.original()), b.data, pivots ? n * n : n)
+                   : getrs_residual(op, a.data.original(), ipivs, b.data);
   };
   const auto solve = [&](const auto&... infos) {
     pivots ? batched::getrs(trial.exec, op, a.form, ipivs, b.form, infos...)

@@ -11,19 +11,9 @@ void run(Trial<T>& trial, bool pivots) {
   BatchTrial<T> batch(trial, m, n);
   const auto a = batch.add(m, n, pivots ? Role::General : Role::Dominant);
   const auto ipivs = batch.pivots(order);
-  batch.describe({{"m", m}, {"n", n}},
-                 volume(m, n, order) - volume(m + n, order, order) / 2 + volume(order, order, order) / 3);
+  batch.describe({{"m", m}, {"n", n}}, lu_multiply_adds(m, n));
 
-  const auto residual = [&] {
-    auto l = triangle(a.data.result(), Uplo::Lower, Diag::Unit);
-    auto u = triangle(a.data.result(), Uplo::Upper);
-    l.batch.first.cols = u.batch.first.rows = order;
-    const auto given = whole(a.data.original());
-    const auto x = given.signs();
-    // With pivoting the entries grow, and the measure is LAPACK's own.
-    return scaled_residual<T>(l * (u * x), swapped(given * x, ipivs), pivots ? m * n : std::max(m, n),
-                              given.norm());
-  };
+  const auto residual = [&] { return lu_residual(a.data.original(), a.data.result(), ipivs, pivots); };
   trial.time(
       [&] {
         pivots ? batched::getrf(trial.exec, a.form, ipivs, batch.infos)
@@ -46,14 +36,7 @@ void run_inverse(Trial<T>& trial) {
   const auto ipivs = batch.pivots(n, true);
   batch.describe({{"n", n}}, 2 * volume(n, n, n) / 3);
 
-  const auto residual = [&] {
-    const auto l = triangle(a.data.original(), Uplo::Lower, Diag::Unit);
-    const auto u = triangle(a.data.original(), Uplo::Upper);
-    const auto inverse = whole(a.data.result());
-    const auto x = inverse.signs();
-    return scaled_residual<T>(inverse * swapped(l * (u * x), ipivs, true), x, n,
-                              inverse.norm() * l.norm() * u.norm());
-  };
+  const auto residual = [&] { return getri_residual(a.data.original(), a.data.result(), ipivs); };
   trial.time([&] { batched::getri(trial.exec, a.form, ipivs, batch.infos); }, residual);
   trial.time_copy(a.data);
   const auto rows = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), ipivs);

@@ -17,7 +17,7 @@ void run(Trial<T>& trial, bool factors) {
 
   const auto residual = [&] {
     const auto given = symmetric(a.original(), uplo, true);
-    const auto l = triangle(a.original(), uplo).with(uplo == Uplo::Lower ? Op::NoTrans : Op::ConjTrans);
+    const auto l = cholesky_factor(a.original(), uplo);
     const auto lh = l.with(Op::ConjTrans);
     const auto x = whole(b.result());
     const auto p = x.signs();

@@ -13,7 +13,7 @@ void run(Trial<T>& trial) {
 
   const auto residual = [&] {
     const auto given = symmetric(a.original(), uplo, true);
-    const auto l = triangle(a.result(), uplo).with(uplo == Uplo::Lower ? Op::NoTrans : Op::ConjTrans);
+    const auto l = cholesky_factor(a.result(), uplo);
     const auto x = given.signs();
     return scaled_residual<T>(l * (l.with(Op::ConjTrans) * x), given * x, n, given.norm());
   };

@@ -23,6 +23,19 @@ struct Solve {
 
   Solve from(Index b) const { return {sweeps, first, second, alpha, pivots.from(b, 0)}; }
 
+  /// Calls f(alpha, L, is_unit, X) for each sweep, as L X = alpha B. An upper triangle, read backwards, is a
+  /// lower one.
+  template <class F>
+  void for_each_sweep(const Batch<const T>& a, const Batch<T>& b, const F& f) const {
+    for (int turn = 0; turn < sweeps; ++turn) {
+      const Sweep& sweep = turn == 0 ? first : second;
+      auto l = sweep.transposed ? a.transposed() : a;
+      if (sweep.conjugated) l = l.conjugate();
+      f(turn == 0 ? alpha : T(1), sweep.backward ? l.rows_reversed().cols_reversed() : l, sweep.is_unit,
+        sweep.backward ? b.rows_reversed() : b);
+    }
+  }
+
   /// The least i - j of the elements of A that are read.
   KOKKOS_FORCEINLINE_FUNCTION int lowest() const {
     if (first.transposed != first.backward || second.transposed != second.backward) return whole_matrix;
@@ -79,7 +92,13 @@ template <class T>
 void cholesky(const Exec& exec, const Batch<T>& a, const Report& report);
 template <class T>
 bool cholesky_in_lanes(const Exec& exec, const Systems<T>& systems);
+template <class T>
+bool cholesky_in_teams(const Exec& exec, const Batch<T>& a, const Report& report);
 
+/// Finishes the first `steps` rows and columns, which must be whole tiles or all of them, and leaves the rest
+/// as it is. The infos must have been set.
+template <class T>
+void lu_in_tiles(const Exec& exec, const Batch<T>& a, const Report& report, Index steps);
 template <class T>
 void lu(const Exec& exec, const Batch<T>& a, const Report& report);
 template <class T>

@@ -35,6 +35,7 @@ struct CholeskyTiles {
 
 template <class T>
 void cholesky(const Exec& exec, const Batch<T>& a, const Report& report) {
+  if (cholesky_in_teams(exec, a, report)) return;
   using Shape = Tuning::BatchTile<T>;
   const auto tile_rows = static_cast<int>(pieces(a.first.rows, Shape::rows));
   int* counters = Workspace(exec).zeroed_counters(1 + a.count * tile_rows);

@@ -7,9 +7,6 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-/// The most workspace that copies take, unless a single matrix needs more.
-inline constexpr Index room_for_copies = Index{1} << 28;
-
 /// Copies the elements with i - j >= lowest.
 template <class T>
 void copy(const Exec& exec, const Batch<const T>& from, const Batch<T>& to, int lowest = whole_matrix);

@@ -10,21 +10,33 @@ namespace {
 /// Left-looking LU of a whole batch in one launch. Step d finishes the diagonal tile (d, d), then the
 /// tiles of L under it and those of U to its right.
 /// Tickets go through all matrices before they go on to the next tile, so a large batch never waits, and
-/// a few large matrices still fill the device.
-template <class T>
+/// a few large matrices still fill the device. If the teams `AreFew`, each goes on drawing tickets.
+template <class T, bool AreFew>
 struct LuTiles {
-  using Shape = Tuning::BatchTile<T>;
+  struct Alone : Tuning::BatchTile<T> {
+    [[maybe_unused]] static constexpr int resident = 1;
+  };
+  using Shape = std::conditional_t<AreFew, Alone, Tuning::BatchTile<T>>;
   static constexpr int size = Shape::rows;
   Batch<T> batch;
-  Matrix<int> infos;
+  Report report;
   int tile_rows, tile_cols;
   int* counters;  ///< The ticket; then, for each matrix, the progress of each row and column of tiles.
+  Index tiles = 0;
 
-  GABBRO_KERNEL int tiles_in_step(int d) const { return tile_rows + tile_cols - 2 * d - 1; }
+  KOKKOS_FUNCTION int tiles_in_step(int d) const { return tile_rows + tile_cols - 2 * d - 1; }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     Tile<Shape> tile(member);
-    const int ticket = draw_ticket(tile, counters);
+    if constexpr (AreFew) {
+      for (int ticket = draw_ticket(tile, counters); ticket < tiles; ticket = draw_ticket(tile, counters))
+        take(tile, ticket);
+    } else {
+      take(tile, draw_ticket(tile, counters));
+    }
+  }
+
+  GABBRO_KERNEL void take(Tile<Shape>& tile, int ticket) const {
     const int b = ticket % static_cast<int>(batch.count);
     int place = ticket / static_cast<int>(batch.count);
     int d = 0;
@@ -54,7 +66,8 @@ struct LuTiles {
     add_product(tile, own_rows.first_cols(col).as_input(), progress, diagonal_cols.first_cols(col),
                 diagonal_progress);
     if (i == d) {
-      lu_tile(tile, out, progress.from(col), diagonal_progress.from(col), Info{infos.address(b, 0), col});
+      lu_tile(tile, out, progress.from(col), diagonal_progress.from(col),
+              Info{report.infos.address(b, 0), report.origin + col});
     } else {
       const LowerTriangle<T> factor{diagonal_cols.from(0, col), is_u ? Diagonal::Unit : Diagonal::Pivots,
                                     diagonal_progress.from(col)};
@@ -63,20 +76,38 @@ struct LuTiles {
   }
 };
 
+template <bool AreFew, class T>
+void launch_lu(const Exec& exec, const Batch<T>& a, const Report& report, Index steps, int residents) {
+  using Shape = typename LuTiles<T, AreFew>::Shape;
+  const auto tile_rows = static_cast<int>(pieces(a.first.rows, Shape::rows));
+  const auto tile_cols = static_cast<int>(pieces(a.first.cols, Shape::cols));
+  LuTiles<T, AreFew> kernel{a, report, tile_rows, tile_cols,
+                            Workspace(exec).zeroed_counters(1 + a.count * (tile_rows + tile_cols))};
+  for (int d = 0; d < pieces(steps, Shape::rows); ++d) kernel.tiles += a.count * kernel.tiles_in_step(d);
+  const Index teams =
+      AreFew ? least<Index>(kernel.tiles, residents * Tuning::teams_together(exec)) : kernel.tiles;
+  launch_tiles<Shape>("gabbro::lu::tiles", exec, teams, kernel);
+}
+
 }  // namespace
+
+template <class T>
+void lu_in_tiles(const Exec& exec, const Batch<T>& a, const Report& report, Index steps) {
+  if constexpr (backend::is_gpu) {
+    const int residents = Tuning::unpivoted_residents(most(a.first.rows, a.first.cols));
+    if (a.count == 1 && residents > 0) return launch_lu<true>(exec, a, report, steps, residents);
+  }
+  launch_lu<false>(exec, a, report, steps, 0);
+}
 
 template <class T>
 void lu(const Exec& exec, const Batch<T>& a, const Report& report) {
   if (lu_in_teams(exec, a, report, false)) return;
-  using Shape = Tuning::BatchTile<T>;
-  const auto tile_rows = static_cast<int>(pieces(a.first.rows, Shape::rows));
-  const auto tile_cols = static_cast<int>(pieces(a.first.cols, Shape::cols));
-  int* counters = Workspace(exec).zeroed_counters(1 + a.count * (tile_rows + tile_cols));
   if (!a.varies) set_to_zero(exec, report.infos);
-  launch_tiles<Shape>("gabbro::batched::lu::tiles", exec, a.count * tile_rows * tile_cols,
-                      LuTiles<T>{a, report.infos, tile_rows, tile_cols, counters});
+  lu_in_tiles(exec, a, report, least(a.first.rows, a.first.cols));
 }
 
+template void lu_in_tiles(const Exec&, const Batch<Scalar>&, const Report&, Index);
 template void lu(const Exec&, const Batch<Scalar>&, const Report&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -44,7 +44,7 @@ void multiply(const Exec& exec, Part part, T alpha, const Batch<const T>& a, con
     }
     return false;
   };
-  const bool is_small = most(most(c.first.rows, c.first.cols), a.first.cols) <= Tuning::largest_own_product;
+  const bool is_small = Tuning::prefers_own_product(most(most(c.first.rows, c.first.cols), a.first.cols));
   if (!is_small && by_vendor()) return;
   if (multiply_in_lanes(exec, part, alpha, a, b, beta, c)) return;
   if (part == Part::All && !c.first.by_columns()) {

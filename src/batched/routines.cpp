@@ -140,6 +140,7 @@ void Batched<Space, T>::posv(const char* routine, const Space& exec, Uplo uplo, 
   const auto x = operand("As", a, "nn"), y = operand("Bs", rhs, b ? "nr" : "00");
   b ? check_system(routine, uplo, x.argument(), y.argument()) : check_triangle(routine, uplo, x.argument());
   screen(routine, exec, infos, x, y);
+  if (!b && !a.is_interleaved() && cholesky_in_teams(exec, lower_of(uplo, a), {infos})) return;
   factor_and_solve(exec, Systems<T>{lower_of(uplo, a), {infos}, cholesky_solve<T>(uplo), rhs.unless(infos)},
                    0, cholesky_in_lanes<T>, cholesky<T>);
 }

@@ -1,5 +1,6 @@
 // Solves with a batch of factors, in tiles.
 #include <batched/algorithms.hpp>
+#include <tile/column.hpp>
 #include <tile/steps.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -29,16 +30,35 @@ struct SolveTiles {
   }
 };
 
+/// L X = alpha B on the host, for so few columns that a tile would be mostly padding.
 template <class T>
-void sweep_in_tiles(const Exec& exec, const Sweep& sweep, T alpha, Batch<const T> a, const Batch<T>& b) {
-  using Shape = Tuning::BatchTile<T>;
-  if (sweep.transposed) a = a.transposed();
-  if (sweep.conjugated) a = a.conjugate();
-  // L X = B is X^T L^T = B^T. An upper triangle, read backwards, is a lower one.
-  const auto l = sweep.backward ? a.rows_reversed().cols_reversed() : a;
-  const auto x = (sweep.backward ? b.rows_reversed() : b).transposed();
-  launch_tiles<Shape>("gabbro::batched::solve::tiles", exec, x.count * pieces(x.first.rows, Shape::rows),
-                      SolveTiles<T>{alpha, l, sweep.is_unit ? Diagonal::Unit : Diagonal::Stored, x});
+struct SolveColumns {
+  static constexpr int threads = 1, resident = 1;
+  T alpha;
+  Batch<const T> triangles;
+  bool is_unit;
+  Batch<T> batch;
+
+  void operator()(const Member& member) const {
+    const auto x = batch[member.league_rank()];
+    for (Index j = 0; j < x.cols; ++j) {
+      for (Index i = 0; i < x.rows; ++i) x(i, j) = scaled(alpha, x(i, j));
+      solve_column(triangles[member.league_rank()], is_unit, x.block(0, j, x.rows, 1));
+    }
+  }
+};
+
+template <class T>
+void sweep(const Exec& exec, T alpha, const Batch<const T>& l, bool is_unit, const Batch<T>& b) {
+  if constexpr (!backend::is_gpu) {
+    if (b.first.cols <= Tuning::few_columns) {
+      return launch<SolveColumns<T>, void>("gabbro::batched::solve::columns", exec, b.count,
+                                           SolveColumns<T>{alpha, l, is_unit, b});
+    }
+  }
+  using Shape = Tuning::BatchTile<T>;  // L X = B is X^T L^T = B^T.
+  launch_tiles<Shape>("gabbro::batched::solve::tiles", exec, b.count * pieces(b.first.cols, Shape::rows),
+                      SolveTiles<T>{alpha, l, is_unit ? Diagonal::Unit : Diagonal::Stored, b.transposed()});
 }
 
 }  // namespace
@@ -48,8 +68,7 @@ void solve(const Exec& exec, const Solve<T>& how, const Batch<const T>& a, const
   if (b.empty() || solve_in_lanes(exec, how, a, b)) return;
   const bool has_pivots = how.pivots.data != nullptr;
   if (has_pivots && !how.first.transposed) swap_rows(exec, a, how.pivots, 0, b.first.rows, b);
-  sweep_in_tiles(exec, how.first, how.alpha, a, b);
-  if (how.sweeps == 2) sweep_in_tiles(exec, how.second, T(1), a, b);
+  how.for_each_sweep(a, b, [&](const auto&... operands) { sweep(exec, operands...); });
   if (has_pivots && how.first.transposed) swap_rows(exec, a, how.pivots, 0, b.first.rows, b, true);
 }
 

@@ -15,11 +15,13 @@ struct ProductTiles {
   T alpha, beta;
   Matrix<const T> a, b;
   Matrix<T> c;
+  const int* unless;
 
   KOKKOS_FUNCTION Index tile_rows() const { return pieces(c.rows, Shape::rows); }
   KOKKOS_FUNCTION Index tile_cols() const { return pieces(c.cols, Shape::cols); }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
+    if (unless != nullptr && *unless != 0) return;
     // Teams go through C in bands of a few tile rows, so that those running together share their operands.
     const auto rank = static_cast<Index>(member.league_rank());
     const Index band_start = rank / (Tuning::band * tile_cols()) * Tuning::band;
@@ -34,7 +36,7 @@ struct ProductTiles {
 
 template <class T>
 void multiply_tiles(const Exec& exec, Part part, Index block, T alpha, Matrix<const T> a, Matrix<const T> b,
-                    T beta, Matrix<T> c) {
+                    T beta, Matrix<T> c, const int* unless = nullptr) {
   if (alpha == T(0) || a.cols == 0) {
     if (beta == T(1)) return;
     alpha = T(0), a = {nullptr, a.rows, 0, 0, 0}, b = {nullptr, 0, b.cols, 0, 0};
@@ -42,9 +44,9 @@ void multiply_tiles(const Exec& exec, Part part, Index block, T alpha, Matrix<co
   for (; a.cols > longest_product;
        a = a.from(0, longest_product), b = b.from(longest_product, 0), beta = T(1)) {
     multiply_tiles(exec, part, block, alpha, a.first_cols(longest_product), b.first_rows(longest_product),
-                   beta, c);
+                   beta, c, unless);
   }
-  const ProductTiles<T> kernel{part, block, alpha, beta, a, b, c};
+  const ProductTiles<T> kernel{part, block, alpha, beta, a, b, c, unless};
   launch_tiles<Tuning::ProductTile<T>>("gabbro::gemm::tiles", exec, kernel.tile_rows() * kernel.tile_cols(),
                                        kernel);
 }
@@ -74,30 +76,30 @@ void multiply_lower(const Exec& exec, Part part, T alpha, Matrix<const T> a, Mat
 }  // namespace
 
 template <class Space, class T>
-void gemm(const Space& exec, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {
+void gemm(const Space& exec, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c,
+          const int* unless) {
   if (c.empty()) return;
   Workspace workspace(exec);
   if constexpr (backend::VendorBlas::exists) {
-    if (alpha != T(0) && a.cols > Tuning::least_vendor_volume / c.rows / c.cols) {
+    // The vendor's GEMM cannot be made to depend on `unless`.
+    if (unless == nullptr && alpha != T(0) && a.cols > Tuning::least_vendor_volume / c.rows / c.cols) {
       const auto call = as_blas_gemm(alpha, a, b, beta, c);
       if (call && Tuning::suits_vendor(*call) && workspace.vendor_blas().gemm(exec, *call)) return;
     }
   }
   if (c.by_columns()) {
-    multiply_tiles(exec, Part::All, 0, alpha, a, b, beta, c);
+    multiply_tiles(exec, Part::All, 0, alpha, a, b, beta, c, unless);
   } else {
-    multiply_tiles(exec, Part::All, 0, alpha, b.transposed(), a.transposed(), beta, c.transposed());
+    multiply_tiles(exec, Part::All, 0, alpha, b.transposed(), a.transposed(), beta, c.transposed(), unless);
   }
 }
 
 template <class Space, class T>
-void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a, T beta,
-                 Matrix<T> c) {
+void gemm_triangle(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a,
+                   Matrix<const T> b, T beta, Matrix<T> c) {
   if (c.empty()) return;
   const Workspace workspace(exec);
-  const bool is_hermitian = symmetry == Symmetry::Hermitian;
-  const Part part = is_hermitian ? Part::LowerWithRealDiagonal : Part::Lower;
-  const auto b = is_hermitian ? a.adjoint() : a.transposed();
+  const Part part = symmetry == Symmetry::Hermitian ? Part::LowerWithRealDiagonal : Part::Lower;
   if (uplo == Uplo::Lower) {
     multiply_lower(exec, part, alpha, a, b, beta, c);
   } else {
@@ -105,7 +107,9 @@ void rank_update(const Space& exec, Symmetry symmetry, Uplo uplo, T alpha, Matri
   }
 }
 
-template void gemm(const Exec&, Scalar, Matrix<const Scalar>, Matrix<const Scalar>, Scalar, Matrix<Scalar>);
-template void rank_update(const Exec&, Symmetry, Uplo, Scalar, Matrix<const Scalar>, Scalar, Matrix<Scalar>);
+template void gemm(const Exec&, Scalar, Matrix<const Scalar>, Matrix<const Scalar>, Scalar, Matrix<Scalar>,
+                   const int*);
+template void gemm_triangle(const Exec&, Symmetry, Uplo, Scalar, Matrix<const Scalar>, Matrix<const Scalar>,
+                            Scalar, Matrix<Scalar>);
 
 }  // namespace gabbro::detail

@@ -73,22 +73,14 @@ void potrs(const Space& exec, Uplo uplo, Matrix<const T> a, Matrix<T> b, const i
 template <class Space, class T>
 void posv(const Space& exec, Uplo uplo, Matrix<T> a, Matrix<T> b, int* info) {
   const Workspace workspace(exec);
-  set_to_zero(exec, {info, 1, 1, 1, 1});
+  set_to_zero(exec, info);
   if (a.empty()) return;
   // If A = U^H U, then A^T = L L^H with L = U^T.
   cholesky(exec, uplo == Uplo::Lower ? a : a.transposed(), Info{info});
   potrs(exec, uplo, a.as_input(), b, info);
 }
 
-template <class Space, class T>
-int posv_and_wait(const Space& exec, Uplo uplo, Matrix<T> a, Matrix<T> b) {
-  Workspace workspace(exec);
-  posv(exec, uplo, a, b, workspace.info());
-  return workspace.wait_for_info();
-}
-
 template void potrs(const Exec&, Uplo, Matrix<const Scalar>, Matrix<Scalar>, const int*);
 template void posv(const Exec&, Uplo, Matrix<Scalar>, Matrix<Scalar>, int*);
-template int posv_and_wait(const Exec&, Uplo, Matrix<Scalar>, Matrix<Scalar>);
 
 }  // namespace gabbro::detail

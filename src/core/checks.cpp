@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <gabbro/detail/checks.hpp>
 #include <sstream>
@@ -27,10 +28,6 @@ void require_option(const char* routine, const char* name, Option option, Option
           ", which is not one of its enumerators");
 }
 
-void require_data(const char* routine, const Argument& a) {
-  require(a.has_data || a.rows == 0 || a.cols == 0, routine, a, " but its data pointer is null");
-}
-
 }  // namespace
 
 void check_gemm(const char* routine, Op op_a, Op op_b, const Argument& a, const Argument& b,
@@ -40,7 +37,7 @@ void check_gemm(const char* routine, Op op_a, Op op_b, const Argument& a, const 
   require(a.cols == b.rows, routine, a, " and ", b, ", but their inner extents must agree");
   require(c.rows == a.rows && c.cols == b.cols, routine, c, " but must be ", a.rows, " x ", b.cols, ", as ",
           a, " and ", b);
-  for (const Argument& argument : {a, b, c}) require_data(routine, argument);
+  for (const Argument& argument : {a, b, c}) check_data(routine, argument);
 }
 
 void check_rank_update(const char* routine, Uplo uplo, Op op, const Op* refused, const Argument& a,
@@ -51,7 +48,7 @@ void check_rank_update(const char* routine, Uplo uplo, Op op, const Op* refused,
           " but must be NoTrans or ", plain ? "ConjTrans" : "Trans", " for complex matrices");
   check_triangle(routine, uplo, c);
   require(a.rows == c.rows, routine, a, " but must have ", c.rows, " rows, as ", c);
-  require_data(routine, a);
+  check_data(routine, a);
 }
 
 void check_trsm(const char* routine, Side side, Uplo uplo, Op op, Diag diag, const Argument& a,
@@ -62,25 +59,21 @@ void check_trsm(const char* routine, Side side, Uplo uplo, Op op, Diag diag, con
   if (side == Side::Left) return check_system(routine, uplo, a, b);
   check_triangle(routine, uplo, a);
   require(b.cols == a.rows, routine, b, " but must have ", a.rows, " columns, as ", a, " and on the right");
-  require_data(routine, b);
+  check_data(routine, b);
 }
 
 void check_triangle(const char* routine, Uplo uplo, const Argument& a) {
-  require_option(routine, "uplo", uplo, Uplo::General);
-  require(uplo != Uplo::General, routine, "uplo is General but must be Lower or Upper");
+  check_trapezoid(routine, uplo, Diag::NonUnit, a);
   require(a.rows == a.cols, routine, a, " but must be square");
-  require_data(routine, a);
 }
 
 void check_system(const char* routine, Uplo uplo, const Argument& a, const Argument& b) {
   check_triangle(routine, uplo, a);
   require(b.rows == a.rows, routine, b, " but must have ", a.rows, " rows, as ", a);
-  require_data(routine, b);
+  check_data(routine, b);
 }
 
-void check_info(const char* routine, const int* info) {
-  require(info != nullptr, routine, "info is not allocated");
-}
+void check_info(const char* routine, const int* info) { check_scalar(routine, "info", info); }
 
 void check_raw_batch(const char* routine, const void* data, Index m, Index n, Index ld, Index count) {
   require(m >= 0 && n >= 0, routine, "the matrices are ", m, " x ", n, " but no extent may be negative");
@@ -93,7 +86,7 @@ void check_raw_batch(const char* routine, const void* data, Index m, Index n, In
 void check_entries(const char* routine, const Argument& column, Index count) {
   require(column.rows == count, routine, column.name, " has ", column.rows, " entries but the batch has ",
           count, " matrices");
-  require_data(routine, column);
+  check_data(routine, column);
 }
 
 void check_disjoint(const char* routine, Index m, Index n, Index ld, Index stride, Index count) {
@@ -110,7 +103,7 @@ void check_count(const char* routine, const Argument& a, Index count, const Argu
                  Index first_count) {
   require(count == first_count, routine, a.name, " has ", count, " matrices but ", first.name, " has ",
           first_count);
-  require_data(routine, a);
+  check_data(routine, a);
 }
 
 void check_has_infos(const char* routine, bool has_infos) {
@@ -120,12 +113,84 @@ void check_has_infos(const char* routine, bool has_infos) {
 void check_pivots(const char* routine, const Argument& ipivs, Index count, Index steps) {
   require(ipivs.rows == count && ipivs.cols >= steps, routine, ipivs, " but must be ", count, " x ", steps,
           " or wider");
-  require_data(routine, ipivs);
+  check_data(routine, ipivs);
 }
 
 void check_lu_system(const char* routine, Op op, const Argument& a, const Argument& b) {
   require_option(routine, "op", op, Op::ConjTrans);
   check_system(routine, Uplo::Lower, a, b);
+}
+
+void check_data(const char* routine, const Argument& a) {
+  require(a.has_data || a.rows == 0 || a.cols == 0, routine, a, " but its data pointer is null");
+}
+
+void check_uplo(const char* routine, Uplo uplo) { require_option(routine, "uplo", uplo, Uplo::General); }
+
+void check_op(const char* routine, Op op) { require_option(routine, "op", op, Op::ConjTrans); }
+
+void check_mirror(const char* routine, Op op) {
+  check_op(routine, op);
+  require(op != Op::NoTrans, routine, "op is NoTrans but must be Trans or ConjTrans");
+}
+
+void check_notation(const char* routine, Notation notation) {
+  require_option(routine, "notation", notation, Notation::NumPy);
+}
+
+void check_alike(const char* routine, const Argument& a, const Argument& b) {
+  require(a.rows == b.rows && a.cols == b.cols, routine, b, " but must be ", a.rows, " x ", a.cols, ", as ",
+          a.name, " is");
+  check_data(routine, a), check_data(routine, b);
+}
+
+void check_trapezoid(const char* routine, Uplo uplo, Diag diag, const Argument& a) {
+  check_uplo(routine, uplo);
+  require(uplo != Uplo::General, routine, "uplo is General but must be Lower or Upper");
+  require_option(routine, "diag", diag, Diag::Unit);
+  check_data(routine, a);
+}
+
+void check_norm(const char* routine, Norm norm, bool is_one_or_inf) {
+  require_option(routine, "norm", norm, Norm::Frobenius);
+  require(!is_one_or_inf || norm == Norm::One || norm == Norm::Inf, routine, "norm is ",
+          norm == Norm::Max ? "Max" : "Frobenius", " but must be One or Inf");
+}
+
+void check_scalar(const char* routine, const char* name, const void* address) {
+  require(address != nullptr, routine, name, " is not allocated");
+}
+
+void check_anorm(const char* routine, double anorm) {
+  require(!(anorm < 0), routine, "anorm is ", anorm, " but must not be negative");
+}
+
+void check_itype(const char* routine, int itype) {
+  require(itype >= 1 && itype <= 3, routine, "itype is ", itype, " but must be 1, 2 or 3");
+}
+
+void check_ipiv(const char* routine, const Argument& ipiv, const Argument& a) {
+  const Index steps = std::min(a.rows, a.cols);
+  require(ipiv.rows >= steps, routine, "ipiv has ", ipiv.rows, " entries but needs ", steps, ", as ", a);
+  require(a.rows <= INT_MAX, routine, a, " but a pivot is an int, and cannot count that many rows");
+  check_data(routine, a), check_data(routine, ipiv);
+}
+
+void check_swaps(const char* routine, const Argument& a, Index k1, Index k2, const Argument& ipiv, int incx) {
+  require(incx == 1 || incx == -1, routine, "incx is ", incx, " but must be 1 or -1");
+  require(k1 >= 1, routine, "k1 is ", k1, " but rows are counted from 1");
+  require(k2 <= a.rows && k2 <= INT_MAX, routine, "k2 is ", k2, " but ", a);
+  require(k2 <= ipiv.rows, routine, "k2 is ", k2, " but ipiv has ", ipiv.rows, " entries");
+  check_data(routine, a), check_data(routine, ipiv);
+}
+
+void check_block_inverses(const char* routine, const Argument& a, const Argument& inverses) {
+  const Index block = inverses.rows;
+  require(a.rows == 0 ||
+              (block > 0 && inverses.cols >= a.rows && inverses.cols <= (a.rows + block - 1) / block * block),
+          routine, inverses, " but must be nb x ", a.rows, ", or as much wider as fills its last block, as ",
+          a);
+  check_data(routine, inverses);
 }
 
 }  // namespace gabbro::detail

@@ -13,8 +13,9 @@ struct Workspace::Cache {
   std::recursive_mutex mutex;
   // The last block is the one in use. The outgrown ones stay, since a captured graph may point into them,
   // and since freeing device memory would wait for every instance.
-  std::vector<Integers> counters, spaces;
-  Integers info;
+  std::vector<Integers> counters;
+  std::vector<std::vector<Integers>> spaces;  ///< a stack, of which the first `spaces_taken` are in use
+  std::size_t spaces_taken = 0;
   backend::VendorBlas vendor_blas;
 };
 
@@ -78,6 +79,8 @@ int* grown(const Exec& exec, std::vector<Integers>& blocks, Index count) {
 Workspace::Workspace(const Exec& exec)
     : exec_(exec), cache_(caches().find(backend::queue_of(exec))), lock_(cache_->mutex) {}
 
+Workspace::~Workspace() { cache_->spaces_taken -= spaces_taken_; }
+
 int* Workspace::zeroed_counters(Index count) {
   int* counters = grown(exec_, cache_->counters, count);
   set_to_zero(exec_, {counters, count, 1, 1, count});
@@ -85,21 +88,11 @@ int* Workspace::zeroed_counters(Index count) {
 }
 
 void* Workspace::space(Index bytes) {
-  Index size = 1 << 20;  // A power of two, so that doubling never goes past one.
-  while (size < bytes) size *= 2;
-  return grown(exec_, cache_->spaces, pieces(size, sizeof(int)));
-}
-
-int* Workspace::info() {
-  if (cache_->info.data() == nullptr) cache_->info = allocate(exec_, 1);
-  return cache_->info.data();
-}
-
-int Workspace::wait_for_info() {
-  int result = 0;
-  Kokkos::deep_copy(exec_, Kokkos::View<int*, Kokkos::HostSpace>(&result, 1), cache_->info);
-  exec_.fence();
-  return result;
+  if (cache_->spaces.size() == cache_->spaces_taken) cache_->spaces.emplace_back();
+  void* const room =
+      grown(exec_, cache_->spaces[cache_->spaces_taken], pieces(most<Index>(bytes, 1), sizeof(int)));
+  ++cache_->spaces_taken, ++spaces_taken_;
+  return room;
 }
 
 backend::VendorBlas& Workspace::vendor_blas() { return cache_->vendor_blas; }
@@ -111,11 +104,23 @@ void set_to_zero(const Exec& exec, Matrix<int> column) {
 }  // namespace GABBRO_BACKEND
 
 template <class Space>
+void await_result(const Space& exec, void* result, std::size_t bytes,
+                  const std::function<void(void*)>& queue) {
+  Workspace workspace(exec);
+  auto* const room = static_cast<char*>(workspace.space(16));
+  queue(room);
+  Kokkos::deep_copy(exec, Kokkos::View<char*, Kokkos::HostSpace>(static_cast<char*>(result), bytes),
+                    Kokkos::View<char*, typename Space::memory_space>(room, bytes));
+  exec.fence();
+}
+
+template <class Space>
 void release_workspace(const Space& exec) {
   exec.fence();
   caches().erase(backend::queue_of(exec));
 }
 
+template void await_result(const Exec&, void*, std::size_t, const std::function<void(void*)>&);
 template void release_workspace(const Exec&);
 
 }  // namespace gabbro::detail

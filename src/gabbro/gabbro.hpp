@@ -4,7 +4,13 @@
 #include <gabbro/batched.hpp>
 #include <gabbro/blas.hpp>
 #include <gabbro/cholesky.hpp>
+#include <gabbro/convert.hpp>
+#include <gabbro/helpers.hpp>
+#include <gabbro/ldl.hpp>
+#include <gabbro/lu.hpp>
+#include <gabbro/norms.hpp>
 #include <gabbro/serial.hpp>
 #include <gabbro/team.hpp>
+#include <gabbro/triangular.hpp>
 #include <gabbro/version.hpp>
 #include <gabbro/workspace.hpp>

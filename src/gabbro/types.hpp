@@ -14,6 +14,12 @@ enum class Uplo { Lower, Upper, General };
 enum class Op { NoTrans, Trans, ConjTrans };
 enum class Diag { NonUnit, Unit };
 enum class Norm { Max, One, Inf, Frobenius };
+enum class Notation { Matlab, NumPy };
+
+/// How many eigenvalues have each sign.
+struct Inertia {
+  int positive, negative, zero;
+};
 
 /// The info of a matrix whose arguments do not fit together, where only a kernel can tell and so nothing can
 /// be thrown. Nothing of that matrix has been written.

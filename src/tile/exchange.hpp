@@ -35,7 +35,7 @@ struct LaneExchange {
 
 /// Through scratch, for the `own` one of a team's matrices. Steps use two buffers in turn, so one barrier to
 /// a step is enough.
-template <class T, int Size, int Matrices>
+template <class T, int Size, int Matrices, bool IsHermitian>
 struct TeamExchange {
   struct Scratch {
     T column[2][Size][Matrices], row[2][Size][Matrices];
@@ -50,12 +50,14 @@ struct TeamExchange {
     auto& row = scratch.row[step.k & 1];
     if (a.lane_col == step.c)
       a.for_rows_after(step.i, [&](int i) { column[a.row(i)][own] = a.slots[step.j][i]; });
-    if (a.lane_row == step.r)
+    if (!IsHermitian && a.lane_row == step.r)
       a.for_cols_after(step.j, [&](int j) { row[a.col(j)][own] = a.slots[j][step.i]; });
     backend::barrier(member);
-    const T pivot = row[step.k][own];
+    const T pivot = (IsHermitian ? column : row)[step.k][own];
     a.for_rows_after(step.i, [&](int i) { l[i] = column[a.row(i)][own]; });
-    a.for_cols_after(step.j, [&](int j) { u[j] = row[a.col(j)][own]; });
+    a.for_cols_after(step.j, [&](int j) {
+      u[j] = conjugate_if(IsHermitian, (IsHermitian ? column : row)[a.col(j)][own]);
+    });
     return pivot;
   }
 };

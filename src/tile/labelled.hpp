@@ -69,8 +69,8 @@ struct TeamSearch {
 /// The least info that is not 0 in a group of lanes, if there is one.
 template <int Lanes>
 GABBRO_KERNEL int first_failure(int lane, int info) {
-  return static_cast<int>(
-      0U - static_cast<unsigned>(backend::largest_among<Lanes>(0U - static_cast<unsigned>(info), lane)));
+  const std::uint64_t own = 0U - static_cast<unsigned>(info);
+  return static_cast<int>(0U - static_cast<unsigned>(backend::largest_among<Lanes>(own, lane)));
 }
 
 /// A thread's Height rows, and their entries of one right-hand side. A narrower matrix lies in the last

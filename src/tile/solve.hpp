@@ -64,10 +64,20 @@ struct LowerTriangle {
 template <class Shape, class T, class Strip>
 GABBRO_KERNEL void fetch_strip(Tile<Shape>& tile, const LowerTriangle<T>& l, int order, int s,
                                const Strip panel) {
-  for_each_address<Shape::threads, Shape::cols, Shape::strip>(
-      tile.rank, l.matrix.from(0, s), tile.region.col_end, Shape::strip, [=](int i, int k, const T* element) {
-        backend::copy_async<1>(&panel(i, k), element, (i < order) & (i > s + k));
-      });
+  if constexpr (Shape::threads == 1) {  // Nothing reads what is above the diagonal.
+    const auto from = l.matrix;
+    for (int k = 0; k < Shape::strip; ++k) {
+      int i = s + k + 1;
+      for (; i < order; ++i) panel(i, k) = from(i, s + k);
+      std::fill(&panel(i, k), &panel(tile.region.col_end, k), T(0));
+    }
+  } else {
+    for_each_address<Shape::threads, Shape::cols, Shape::strip>(
+        tile.rank, l.matrix.from(0, s), tile.region.col_end, Shape::strip,
+        [=](int i, int k, const T* element) {
+          backend::copy_async<1>(&panel(i, k), element, (i < order) & (i > s + k));
+        });
+  }
   for_each_index<Shape::threads>(tile.rank_from_end(), 0, Shape::strip, [&](int k) {
     backend::copy_async<1>(&tile.scratch.diagonal[k], l.matrix.address(s + k, s + k),
                            s + k < order && l.diagonal != Diagonal::Unit);

@@ -1,6 +1,7 @@
 // One tile of a matrix in the hands of one team.
 #pragma once
 
+#include <algorithm>
 #include <tile/team.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -68,10 +69,25 @@ class Tile {
   /// Writes a finished strip to the first columns of `out`: column k from row first + slope * k on.
   /// After a barrier, this and all that the team wrote before it can be published.
   template <class Strip>
-  GABBRO_KERNEL void store_strip(const Strip strip, const Matrix<T>& out, int first = 0,
-                                 int slope = 0) const {
+  GABBRO_KERNEL void store_strip(const Strip strip, const Matrix<T> out, int first = 0, int slope = 0) const {
     const auto rows = static_cast<int>(out.rows);
     const int cols = least(static_cast<int>(out.cols), Shape::strip);
+    if constexpr (Shape::threads == 1) {  // Whole lines, without a test for each element.
+      if (out.row_stride == 1) {
+        for (int k = 0; k < cols; ++k) {
+          const int i = least(first + slope * k, rows);
+          std::copy(&strip(i, k), &strip(rows, k), out.address(i, k));
+        }
+        return;
+      }
+      if (cols == Shape::strip && slope == 0) {
+        for (int i = first; i < rows; ++i) {
+          GABBRO_UNROLL
+          for (int k = 0; k < Shape::strip; ++k) out(i, k) = strip(i, k);
+        }
+        return;
+      }
+    }
     for_each_address<Shape::threads, Shape::rows, Shape::strip>(
         rank, out, rows, cols, [=](int i, int k, T* element) {
           const T x = strip(i, k);

@@ -19,6 +19,12 @@ void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
   gabbro::potrs(exec, Uplo::Lower, Kokkos::View<float**>(), x);
   // expect: gabbro::potrs: B must be a Kokkos::View of rank 1 or 2
   gabbro::potrs(exec, Uplo::Lower, a, std::vector<double>());
+  // expect: gabbro::getrf: ipiv has the wrong value type
+  gabbro::getrf(exec, a, Kokkos::View<long*>(), info);
+  // expect: gabbro::lag2s: B has the wrong value type
+  gabbro::lag2s(exec, a, a, info);
+  // expect: gabbro::gecon and gabbro::pocon: anorm must be a number
+  gabbro::gecon(exec, gabbro::Norm::One, a, x, Kokkos::View<double>());
   // expect: gabbro::batched::getrf_nopiv: As must be a Kokkos::View of rank 3
   gabbro::batched::getrf_nopiv(exec, a, Kokkos::View<int*>());
   // expect: gabbro::batched::getrf: As is written, so it must not be a View of const

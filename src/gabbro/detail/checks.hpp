@@ -57,4 +57,32 @@ void check_pivots(const char* routine, const Argument& ipivs, Index count, Index
 /// op(A) X = B, given all of A.
 void check_lu_system(const char* routine, Op op, const Argument& a, const Argument& b);
 
+void check_data(const char* routine, const Argument& a);
+void check_uplo(const char* routine, Uplo uplo);  ///< General is allowed.
+void check_op(const char* routine, Op op);
+void check_mirror(const char* routine, Op op);  ///< Trans or ConjTrans
+void check_notation(const char* routine, Notation notation);
+
+/// A and B have the same extents.
+void check_alike(const char* routine, const Argument& a, const Argument& b);
+
+/// A triangle or a trapezoid.
+void check_trapezoid(const char* routine, Uplo uplo, Diag diag, const Argument& a);
+
+void check_norm(const char* routine, Norm norm, bool is_one_or_inf = false);
+
+/// Where a scalar result goes, or comes from.
+void check_scalar(const char* routine, const char* name, const void* address);
+
+void check_anorm(const char* routine, double anorm);
+void check_itype(const char* routine, int itype);
+
+/// The pivots of one matrix.
+void check_ipiv(const char* routine, const Argument& ipiv, const Argument& a);
+
+void check_swaps(const char* routine, const Argument& a, Index k1, Index k2, const Argument& ipiv, int incx);
+
+/// Room for the inverses of the diagonal blocks of A, side by side.
+void check_block_inverses(const char* routine, const Argument& a, const Argument& inverses);
+
 }  // namespace gabbro::detail

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <gabbro/config.hpp>
-#include <gabbro/detail/matrix.hpp>
+#include <gabbro/detail/checks.hpp>
+#include <gabbro/detail/entries.hpp>
 
 namespace gabbro::detail {
 
@@ -51,6 +52,23 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<typename View::value_type> describe(const Vie
   } else {
     return {view.data(), rows, static_cast<Index>(view.extent(1)), row_stride,
             static_cast<Index>(view.stride(1))};
+  }
+}
+
+/// A norm that is given as a number, or as the rank-0 View to which it is being written.
+template <class Exec, class R, class Size>
+Number<R> norm_argument(const char* routine, const Size& anorm) {
+  using Traits = ViewTraits<Size>;
+  constexpr bool is_view = Traits::rank == 0 && std::is_same_v<typename Traits::Scalar, R>;
+  static_assert(std::is_arithmetic_v<Size> || (is_view && Traits::template reachable<Exec>),
+                "gabbro::gecon and gabbro::pocon: anorm must be a number, or a rank-0 View of the matrix's "
+                "real type that exec can reach");
+  if constexpr (is_view) {
+    check_scalar(routine, "anorm", anorm.data());
+    return {0, anorm.data()};
+  } else {
+    check_anorm(routine, static_cast<double>(anorm));
+    return {static_cast<R>(anorm)};
   }
 }
 

@@ -1,4 +1,4 @@
-// Unpivoted LU in the registers of a whole team.
+// Unpivoted LU and Cholesky in the registers of a whole team.
 #include <batched/algorithms.hpp>
 #include <tile/dealt.hpp>
 #include <tile/exchange.hpp>
@@ -9,11 +9,11 @@ namespace {
 /// The lanes of each matrix are spread over the team, and read their elements themselves. That is for
 /// matrices which need more than 32 lanes, and for interleaved ones, which go to neighbouring threads.
 /// A matrix sits at the far end of the diagonal of its size class, as in lanes.hpp.
-template <class Shape>
-struct LuInTeam {
+template <class Shape, bool IsHermitian>
+struct FactorInTeam {
   using T = typename Shape::Scalar;
   using Block = Dealt<T, Shape::size, Shape::row_lanes, Shape::col_lanes>;
-  using Exchange = TeamExchange<T, Shape::size, Shape::matrices>;
+  using Exchange = TeamExchange<T, Shape::size, Shape::matrices, IsHermitian>;
   struct Scratch {
     typename Exchange::Scratch exchange;
     int corner;
@@ -36,7 +36,9 @@ struct LuInTeam {
       for (int i = 0; i < Block::height; ++i, element += Shape::row_lanes * a.row_stride) {
         f(block.slots[j][i], element,
           (static_cast<unsigned>(block.row(i) - corner) < rows) &
-              (static_cast<unsigned>(block.col(j) - corner) < cols));
+              (static_cast<unsigned>(block.col(j) - corner) < cols) &
+              (!IsHermitian ||
+               (Shape::row_lanes * (i + 1) > Shape::col_lanes * j && block.row(i) >= block.col(j))));
       }
     }
   }
@@ -46,7 +48,6 @@ struct LuInTeam {
     const auto own = static_cast<int>(rank % Shape::matrices);
     const Index b = static_cast<Index>(member.league_rank()) * Shape::matrices + own;
     const auto corner = static_cast<int>(Shape::size - most(batch.first.rows, batch.first.cols));
-    const auto pivots = static_cast<int>(least(batch.first.rows, batch.first.cols));
     auto& scratch = scratch_of<Scratch>(member);
     if (rank == 0) scratch.corner = corner;
 
@@ -54,10 +55,19 @@ struct LuInTeam {
     for_each_element(block, b, corner,
                      [](T& x, const T* element, bool exists) { x = exists ? *element : T(0); });
     int info = 0;
-    block.factor_lu(
-        corner, corner + pivots, Exchange{member, scratch.exchange, own},
-        [](int /*k*/, const Divisor<T>& /*divisor*/) {},
-        [&](int k, const T& pivot) { info = info == 0 && pivot == T(0) ? k - corner + 1 : info; });
+    const Exchange exchange{member, scratch.exchange, own};
+    const auto note = [&](int k, bool has_failed) { info = info == 0 && has_failed ? k - corner + 1 : info; };
+    if constexpr (IsHermitian) {
+      block.factor_cholesky(corner, exchange, [&](int k, Real<T> pivot, Real<T> /*inverse_root*/) {
+        note(k, !is_positive(pivot));
+      });
+      block.for_diagonal([](T& pivot) { pivot = root_of_pivot(pivot); }, corner);
+    } else {
+      block.factor_lu(
+          corner, corner + static_cast<int>(least(batch.first.rows, batch.first.cols)), exchange,
+          [](int /*k*/, const Divisor<T>& /*divisor*/) {},
+          [&](int k, const T& pivot) { note(k, pivot == T(0)); });
+    }
     // With the corner from scratch, the compiler works the addresses out again instead of holding them all.
     for_each_element(block, b, scratch.corner, [](const T& x, T* element, bool exists) {
       if (exists) *element = x;
@@ -66,22 +76,33 @@ struct LuInTeam {
   }
 };
 
+template <bool IsHermitian, class Classes, class T>
+bool factor_in_teams(const char* label, const Exec& exec, Classes classes, const Batch<T>& a,
+                     const Report& report) {
+  return !a.varies && with_first_fit(classes, most(a.first.rows, a.first.cols), [&](auto shape) {
+    using Shape = decltype(shape);
+    using Kernel = FactorInTeam<Shape, IsHermitian>;
+    launch<Shape, typename Kernel::Scratch>(label, exec, pieces(a.count, Shape::matrices),
+                                            Kernel{a, report.infos});
+  });
+}
+
 }  // namespace
 
 template <class T>
 bool lu_in_teams(const Exec& exec, const Batch<T>& a, const Report& report, bool as_interleaved) {
-  const auto launch_class = [&](auto shape) {
-    using Shape = decltype(shape);
-    launch<Shape, typename LuInTeam<Shape>::Scratch>("gabbro::batched::lu::teams", exec,
-                                                     pieces(a.count, Shape::matrices),
-                                                     LuInTeam<Shape>{a, report.infos});
-  };
-  const Index order = most(a.first.rows, a.first.cols);
-  if (a.varies) return false;
-  if (as_interleaved) return with_first_fit(Tuning::InterleavedClasses<T>(), order, launch_class);
-  return with_first_fit(Tuning::TeamClasses<T>(), order, launch_class);
+  const char* label = "gabbro::batched::lu::teams";
+  return as_interleaved ? factor_in_teams<false>(label, exec, Tuning::InterleavedClasses<T>(), a, report)
+                        : factor_in_teams<false>(label, exec, Tuning::TeamClasses<T>(), a, report);
 }
 
+template <class T>
+bool cholesky_in_teams(const Exec& exec, const Batch<T>& a, const Report& report) {
+  return factor_in_teams<true>("gabbro::batched::cholesky::teams", exec, Tuning::CholeskyClasses<T>(), a,
+                               report);
+}
+
+template bool cholesky_in_teams(const Exec&, const Batch<Scalar>&, const Report&);
 template bool lu_in_teams(const Exec&, const Batch<Scalar>&, const Report&, bool);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

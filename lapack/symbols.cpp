@@ -1,0 +1,256 @@
+// The Fortran symbols of one precision. Each checks its arguments by LAPACK's numbers, and names what it
+// reads and writes. The lengths that Fortran passes after the last argument are not needed.
+#include "stage.hpp"
+
+#define GABBRO_QUOTE(letter) #letter
+#define GABBRO_EXPAND_AND_QUOTE(letter) GABBRO_QUOTE(letter)
+#define GABBRO_JOIN(letter, name) letter##name##_
+#define GABBRO_EXPAND_AND_JOIN(letter, name) GABBRO_JOIN(letter, name)
+#define GABBRO_SYMBOL(name) extern "C" void GABBRO_EXPAND_AND_JOIN(GABBRO_PRECISION, name)
+
+namespace gabbro::drop_in {
+namespace {
+
+using detail::Symmetry;
+constexpr char letter = GABBRO_EXPAND_AND_QUOTE(GABBRO_PRECISION)[0];
+using R = std::conditional_t<letter == 'd' || letter == 'z', double, float>;
+using T = std::conditional_t<GABBRO_IS_COMPLEX != 0, Kokkos::complex<R>, R>;
+using Char = const char&;
+using Int = const int&;
+
+bool is(char option, const char* letters) {
+  const char capital = option >= 'a' && option <= 'z' ? static_cast<char>(option - 'a' + 'A') : option;
+  return capital != '\0' && std::strchr(letters, capital) != nullptr;
+}
+Uplo as_uplo(char uplo) { return is(uplo, "L") ? Uplo::Lower : Uplo::Upper; }
+Diag as_diag(char diag) { return is(diag, "U") ? Diag::Unit : Diag::NonUnit; }
+Op as_op(char op) { return is(op, "N") ? Op::NoTrans : is(op, "T") ? Op::Trans : Op::ConjTrans; }
+bool spans(int ld, int rows) { return ld >= std::max(rows, 1); }
+
+/// Checks the rules, and then runs the work unless `is_empty`.
+template <class Work>
+void call(const char* routine, int& info, std::initializer_list<Rule> rules, bool is_empty, Index size,
+          const Work& work) {
+  info = check({letter, routine}, rules);
+  if (info == 0 && !is_empty) run<T>({letter, routine}, size, work);
+}
+
+/// Says how much workspace a routine wants, and returns whether that was all that the caller asked.
+bool answers_query(T* work, int lwork, int wanted) {
+  const T answer(static_cast<R>(wanted));
+  if (lwork == -1 || lwork >= wanted) std::memcpy(static_cast<void*>(work), &answer, sizeof(T));
+  return lwork == -1;
+}
+
+void potrf(const char* routine, char uplo, int n, T* a, int lda, int& info) {
+  call(routine, info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, n, [&](auto& on) {
+    const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
+    detail::posv(on.exec, as_uplo(uplo), x, x.first_cols(0), on.column(&info, 1).data);
+  });
+}
+
+void sytrf(const char* routine, Symmetry symmetry, char uplo, int n, T* a, int lda, int* ipiv, T* work,
+           int lwork, int& info) {
+  const bool is_query = answers_query(work, lwork, 1);
+  call(routine, info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}, {7, lwork >= 1 || is_query}},
+       n == 0 || is_query, n, [&](auto& on) {
+         detail::sytrf(on.exec, symmetry, as_uplo(uplo), on.in_out(a, n, n, lda, as_uplo(uplo)),
+                       on.column(ipiv, n), on.column(&info, 1).data);
+       });
+}
+
+void sytrs(const char* routine, Symmetry symmetry, char uplo, int n, int nrhs, const T* a, int lda,
+           const int* ipiv, T* b, int ldb, int& info) {
+  call(routine, info,
+       {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
+       n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on) {
+         detail::sytrs(on.exec, symmetry, as_uplo(uplo), on.in(a, n, n, lda, as_uplo(uplo)),
+                       on.column(ipiv, n), on.in_out(b, n, nrhs, ldb));
+       });
+}
+
+void sysv(const char* routine, Symmetry symmetry, char uplo, int n, int nrhs, T* a, int lda, int* ipiv, T* b,
+          int ldb, T* work, int lwork, int& info) {
+  const bool is_query = answers_query(work, lwork, 1);
+  call(routine, info,
+       {{1, is(uplo, "UL")},
+        {2, n >= 0},
+        {3, nrhs >= 0},
+        {5, spans(lda, n)},
+        {8, spans(ldb, n)},
+        {10, lwork >= 1 || is_query}},
+       n == 0 || is_query, n, [&](auto& on) {
+         const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
+         const auto pivots = on.column(ipiv, n);
+         int* const failed = on.column(&info, 1).data;
+         detail::sytrf(on.exec, symmetry, as_uplo(uplo), x, pivots, failed);
+         detail::sytrs(on.exec, symmetry, as_uplo(uplo), x.as_input(), pivots.as_input(),
+                       on.in_out(b, n, nrhs, ldb), failed);
+       });
+}
+
+void hegst(const char* routine, int itype, char uplo, int n, T* a, int lda, const T* b, int ldb, int& info) {
+  call(routine, info,
+       {{1, itype >= 1 && itype <= 3},
+        {2, is(uplo, "UL")},
+        {3, n >= 0},
+        {5, spans(lda, n)},
+        {7, spans(ldb, n)}},
+       n == 0, n, [&](auto& on) {
+         detail::hegst(on.exec, itype, as_uplo(uplo), on.in_out(a, n, n, lda, as_uplo(uplo)),
+                       on.in(b, n, n, ldb, as_uplo(uplo)));
+       });
+}
+
+}  // namespace
+
+GABBRO_SYMBOL(potrf)(Char uplo, Int n, T* a, Int lda, int& info) { potrf("potrf", uplo, n, a, lda, info); }
+GABBRO_SYMBOL(potf2)(Char uplo, Int n, T* a, Int lda, int& info) { potrf("potf2", uplo, n, a, lda, info); }
+
+GABBRO_SYMBOL(potrs)(Char uplo, Int n, Int nrhs, const T* a, Int lda, T* b, Int ldb, int& info) {
+  call("potrs", info,
+       {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}},
+       n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on) {
+         detail::potrs(on.exec, as_uplo(uplo), on.in(a, n, n, lda, as_uplo(uplo)),
+                       on.in_out(b, n, nrhs, ldb));
+       });
+}
+
+GABBRO_SYMBOL(posv)(Char uplo, Int n, Int nrhs, T* a, Int lda, T* b, Int ldb, int& info) {
+  call("posv", info,
+       {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0, n,
+       [&](auto& on) {
+         detail::posv(on.exec, as_uplo(uplo), on.in_out(a, n, n, lda, as_uplo(uplo)),
+                      on.in_out(b, n, nrhs, ldb), on.column(&info, 1).data);
+       });
+}
+
+GABBRO_SYMBOL(potri)(Char uplo, Int n, T* a, Int lda, int& info) {
+  call("potri", info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, n, [&](auto& on) {
+    detail::potri(on.exec, as_uplo(uplo), on.in_out(a, n, n, lda, as_uplo(uplo)), on.column(&info, 1).data);
+  });
+}
+
+GABBRO_SYMBOL(pocon)
+(Char uplo, Int n, const T* a, Int lda, const R& anorm, R& rcond, void* /*work*/, void* /*more_work*/,
+ int& info) {
+  call("pocon", info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}, {5, !(anorm < 0)}}, false, 1,
+       [&](auto& on) {
+         detail::pocon(on.exec, as_uplo(uplo), on.in(a, n, n, lda, as_uplo(uplo)), {anorm},
+                       on.column(&rcond, 1).data);
+       });
+}
+
+GABBRO_SYMBOL(getrf)(Int m, Int n, T* a, Int lda, int* ipiv, int& info) {
+  const int steps = std::min(m, n);
+  call("getrf", info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, steps == 0, steps, [&](auto& on) {
+    detail::getrf(on.exec, on.in_out(a, m, n, lda), on.column(ipiv, steps), on.column(&info, 1).data);
+  });
+}
+
+GABBRO_SYMBOL(getrs)
+(Char op, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
+  call("getrs", info,
+       {{1, is(op, "NTC")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
+       n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on) {
+         detail::getrs(on.exec, as_op(op), on.in(a, n, n, lda), on.column(ipiv, n),
+                       on.in_out(b, n, nrhs, ldb));
+       });
+}
+
+GABBRO_SYMBOL(gesv)(Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, int& info) {
+  call("gesv", info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0, n,
+       [&](auto& on) {
+         const auto x = on.in_out(a, n, n, lda);
+         const auto pivots = on.column(ipiv, n);
+         int* const failed = on.column(&info, 1).data;
+         detail::getrf(on.exec, x, pivots, failed);
+         detail::getrs(on.exec, Op::NoTrans, x.as_input(), pivots.as_input(), on.in_out(b, n, nrhs, ldb),
+                       failed);
+       });
+}
+
+GABBRO_SYMBOL(getri)(Int n, T* a, Int lda, const int* ipiv, T* work, Int lwork, int& info) {
+  const bool is_query = answers_query(work, lwork, std::max(n, 1));
+  call("getri", info, {{1, n >= 0}, {3, spans(lda, n)}, {6, spans(lwork, n) || is_query}}, n == 0 || is_query,
+       n, [&](auto& on) {
+         detail::getri(on.exec, on.in_out(a, n, n, lda), on.column(ipiv, n), on.column(&info, 1).data);
+       });
+}
+
+GABBRO_SYMBOL(gecon)
+(Char norm, Int n, const T* a, Int lda, const R& anorm, R& rcond, void* /*work*/, void* /*more_work*/,
+ int& info) {
+  call("gecon", info, {{1, is(norm, "1OI")}, {2, n >= 0}, {4, spans(lda, n)}, {5, !(anorm < 0)}}, false, 1,
+       [&](auto& on) {
+         detail::gecon(on.exec, is(norm, "I") ? Norm::Inf : Norm::One, on.in(a, n, n, lda), {anorm},
+                       on.column(&rcond, 1).data);
+       });
+}
+
+GABBRO_SYMBOL(sytrf)(Char uplo, Int n, T* a, Int lda, int* ipiv, T* work, Int lwork, int& info) {
+  sytrf("sytrf", Symmetry::Symmetric, uplo, n, a, lda, ipiv, work, lwork, info);
+}
+GABBRO_SYMBOL(sytrs)
+(Char uplo, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
+  sytrs("sytrs", Symmetry::Symmetric, uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
+}
+GABBRO_SYMBOL(sysv)
+(Char uplo, Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, T* work, Int lwork, int& info) {
+  sysv("sysv", Symmetry::Symmetric, uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
+}
+
+#if GABBRO_IS_COMPLEX
+GABBRO_SYMBOL(hetrf)(Char uplo, Int n, T* a, Int lda, int* ipiv, T* work, Int lwork, int& info) {
+  sytrf("hetrf", Symmetry::Hermitian, uplo, n, a, lda, ipiv, work, lwork, info);
+}
+GABBRO_SYMBOL(hetrs)
+(Char uplo, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
+  sytrs("hetrs", Symmetry::Hermitian, uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
+}
+GABBRO_SYMBOL(hesv)
+(Char uplo, Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, T* work, Int lwork, int& info) {
+  sysv("hesv", Symmetry::Hermitian, uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
+}
+GABBRO_SYMBOL(hegst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
+  hegst("hegst", itype, uplo, n, a, lda, b, ldb, info);
+}
+#else
+GABBRO_SYMBOL(sygst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
+  hegst("sygst", itype, uplo, n, a, lda, b, ldb, info);
+}
+#endif
+
+GABBRO_SYMBOL(trtri)(Char uplo, Char diag, Int n, T* a, Int lda, int& info) {
+  call("trtri", info, {{1, is(uplo, "UL")}, {2, is(diag, "NU")}, {3, n >= 0}, {5, spans(lda, n)}}, n == 0, n,
+       [&](auto& on) {
+         detail::trtri(on.exec, as_uplo(uplo), as_diag(diag), on.in_out(a, n, n, lda, as_uplo(uplo)),
+                       on.column(&info, 1).data);
+       });
+}
+
+GABBRO_SYMBOL(trsm)
+(Char side, Char uplo, Char op, Char diag, Int m, Int n, const void* alpha, const T* a, Int lda, T* b,
+ Int ldb) {
+  const int order = is(side, "L") ? m : n;
+  int info = 0;
+  call("trsm", info,
+       {{1, is(side, "LR")},
+        {2, is(uplo, "UL")},
+        {3, is(op, "NTC")},
+        {4, is(diag, "NU")},
+        {5, m >= 0},
+        {6, n >= 0},
+        {9, spans(lda, order)},
+        {11, spans(ldb, m)}},
+       m == 0 || n == 0, std::min(m, n), [&](auto& on) {
+         T factor;
+         std::memcpy(static_cast<void*>(&factor), alpha, sizeof(T));
+         const int read = factor == T(0) ? 0 : order;
+         detail::trsm(on.exec, is(side, "L") ? Side::Left : Side::Right, as_uplo(uplo), as_op(op),
+                      as_diag(diag), factor, on.in(a, read, read, lda, as_uplo(uplo)),
+                      on.in_out(b, m, n, ldb));
+       });
+}
+
+}  // namespace gabbro::drop_in

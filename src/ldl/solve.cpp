@@ -1,0 +1,172 @@
+// Solves with a Bunch-Kaufman factorization, and its inertia.
+//
+// LAPACK's L is a product of swaps and single columns. A block of those columns, with its own later swaps
+// made in it, is an ordinary trapezoid that trsm and gemm can take.
+#include <core/workspace.hpp>
+#include <gabbro/detail/entries.hpp>
+#include <ldl/storage.hpp>
+#include <tile/team.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+/// The pivots as one swap for each row, as laswp takes them, and the order of the block that starts there.
+struct Steps {
+  Matrix<int> swaps, orders;
+
+  GABBRO_KERNEL Index swapped(Index k, Index row) const {
+    const Index other = swaps(k, 0) - 1;
+    return row == k ? other : row == other ? k : row;
+  }
+};
+
+/// One team. A row is the second of a block if an odd number of pivots before it are negative.
+template <class T>
+struct FindSteps {
+  struct Scratch {
+    int negatives[Plain::threads];
+  };
+  Numbering numbering;
+  Matrix<const int> pivots;
+  Steps steps;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const Index n = numbering.order, share = pieces(n, Plain::threads);
+    const Index begin = member.team_rank() * share, end = least(begin + share, n);
+    auto& scratch = scratch_of<Scratch>(member);
+    int negatives = 0;
+    for (Index k = begin; k < end; ++k) negatives += pivots(k, 0) < 0 ? 1 : 0;
+    scratch.negatives[member.team_rank()] = negatives;
+    backend::barrier(member);
+    negatives = 0;
+    for (int t = 0; t < member.team_rank(); ++t) negatives += scratch.negatives[t];
+    for (Index k = begin; k < end; ++k) {  // Pivots that make no sense must do no harm.
+      const Index pivot = pivots(k, 0);
+      const int order = pivot >= 0 ? 1 : negatives++ % 2 == 1 ? 0 : k + 1 < n ? 2 : 1;
+      const Index row = numbering.row(pivot < 0 ? -pivot : pivot);
+      steps.orders(k, 0) = order;
+      steps.swaps(k, 0) = static_cast<int>(order != 2 && row >= k && row < n ? row : k) + 1;
+    }
+  }
+};
+
+/// Writes that trapezoid, under its diagonal, for the columns from `first` on. A thread follows one row back
+/// through the swaps.
+template <class T>
+struct GatherColumns {
+  Matrix<const T> a;
+  Steps steps;
+  Index first;
+  Matrix<T> out;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    for_each_item(member, out.rows, [&](Index i) {
+      Index row = first + i;
+      for (Index j = least(out.cols - 1, i); j >= 0; --j) {
+        // The first column of a block of two has had the second one's swap already.
+        const Index k = first + j;
+        const bool is_paired = steps.orders(k, 0) == 2;
+        const Index from = is_paired ? steps.swapped(k + 1, row) : row;
+        if (j < i) out(i, j) = is_paired && from == k + 1 ? T(0) : a(from, k);
+        row = steps.swapped(k, row);
+      }
+    });
+  }
+};
+
+template <class T>
+struct SolveDiagonal {
+  bool is_hermitian;
+  Matrix<const T> a;
+  Steps steps;
+  Matrix<T> b;
+  const int* unless;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    if (unless != nullptr && *unless != 0) return;
+    const auto d = [&](Index k) { return is_hermitian ? T(real_part(a(k, k))) : a(k, k); };
+    for_each_item(member, b.rows * b.cols, [&](Index e) {
+      const Index k = e % b.rows, j = e / b.rows;
+      if (steps.orders(k, 0) == 1) b(k, j) = Divisor<T>::of(d(k))(b(k, j));
+      if (steps.orders(k, 0) != 2) return;
+      const BlockOfTwo<T> transposed(is_hermitian, d(k), conjugate_if(is_hermitian, a(k + 1, k)), d(k + 1));
+      const T u = b(k, j), v = b(k + 1, j);
+      b(k, j) = transposed.x(u, v), b(k + 1, j) = transposed.y(u, v);
+    });
+  }
+};
+
+/// One team. Bunch and Kaufman choose a block of order 2 only if it has an eigenvalue of each sign.
+template <class T>
+struct CountSigns {
+  Matrix<const T> a;
+  Matrix<const int> pivots;
+  Inertia* counts;
+
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
+    const auto count = [&](const auto& holds) {
+      int total = 0;
+      Kokkos::parallel_reduce(
+          Kokkos::TeamThreadRange(member, a.rows),
+          [&](Index k, int& sum) { sum += holds(pivots(k, 0) < 0, real_part(a(k, k))) ? 1 : 0; }, total);
+      return total;
+    };
+    const int pairs = count([](bool is_paired, Real<T> /*d*/) { return is_paired; }) / 2;
+    const Inertia found{pairs + count([](bool is_paired, Real<T> d) { return !is_paired && d > 0; }),
+                        pairs + count([](bool is_paired, Real<T> d) { return !is_paired && d < 0; }),
+                        count([](bool is_paired, Real<T> d) { return !is_paired && d == 0; })};
+    if (member.team_rank() == 0) *counts = found;
+  }
+};
+
+}  // namespace
+
+template <class Space, class T>
+void sytrs(const Space& exec, Symmetry symmetry, Uplo uplo, Matrix<const T> a, Matrix<const int> pivots,
+           Matrix<T> b, const int* unless) {
+  if (b.empty()) return;
+  Workspace workspace(exec);
+  const Index n = a.rows, width = least(Tuning::copied_triangle(), n);
+  const bool is_reversed = uplo == Uplo::Upper, is_hermitian = symmetry == Symmetry::Hermitian;
+  const auto along = [&](const auto& x) { return is_reversed ? x.rows_reversed() : x; };
+  a = forwards(uplo, a), b = along(b);
+  const auto room = forwards(uplo, workspace.matrix<T>(n, width));
+  const Steps steps{workspace.matrix<int>(n, 1), workspace.matrix<int>(n, 1)};
+  launch<Plain, typename FindSteps<T>::Scratch>(
+      "gabbro::ldl::steps", exec, 1, FindSteps<T>{{is_reversed, n}, along(pivots.first_rows(n)), steps});
+
+  const auto gather = [&](Index k) {
+    const auto l = room.block(0, 0, n - k, n - k);
+    launch_plain("gabbro::ldl::gather", exec, l.rows, GatherColumns<T>{a, steps, k, l});
+    return l.as_input();
+  };
+  for (Index k = 0; k < n; k += width) {
+    const auto l = gather(k);
+    const auto b1 = b.block(k, 0, l.cols, b.cols), b2 = b.from(k + l.cols, 0);
+    laswp(exec, b, k, k + l.cols, steps.swaps.as_input(), false, unless);
+    trsm(exec, Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, T(1), l.first_rows(l.cols), b1, unless);
+    gemm(exec, T(-1), l.from(l.cols, 0), b1.as_input(), T(1), b2, unless);
+  }
+  launch_plain("gabbro::ldl::diagonal", exec, n * b.cols,
+               SolveDiagonal<T>{is_hermitian, a, steps, b, unless});
+  for (Index k = (n - 1) / width * width; k >= 0; k -= width) {
+    const auto l = gather(k);
+    const auto b1 = b.block(k, 0, l.cols, b.cols), b2 = b.from(k + l.cols, 0);
+    gemm(exec, T(-1), mirrored(symmetry, l.from(l.cols, 0)), b2.as_input(), T(1), b1, unless);
+    trsm(exec, Side::Left, Uplo::Lower, is_hermitian ? Op::ConjTrans : Op::Trans, Diag::Unit, T(1),
+         l.first_rows(l.cols), b1, unless);
+    laswp(exec, b, k, k + l.cols, steps.swaps.as_input(), true, unless);
+  }
+}
+
+template <class Space, class T>
+void inertia(const Space& exec, Matrix<const T> a, Matrix<const int> pivots, Inertia* counts) {
+  const Workspace workspace(exec);
+  launch<Plain, void>("gabbro::inertia", exec, 1, CountSigns<T>{a, pivots, counts});
+}
+
+template void sytrs(const Exec&, Symmetry, Uplo, Matrix<const Scalar>, Matrix<const int>, Matrix<Scalar>,
+                    const int*);
+template void inertia(const Exec&, Matrix<const Scalar>, Matrix<const int>, Inertia*);
+
+}  // namespace gabbro::detail

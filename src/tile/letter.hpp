@@ -1,0 +1,42 @@
+// Passing a value from one team to others in a single trip through memory.
+#pragma once
+
+#include <backend.hpp>
+#include <cstring>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+/// Each word holds four bytes of the value and a stamp, so a reader can tell that it has arrived without a
+/// flag and the fence that a flag would need. It starts as zeros, and no stamp is 0.
+template <class Value>
+class Letter {
+ public:
+  GABBRO_KERNEL void post(const Value& value, unsigned stamp) {
+    unsigned parts[size];
+    memcpy(parts, &value, 4 * size);
+    GABBRO_UNROLL
+    for (int e = 0; e < size; ++e) backend::store_relaxed(words_ + e, std::uint64_t{stamp} << 32 | parts[e]);
+  }
+
+  GABBRO_KERNEL Value await(unsigned stamp) const {
+    unsigned parts[size];
+    for (bool has_arrived = false; !has_arrived;) {
+      std::uint64_t words[size];
+      GABBRO_UNROLL
+      for (int e = 0; e < size; ++e) words[e] = backend::load_relaxed(words_ + e);
+      has_arrived = true;
+      GABBRO_UNROLL
+      for (int e = 0; e < size; ++e)
+        parts[e] = static_cast<unsigned>(words[e]), has_arrived &= words[e] >> 32 == stamp;
+    }
+    Value value;
+    memcpy(static_cast<void*>(&value), parts, 4 * size);
+    return value;
+  }
+
+ private:
+  static constexpr int size = sizeof(Value) / 4;
+  std::uint64_t words_[size];
+};
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

@@ -1,0 +1,51 @@
+# The tests of libgabbro_lapack: a program of its own, and the test programs of the reference LAPACK and BLAS.
+
+set(drop_in "-DDROP_IN=$<TARGET_FILE:gabbro_lapack>")
+gabbro_add_script_test(lapack.symbols quick symbols.cmake ${drop_in} "-DNM=${CMAKE_NM}"
+                       "-DSHARED_GABBRO=$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_FILE:gabbro>>")
+
+if("d" IN_LIST gabbro_precisions)
+  add_executable(gabbro-drop-in-tests program.cpp)
+  target_include_directories(gabbro-drop-in-tests PRIVATE "${PROJECT_BINARY_DIR}/include")
+  target_link_libraries(gabbro-drop-in-tests PRIVATE gabbro_lapack GTest::gtest_main Threads::Threads)
+  gabbro_set_warnings(gabbro-drop-in-tests)
+  gabbro_add_test(lapack.program quick 0 "PASSED" $<TARGET_FILE:gabbro-drop-in-tests>)
+endif()
+
+get_filename_component(lapack_folder "${GABBRO_REFERENCE_LAPACK}" DIRECTORY)
+get_filename_component(blas_folder "${GABBRO_REFERENCE_BLAS}" DIRECTORY)
+find_path(GABBRO_LAPACK_TESTS xlintstd HINTS "${lapack_folder}" DOC "The folder of LAPACK's xlintst programs and their inputs")
+find_path(GABBRO_BLAS_TESTS xblat3d HINTS "${blas_folder}" DOC "The folder of the BLAS' xblat3 programs and their inputs")
+if(NOT GABBRO_LAPACK_TESTS OR NOT GABBRO_BLAS_TESTS)
+  message(STATUS "LAPACK's own test programs were not found, so they are left out. See GABBRO_LAPACK_TESTS.")
+  return()
+endif()
+
+function(gabbro_add_reference_test name size program input routines)
+  set(place host)
+  if(gabbro_gpu)
+    set(place device)
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 5 arg "" PATHS ORDERS)
+  add_test(NAME lapack.${name}
+           COMMAND "${CMAKE_COMMAND}" ${drop_in} "-DPROGRAM=${program}" "-DINPUT=${input}" "-DROUTINES=${routines}"
+                   "-DORDERS=${arg_ORDERS}" "-DPATHS=${arg_PATHS}" -DTHRESHOLD=0 -DPLACE=${place}
+                   "-DREFERENCE=${lapack_folder}:${blas_folder}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}"
+                   "-DLAUNCHER=${GABBRO_TEST_LAUNCHER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/suite.cmake")
+  gabbro_place_test(lapack.${name} ${size})
+endfunction()
+
+foreach(p IN LISTS gabbro_precisions)
+  set(routines potrf potrs posv potri pocon getrf getrs gesv getri gecon sytrf sytrs sysv trtri trsm)
+  if(p MATCHES "[cz]")
+    list(APPEND routines hetrf hetrs hesv)
+  endif()
+  list(TRANSFORM routines PREPEND ${p})
+  set(lapack "${GABBRO_LAPACK_TESTS}/xlintst${p}" "${GABBRO_LAPACK_TESTS}/${p}test.in")
+  set(blas "${GABBRO_BLAS_TESTS}/xblat3${p}" "${GABBRO_BLAS_TESTS}/${p}blat3.in")
+  gabbro_add_reference_test(xlintst${p} full ${lapack} "${routines}")
+  gabbro_add_reference_test(xblat3${p} full ${blas} ${p}trsm)
+  # The largest orders that the programs take lie past a tile.
+  gabbro_add_reference_test(xlintst${p}.tiles full ${lapack} "${routines}" ORDERS 65 132 PATHS "GE|PO|SY|HE|TR")
+  gabbro_add_reference_test(xblat3${p}.tiles full ${blas} ${p}trsm ORDERS 17 65 PATHS TRSM)
+endforeach()

@@ -1,0 +1,50 @@
+# Runs one of the reference test programs with the drop-in preloaded. Fails if any of its tests does, or unless
+# Gabbro's own counts show that each of ROUTINES was reached, and reached PLACE.
+#
+# With ORDERS, the program gets those in place of its own sizes, and tests only the paths that match PATHS.
+cmake_minimum_required(VERSION 3.22)
+
+file(REMOVE_RECURSE "${WORK}")
+file(READ "${INPUT}" input)
+if(ORDERS)
+  list(LENGTH ORDERS count)
+  list(JOIN ORDERS " " orders)
+  string(REGEX REPLACE "\n[0-9]+ +(Number of values of [MN]|NUMBER OF VALUES OF N)\n[^\n]*" "\n${count}\n${orders}" input "${input}")
+  string(REGEX REPLACE "\n[0-9]+ +Number of values of NB\n[^\n]*\n[^\n]*" "\n1\n20\n1" input "${input}")
+  string(REGEX REPLACE "\n([SDCZ](${PATHS}) )" "\n keep\\1" input "${input}")
+  string(REGEX REPLACE "\n[SDCZ][A-Z][A-Z0-9][^\n]*" "" input "${input}")
+  string(REPLACE "\n keep" "\n" input "${input}")
+endif()
+file(WRITE "${WORK}/input" "${input}")
+
+if(DEFINED ENV{GABBRO_TEST_LAUNCHER})
+  set(LAUNCHER "$ENV{GABBRO_TEST_LAUNCHER}")
+endif()
+separate_arguments(launcher UNIX_COMMAND "${LAUNCHER}")
+execute_process(COMMAND ${launcher} env "LD_PRELOAD=${DROP_IN}" "LD_LIBRARY_PATH=${REFERENCE}:$ENV{LD_LIBRARY_PATH}"
+                        GABBRO_LAPACK_THRESHOLD=${THRESHOLD} GABBRO_LAPACK_LOG=counts "${PROGRAM}"
+                WORKING_DIRECTORY "${WORK}" INPUT_FILE "${WORK}/input" RESULT_VARIABLE status OUTPUT_VARIABLE output
+                ERROR_VARIABLE output)
+file(GLOB summaries "${WORK}/*.out") # The programs of the BLAS write to a file.
+foreach(summary IN LISTS summaries)
+  file(READ "${summary}" text)
+  string(APPEND output "${text}")
+endforeach()
+message("${output}")
+
+string(TOLOWER "${output}" output)
+if(NOT status EQUAL 0 OR NOT output MATCHES "end of tests")
+  message(FATAL_ERROR "The program did not finish; its status is ${status}")
+elseif(output MATCHES "fail|\\*\\*\\*|suspect|not attempted|not recognized")
+  message(FATAL_ERROR "The program reports '${CMAKE_MATCH_0}'")
+elseif(NOT output MATCHES "passed the tests of (the error |error-)exits")
+  message(FATAL_ERROR "The error exits were not tested")
+endif()
+
+file(READ "${WORK}/counts" counts)
+message("${counts}")
+foreach(routine IN LISTS ROUTINES)
+  if(NOT counts MATCHES "${routine}( host [0-9]+)? ${PLACE} [1-9]")
+    message(FATAL_ERROR "No call of ${routine} reached Gabbro on the ${PLACE}")
+  endif()
+endforeach()
