@@ -39,7 +39,7 @@ struct Process {
   std::vector<Kokkos::View<char*, Device::memory_space>> rooms;
 };
 
-// Never destroyed, since a program may call LAPACK from its own destructors.
+// Never destroyed, since exit handlers use it.
 Process& process() {
   static auto* const one = new Process;
   return *one;

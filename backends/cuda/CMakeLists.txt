@@ -1,16 +1,21 @@
 add_library(gabbro_cuda_settings INTERFACE)
+if(GABBRO_VENDOR_BLAS OR GABBRO_BUILD_TESTER)
+  find_package(CUDAToolkit REQUIRED)
+endif()
+
 # Compressed, the kernels take a fraction of the room. Kokkos' wrapper does not know that flag, but nvcc also reads
 # flags from its environment. This goes before whatever Kokkos itself launches the compiler with.
+set(compress "-Xfatbin -compress-all")
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13) # whose drivers can all read this mode
+  string(APPEND compress " -compress-mode size")
+endif()
 get_directory_property(launch RULE_LAUNCH_COMPILE)
 if(NOT launch)
   get_property(launch GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
 endif()
 set_directory_properties(PROPERTIES RULE_LAUNCH_COMPILE
-                         "env \"NVCC_PREPEND_FLAGS=$ENV{NVCC_PREPEND_FLAGS} -Xfatbin -compress-all\" ${launch}")
+                         "env \"NVCC_PREPEND_FLAGS=$ENV{NVCC_PREPEND_FLAGS} ${compress}\" ${launch}")
 
-if(GABBRO_VENDOR_BLAS OR GABBRO_BUILD_TESTER)
-  find_package(CUDAToolkit REQUIRED)
-endif()
 set(blas "")
 if(GABBRO_VENDOR_BLAS)
   set(blas BLAS cuBLAS ../gpu/vendor_blas.cpp)

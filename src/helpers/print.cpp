@@ -31,39 +31,39 @@ std::string spelled(const Kokkos::complex<R>& x, Notation notation) {
 }
 
 template <class T>
-std::string row_of(const Matrix<const T>& a, Index i, Notation notation) {
-  std::string text;
-  for (Index j = 0; j < a.cols; ++j) text += (j > 0 ? ", " : "") + spelled(a(i, j), notation);
-  return text;
+void write_rows(std::ostream& out, const Matrix<const T>& a, const char* between, Notation notation) {
+  for (Index i = 0; i < a.rows; ++i) {
+    out << (i > 0 ? between : "");
+    for (Index j = 0; j < a.cols; ++j) out << (j > 0 ? ", " : "") << spelled(a(i, j), notation);
+  }
 }
 
 }  // namespace
 
 template <class T>
 void print(std::ostream& out, Matrix<const T> a, bool is_vector, Notation notation) {
-  const auto write = [&](const std::string& text) {
-    out.write(text.data(), static_cast<std::streamsize>(text.size()));
-  };
-  const bool is_single = sizeof(Real<T>) == 4;
+  // Numbers are written as text, so that the stream's locale and format have no say.
   const std::string extents = std::to_string(a.rows) + ", " + std::to_string(a.cols);
+  const auto enclose = [&](const char* opening, const Matrix<const T>& x, const char* between,
+                           const char* closing) {
+    out << opening, write_rows(out, x, between, notation), out << closing;
+  };
+  out.width(0);
   if (notation == Notation::Matlab) {
-    write(is_single ? "single(" : "");
-    if (a.empty()) write("zeros(" + extents + ")");
-    for (Index i = 0; !a.empty() && i < a.rows; ++i)
-      write((i == 0 ? "[" : " ") + row_of(a, i, notation) + (i + 1 < a.rows ? ";\n" : "]"));
-    return write(is_single ? ")\n" : "\n");
+    const bool is_single = sizeof(Real<T>) == 4;
+    out << (is_single ? "single(" : "");
+    a.empty() ? void(out << "zeros(" << extents << ")") : enclose("[", a, ";\n ", "]");
+    out << (is_single ? ")\n" : "\n");
+    return;
   }
   if (is_vector) {
-    write("np.array([" + row_of(a.transposed(), 0, notation) + "]");
+    enclose("np.array([", a.transposed(), "", "]");
   } else if (a.empty()) {
-    write("np.zeros((" + extents + ")");
+    out << "np.zeros((" << extents << ")";
   } else {
-    for (Index i = 0; i < a.rows; ++i)
-      write((i == 0 ? "np.array([[" : "          [") + row_of(a, i, notation) +
-            (i + 1 < a.rows ? "],\n" : "]]"));
+    enclose("np.array([[", a, "],\n          [", "]]");
   }
-  write(std::string(", dtype=np.") + (is_complex<T> ? "complex" : "float") + std::to_string(8 * sizeof(T)) +
-        ")\n");
+  out << ", dtype=np." << (is_complex<T> ? "complex" : "float") << std::to_string(8 * sizeof(T)) << ")\n";
 }
 
 template void print(std::ostream&, Matrix<const float>, bool, Notation);
