@@ -34,7 +34,7 @@ Factors<T> reference(Kind kind, const Dense<T>& a) {
 template <class T>
 testing::AssertionResult serve_lapack(Kind kind, const Factors<T>& f, const Dense<T>& a) {
   const auto b = random<T>(a.rows, 2, 7);
-  auto x = b;
+  const auto x = random<T>(a.rows, 2, 7);
   lapack::sytrs(kind.is_hermitian, kind.uplo, f.a.raw(), f.pivots.data(), x.raw());
   const auto untouched = equal(f.a, f.a.poisoned(kind.uplo));
   return untouched ? solves(a, x, b) : untouched;

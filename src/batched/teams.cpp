@@ -92,8 +92,8 @@ bool factor_in_teams(const char* label, const Exec& exec, Classes classes, const
 template <class T>
 bool lu_in_teams(const Exec& exec, const Batch<T>& a, const Report& report, bool as_interleaved) {
   const char* label = "gabbro::batched::lu::teams";
-  return as_interleaved ? factor_in_teams<false>(label, exec, Tuning::InterleavedClasses<T>(), a, report)
-                        : factor_in_teams<false>(label, exec, Tuning::TeamClasses<T>(), a, report);
+  if (as_interleaved) return factor_in_teams<false>(label, exec, Tuning::InterleavedClasses<T>(), a, report);
+  return factor_in_teams<false>(label, exec, Tuning::TeamClasses<T>(), a, report);
 }
 
 template <class T>

@@ -13,7 +13,7 @@ template <class T>
 void multiply_triangular(const Exec& exec, Uplo uplo, Diag diag, T alpha, Matrix<const T> a, Matrix<T> b) {
   if (a.rows <= Tuning::copied_triangle()) {
     Workspace workspace(exec);
-    const Index width = least<Index>(b.cols, room_for_copies / sizeof(T) / a.rows);
+    const auto width = least<Index>(b.cols, room_for_copies / sizeof(T) / a.rows);
     const auto full = workspace.matrix<T>(a.rows, a.rows);
     const auto room = workspace.matrix_like(b.first_cols(width));
     assign(exec, triangle(a, uplo, diag), full);

@@ -39,7 +39,7 @@ void transpose(const Space& exec, Matrix<const T> a, Matrix<T> b) {
                 std::to_string(b.cols) + ", but only a square can be turned in place");
   }
   // In place, each strip of rows trades with the strip of columns that meets it on the diagonal.
-  const Index width = most<Index>(room_for_copies / sizeof(T) / most<Index>(b.rows, 1), 1);
+  const auto width = most<Index>(room_for_copies / sizeof(T) / most<Index>(b.rows, 1), 1);
   for (Index k = 0; k < b.rows; k += width) {
     Workspace workspace(exec);
     const auto columns = b.block(k, k, b.rows, width);
