@@ -38,6 +38,8 @@ class Stage {
       returns.emplace_back([this, staged, given, uplo] { self().give_back(staged.as_input(), given, uplo); });
     return staged;
   }
+  Matrix<const T> in(const T* vector, int count) { return in(vector, count, 1, count); }
+  Matrix<T> in_out(T* vector, int count) { return in_out(vector, count, 1, count); }
   void finish() {
     for (const auto& copy_back : returns) copy_back();
   }

@@ -24,7 +24,7 @@ target_link_libraries(gabbro_tester_text PRIVATE CLI11::CLI11 nlohmann_json::nlo
 gabbro_set_warnings(gabbro_tester_text)
 
 file(GLOB routines CONFIGURE_DEPENDS routines/*.cpp)
-add_executable(gabbro-tester main.cpp batches.cpp generate.cpp operand.cpp probe.cpp ${routines})
+add_executable(gabbro-tester main.cpp batches.cpp generate.cpp operand.cpp probe.cpp reflectors.cpp ${routines})
 target_link_libraries(gabbro-tester PRIVATE gabbro_memory gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
                                             $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)

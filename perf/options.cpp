@@ -189,6 +189,7 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_option("--batch", batch, "Matrices in a batch (default 300), or its size, as in 64MiB or 1GiB");
   app.add_flag("--variable", options.variable,
                "Give the matrices of a batch orders from 1 to n; the peers get them padded");
+  app.add_flag("--tf32", options.tf32, "Let a mixed-precision solver multiply in TF32");
   app.add_option("--align", options.align, "Round leading dimensions up to a multiple of this (default 1)")
       ->check(at_least(1).description(""));
   app.add_option("--matrix", matrix, "The kind of matrix; see below");

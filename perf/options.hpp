@@ -56,7 +56,7 @@ struct Options {
   int niter = 1;
   double tolerance = 30;
   bool check = true, warmup = true, lapack = false, vendor = false, json = false, variable = false;
-  bool list = false, version = false;
+  bool list = false, version = false, tf32 = false;
   std::string script;
   std::string help;  ///< Set if help was asked for.
 

@@ -33,8 +33,13 @@ struct Peer {
   static Call getrf(Matrix a, int* pivots);  ///< It does not pivot without them.
   static Call getrs(Op op, Matrix a, int* pivots, Matrix b);
   static Call sytrf(Uplo uplo, Matrix a, int* pivots);
+  static Call geqrf(Matrix a, T* tau);
+  static Call orgqr(Matrix a, T* tau);
+  static Call ormqr(Side side, Op op, Matrix a, T* tau, Matrix c);
 
   // These are empty where the vendor has no routine for the shape.
+  static Call gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup);
+  static Call geqrf_batched(Matrix a);
   static Call gemm_batched(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, Matrix c);
   static Call trsm_batched(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);
   static Call potrf_batched(Uplo uplo, Matrix a);

@@ -17,14 +17,14 @@ target_link_libraries(gabbro_headers INTERFACE Kokkos::kokkos)
 
 # Each backend compiles these, once for each scalar.
 set(algorithms
-    batched/cholesky.cpp batched/cholesky_lanes.cpp batched/copy.cpp batched/lu.cpp
+    batched/cholesky.cpp batched/cholesky_lanes.cpp batched/copy.cpp batched/least_squares.cpp batched/lu.cpp
     batched/lu_lanes.cpp batched/pivoted.cpp batched/pivoted_lanes.cpp batched/pivoted_panels.cpp batched/product.cpp
-    batched/product_lanes.cpp batched/routines.cpp batched/solve.cpp batched/solve_lanes.cpp batched/swaps.cpp
-    batched/teams.cpp
+    batched/product_lanes.cpp batched/reflect.cpp batched/routines.cpp batched/solve.cpp batched/solve_lanes.cpp
+    batched/swaps.cpp batched/teams.cpp
     blas/gemm.cpp blas/gemv.cpp blas/halves.cpp blas/trsm.cpp blas/trsv.cpp
     cholesky/cholesky.cpp cholesky/standard_form.cpp helpers/add.cpp helpers/norms.cpp
     inverse/condition.cpp inverse/inverse.cpp ldl/factor.cpp ldl/solve.cpp lu/lu.cpp lu/panel.cpp
-    lu/swaps.cpp)
+    lu/swaps.cpp qr/block.cpp qr/least_squares.cpp qr/panel.cpp qr/qr.cpp reduce/bidiagonal.cpp reduce/hessenberg.cpp)
 list(TRANSFORM algorithms PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gabbro_algorithms ${algorithms} PARENT_SCOPE)
 

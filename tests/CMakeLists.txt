@@ -8,8 +8,9 @@ find_library(GABBRO_REFERENCE_LAPACK lapack PATH_SUFFIXES lapack REQUIRED DOC "T
 find_library(GABBRO_REFERENCE_BLAS blas PATH_SUFFIXES blas REQUIRED DOC "The BLAS that the tests compare with")
 
 add_executable(gabbro-tests arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
-                            batched_pivoted.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp ldl.cpp lu.cpp
-                            main.cpp norms.cpp products.cpp solver_arguments.cpp structured_products.cpp trsm.cpp)
+                            batched_pivoted.cpp batched_qr.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp
+                            ldl.cpp least_squares.cpp lu.cpp main.cpp norms.cpp products.cpp qr.cpp reductions.cpp
+                            reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp)
 target_include_directories(gabbro-tests PRIVATE .)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_memory
                                            GTest::gtest Threads::Threads)
@@ -23,12 +24,16 @@ function(gabbro_add_suites size)
   endforeach()
   set(listed_suites "${listed_suites}" PARENT_SCOPE)
 endfunction()
-gabbro_add_suites(quick Arguments BatchedForms Instances SolverArguments)
+gabbro_add_suites(quick Arguments BatchedForms Instances ReflectorArguments SolverArguments)
 if("z" IN_LIST gabbro_precisions)
   gabbro_add_suites(quick ComplexArguments)
 endif()
-gabbro_add_suites(full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted Cholesky Gemm Helpers Inverses Ldl Lu Norms
-                  RankUpdate StructuredProducts Trsm)
+gabbro_add_suites(full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
+                  LeastSquares Lu Norms Qr RankUpdate Reductions StructuredProducts Trsm)
+if(gabbro_mixed_precisions)
+  target_sources(gabbro-tests PRIVATE mixed.cpp)
+  gabbro_add_suites(full Mixed)
+endif()
 if(gabbro_letters MATCHES "[dc]")
   target_sources(gabbro-tests PRIVATE in_kernel.cpp support/kernels.cpp)
   gabbro_add_suites(full InKernel)

@@ -48,11 +48,11 @@ void expect_replays(int n) {
 TEST(Graphs, ReplayPosv) { expect_replays(300); }
 
 // Their teams wait for each other, by mail that each replay must find empty.
-TEST(Graphs, ReplayThePivotedSolvers) {
+TEST(Graphs, ReplayTheSolversWithPanels) {
   const int n = 600;
   const Device exec = two_instances<Device>()[0];
   const auto stream = runtime::stream_of(exec);
-  const Stored<Device, T> a(Dense<T>(n, n)), factors(Dense<T>(n, n)), x(Dense<T>(n, 2));
+  const Stored<Device, T> a(Dense<T>(n, n)), factors(Dense<T>(n, n)), x(Dense<T>(n, 3));
   const Ipiv<Device> ipiv(n);
   const Infos<Device> info;
   const auto solve = [&] {
@@ -62,6 +62,8 @@ TEST(Graphs, ReplayThePivotedSolvers) {
     lacpy(exec, Uplo::General, a.view(), factors.view());
     sysv(exec, Uplo::Lower, factors.view(), ipiv.view(), Kokkos::subview(x.view(), Kokkos::ALL, 1),
          info.one());
+    lacpy(exec, Uplo::General, a.view(), factors.view());
+    gels(exec, Op::NoTrans, factors.view(), Kokkos::subview(x.view(), Kokkos::ALL, 2), info.one());
   };
   solve();
   exec.fence();
@@ -72,7 +74,7 @@ TEST(Graphs, ReplayThePivotedSolvers) {
     const auto matrix = mirrored(random<T>(n, n, round), false);
     copy(exec, Stored<Host, T>(matrix).view(), a.view());
     ASSERT_TRUE(runtime::replay(graph, stream));
-    EXPECT_TRUE(solves(matrix, x.fetch(), Dense<T>(n, 2, T(1))));
+    EXPECT_TRUE(solves(matrix, x.fetch(), Dense<T>(n, 3, T(1))));
   }
   release_workspace(exec);
 }

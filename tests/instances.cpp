@@ -54,18 +54,20 @@ class Workload {
     trsm(exec, Side::Right, Uplo::Lower, Op::Trans, Diag::NonUnit, 2, a_.view(), c_.view());
     gemm(exec, Op::Trans, Op::NoTrans, 1, b_.view(), a_.view(), 1, c_.view());
     run_direct_solvers(exec);
+    run_reflections(exec);
     for (const auto* batch : {&small_, &large_}) {
       const auto x = batched::variable(batch->views(), orders_, orders_);
       batched::potrf(exec, Uplo::Lower, x, infos_.all());
       batched::getrf_nopiv(exec, batch->views(), infos_.all());
       batched::getrf(exec, batch->views(), pivots_.all(), infos_.all());
       batched::getri(exec, batch->views(), pivots_.all(), infos_.all());
+      batched::geqrf(exec, batch->views(), taus_.view());
     }
   }
 
   std::vector<T> results() const {
     std::vector<T> all;
-    for (const auto* stored : {&a_, &b_, &c_, &d_, &e_, &small_, &large_}) {
+    for (const auto* stored : {&a_, &b_, &c_, &d_, &e_, &f_, &taus_, &small_, &large_}) {
       for (const auto& matrix : stored->fetch_all())
         all.insert(all.end(), matrix.entries.begin(), matrix.entries.end());
     }
@@ -91,10 +93,21 @@ class Workload {
     gemv(exec, Op::Trans, 1, a_.view(), b_.vector(), 0, Kokkos::subview(b_.view(), Kokkos::ALL, 1));
   }
 
+  void run_reflections(const Exec& exec) const {
+    const auto tau = [&](int k) { return Kokkos::subview(taus_.view(), k, Kokkos::ALL); };
+    gels(exec, Op::NoTrans, f_.view(), e_.view(), infos_.one());
+    gehrd(exec, 1, 300, f_.view(), tau(0));
+    orghr(exec, 1, 300, f_.view(), tau(0));
+    gebrd(exec, f_.view(), reals_, spare_reals_, tau(1), tau(2));
+    ormbr(exec, Vect::P, Side::Left, Op::NoTrans, f_.view(), tau(2), e_.view());
+  }
+
   Stored<Exec, T> a_{tame<T>(n, n).map([](int i, int j, T x) { return i == j ? x + T(1) : x; })};
   Stored<Exec, T> b_{random<T>(n, nrhs)};
   Stored<Exec, T> c_{random<T>(nrhs, n)};
   Stored<Exec, T> d_{random<T>(300, 300)}, e_{random<T>(300, 3)};
+  Stored<Exec, T> f_{random<T>(300, 300, 2)}, taus_{Dense<T>(3, 300)};
+  Kokkos::View<Real<T>*, typename Exec::memory_space> reals_{"d", 300}, spare_reals_{"e", 300};
   Kokkos::View<Real<T>, typename Exec::memory_space> norm_{"norm"};
   Kokkos::View<Inertia, typename Exec::memory_space> counts_{"counts"};
   Stored<Exec, T> small_{std::vector<Dense<T>>(3, tame<T>(9, 9)), Storage::Interleaved};

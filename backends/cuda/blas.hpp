@@ -21,6 +21,9 @@ class Handle {
   bool confine(void* workspace, std::size_t bytes) const {
     return cublasSetWorkspace(get(), workspace, bytes) == CUBLAS_STATUS_SUCCESS;
   }
+  void allow_tensor_float(bool allows) const {
+    cublasSetMathMode(get(), allows ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH);
+  }
   cublasHandle_t get() const { return handle_.get(); }
 
  private:

@@ -109,6 +109,72 @@ Call Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
 }
 
 template <class T>
+Call Peer<T>::geqrf(Matrix a, T* tau) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize, cusolverDnCgeqrf_bufferSize,
+                       cusolverDnZgeqrf_bufferSize)(solver(), a.rows, a.cols, native(a.data), a.ld, &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf);
+    check_solver(routine(solver(), a.rows, a.cols, native(a.data), a.ld, native(tau), native(work.data()),
+                         size, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::orgqr(Matrix a, T* tau) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSorgqr_bufferSize, cusolverDnDorgqr_bufferSize, cusolverDnCungqr_bufferSize,
+                       cusolverDnZungqr_bufferSize)(solver(), a.rows, a.cols, a.cols, native(a.data), a.ld,
+                                                    native(tau), &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSorgqr, cusolverDnDorgqr, cusolverDnCungqr, cusolverDnZungqr);
+    check_solver(routine(solver(), a.rows, a.cols, a.cols, native(a.data), a.ld, native(tau),
+                         native(work.data()), size, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::ormqr(Side side, Op op, Matrix a, T* tau, Matrix c) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSormqr_bufferSize, cusolverDnDormqr_bufferSize, cusolverDnCunmqr_bufferSize,
+                       cusolverDnZunmqr_bufferSize)(solver(), option(side), adjoint_operation<T>(op), c.rows,
+                                                    c.cols, a.cols, native(a.data), a.ld, native(tau),
+                                                    native(c.data), c.ld, &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSormqr, cusolverDnDormqr, cusolverDnCunmqr, cusolverDnZunmqr);
+    check_solver(routine(solver(), option(side), adjoint_operation<T>(op), c.rows, c.cols, a.cols,
+                         native(a.data), a.ld, native(tau), native(c.data), c.ld, native(work.data()), size,
+                         info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup) {
+  if (a.rows < a.cols) return {};
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSgebrd_bufferSize, cusolverDnDgebrd_bufferSize, cusolverDnCgebrd_bufferSize,
+                       cusolverDnZgebrd_bufferSize)(solver(), a.rows, a.cols, &size));
+  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+    const auto routine = pick<T>(cusolverDnSgebrd, cusolverDnDgebrd, cusolverDnCgebrd, cusolverDnZgebrd);
+    check_solver(routine(solver(), a.rows, a.cols, native(a.data), a.ld, d, e, native(tauq), native(taup),
+                         native(work.data()), size, info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::geqrf_batched(Matrix a) {
+  const auto taus =
+      std::make_shared<Operand<T>>(a.count, std::min(a.rows, a.cols), 1, Layout::ColumnMajor, 1);
+  return [=, handle = blas_handle(), pointers = taus->pointers(), keep = taus] {
+    const auto routine =
+        pick<T>(cublasSgeqrfBatched, cublasDgeqrfBatched, cublasCgeqrfBatched, cublasZgeqrfBatched);
+    int info = 0;
+    check(routine(handle, a.rows, a.cols, native(a.pointers), a.ld, native(pointers), &info,
+                  count_of(a.count)));
+  };
+}
+
+template <class T>
 Call Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
   return [=, handle = solver(), infos = Buffer<int>("infos", a.count)] {
     const auto routine = pick<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched, cusolverDnCpotrfBatched,

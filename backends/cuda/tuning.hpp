@@ -97,6 +97,14 @@ struct Shapes {
       gpu::SizeClass<T,   24,   8,  4,   64,     5>>>;
   template <class T> using ProductClasses = gpu::Joined<SolveClasses<T>, gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   40,   8,  8,   64,     6>>, std::tuple<>>>;
+  template <class T> using QrClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,    8,   1,  8,  128,     6>,
+      gpu::SizeClass<T,   16,   1, 16,  128,     5>,
+      gpu::SizeClass<T,   32,   1, 32,  128,     3>,
+      gpu::SizeClass<T,  384,  12, 32,  384,     1>>, std::tuple<
+      gpu::SizeClass<T,    8,   1,  8,  128,     4>,
+      gpu::SizeClass<T,   16,   1, 16,  128,     3>,
+      gpu::SizeClass<T,  384,  24, 16,  384,     1>>>;
   template <class T> using CopyClass = gpu::SizeClass<T, 16, sizeof(T) <= 8 ? 4 : 8, 4, 256, 4>;
 
   //                     threads  height  width

@@ -20,6 +20,12 @@ void check(Status status) {
 
 inline auto operation(Op op) { return blas::operation(lapack::letter(op)); }
 
+/// For routines that take no ConjTrans of a real matrix.
+template <class T>
+auto adjoint_operation(Op op) {
+  return operation(op == Op::NoTrans || is_complex<T> ? op : Op::Trans);
+}
+
 /// As a user would make it, with the library's own choice of workspace and algorithms.
 inline auto blas_handle() {
   static const auto handle = [] {

@@ -62,6 +62,11 @@ struct PortableShapes {
       SizeClass<T,         8,   4,  4,   64,     6>,
       SizeClass<T,        16,   8,  8,   64,     6>>>;
   template <class T> using ProductClasses = SolveClasses<T>;
+  template <class T> using QrClasses = ByWidth<T, std::tuple<
+      SizeClass<T,        16,   1, 16,   64,     8>,
+      SizeClass<T,       256,   8, 32,  256,     1>>, std::tuple<
+      SizeClass<T,        16,   1, 16,   64,     4>,
+      SizeClass<T,       256,  16, 16,  256,     1>>>;
   template <class T> using CopyClass = SizeClass<T, 16, 8, sizeof(T) <= 8 ? 4 : 8, 256, 3>;
 
   //                     threads  height  width

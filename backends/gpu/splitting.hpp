@@ -40,6 +40,19 @@ struct Splitting {
   static Index inverse_block(Index order) { return order <= 4096 ? 1024 : 2048; }
   static Index standard_block() { return 2048; }
 
+  template <class T>
+  static constexpr int streamed_width = panel_width<T> / 2;
+  static Index qr_block(Index rows, Index cols) {
+    const Index size = rows * cols >> 20;
+    return cols <= 512 || size < 4 ? 0 : size < 12 ? 128 : size < 100 ? 256 : 512;
+  }
+  static Index applied_block(Index /*rows*/, Index /*cols*/) { return 256; }
+  static Index slice_length(const Device& /*exec*/, Index m, Index n, Index depth) {
+    const Index slices = 264 / (pieces(m, 64) * pieces(n, 64));
+    return depth <= 32768 || slices < 3 ? depth : round_up(most<Index>(depth / slices, 256), 32);
+  }
+  static constexpr int reduction_threads = 256, reduction_depth = 64, columns_together = 4, least_range = 16;
+
   /// While the chain of pivots sets the pace, a second team on its multiprocessor only slows it down.
   template <class Shape>
   static Index cholesky_residents(Index rows) {

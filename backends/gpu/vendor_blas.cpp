@@ -32,6 +32,7 @@ bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call) {
     }
     handle_ = handle;
   }
+  handle_->library.allow_tensor_float(allows_tensor_float);
   using blas::native, blas::operation;
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;
   alignas(16) const T scalars[] = {alpha, beta};

@@ -15,6 +15,9 @@ class VendorBlas {
   template <class T>
   bool gemm(const Kokkos::DefaultExecutionSpace& exec, const BlasGemm<T>& call);
 
+  /// Lets products in single precision round their operands to the fewer digits of the matrix units.
+  bool allows_tensor_float = false;
+
  private:
   struct Handle;
   std::shared_ptr<Handle> handle_;

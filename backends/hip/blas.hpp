@@ -22,6 +22,7 @@ class Handle {
     return rocblas_set_atomics_mode(get(), rocblas_atomics_not_allowed) == rocblas_status_success &&
            rocblas_set_workspace(get(), workspace, bytes) == rocblas_status_success;
   }
+  static void allow_tensor_float(bool /*allows*/) {}  // gfx90a has no such products.
   rocblas_handle get() const { return handle_.get(); }
 
  private:

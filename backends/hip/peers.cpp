@@ -65,6 +65,50 @@ Call Peer<T>::getrs(Op op, Matrix a, int* pivots, Matrix b) {
 }
 
 template <class T>
+Call Peer<T>::geqrf(Matrix a, T* tau) {
+  return [=, handle = blas_handle()] {
+    const auto routine = pick<T>(rocsolver_sgeqrf, rocsolver_dgeqrf, rocsolver_cgeqrf, rocsolver_zgeqrf);
+    check(routine(handle, a.rows, a.cols, native(a.data), a.ld, native(tau)));
+  };
+}
+
+template <class T>
+Call Peer<T>::orgqr(Matrix a, T* tau) {
+  return [=, handle = blas_handle()] {
+    const auto routine = pick<T>(rocsolver_sorgqr, rocsolver_dorgqr, rocsolver_cungqr, rocsolver_zungqr);
+    check(routine(handle, a.rows, a.cols, a.cols, native(a.data), a.ld, native(tau)));
+  };
+}
+
+template <class T>
+Call Peer<T>::ormqr(Side side, Op op, Matrix a, T* tau, Matrix c) {
+  return [=, handle = blas_handle()] {
+    const auto routine = pick<T>(rocsolver_sormqr, rocsolver_dormqr, rocsolver_cunmqr, rocsolver_zunmqr);
+    check(routine(handle, option(side), adjoint_operation<T>(op), c.rows, c.cols, a.cols, native(a.data),
+                  a.ld, native(tau), native(c.data), c.ld));
+  };
+}
+
+template <class T>
+Call Peer<T>::gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup) {
+  return [=, handle = blas_handle()] {
+    const auto routine = pick<T>(rocsolver_sgebrd, rocsolver_dgebrd, rocsolver_cgebrd, rocsolver_zgebrd);
+    check(routine(handle, a.rows, a.cols, native(a.data), a.ld, d, e, native(tauq), native(taup)));
+  };
+}
+
+template <class T>
+Call Peer<T>::geqrf_batched(Matrix a) {
+  const int steps = std::min(a.rows, a.cols);
+  return [=, handle = blas_handle(), taus = Buffer<T>("taus", a.count * steps)] {
+    const auto routine = pick<T>(rocsolver_sgeqrf_batched, rocsolver_dgeqrf_batched, rocsolver_cgeqrf_batched,
+                                 rocsolver_zgeqrf_batched);
+    check(routine(handle, a.rows, a.cols, native(a.pointers), a.ld, native(taus.data()), steps,
+                  count_of(a.count)));
+  };
+}
+
+template <class T>
 Call Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
   return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count)] {
     const auto routine = pick<T>(rocsolver_spotrf_batched, rocsolver_dpotrf_batched, rocsolver_cpotrf_batched,

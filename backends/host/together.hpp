@@ -11,6 +11,7 @@ struct Teammate {
 
 template <class Kernel>
 void launch_together(const char* /*label*/, const Exec& /*exec*/, int /*teams*/, const Kernel& kernel) {
+  static_assert(Kernel::threads == 1);
   typename Kernel::Scratch scratch;
   kernel(Teammate(), scratch);
 }

@@ -54,6 +54,8 @@ struct Tuning {
   template <class T>
   using PanelClasses = std::tuple<>;
   template <class T>
+  using QrClasses = std::tuple<>;
+  template <class T>
   using CopyClass = SizeClass<T, 32>;
 
   static constexpr int plain_threads = 1;
@@ -102,6 +104,13 @@ struct Tuning {
   static Index copied_triangle() { return 96; }
   static Index inverse_block(Index /*order*/) { return 96; }
   static Index standard_block() { return 96; }
+
+  template <class T>
+  static constexpr int streamed_width = 8;
+  static Index qr_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : cols > 32 ? 32 : 0; }
+  static Index applied_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : 16; }
+  static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
+  static constexpr int reduction_threads = 1, reduction_depth = 32, columns_together = 1, least_range = 1;
 
   template <class T>
   static Index cholesky_teams(const Host& exec, Index /*rows*/) {

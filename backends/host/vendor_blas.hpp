@@ -11,6 +11,8 @@ struct VendorBlas {
   /// Returns whether it took the call.
   template <class T>
   bool gemm(const Kokkos::DefaultHostExecutionSpace& exec, const BlasGemm<T>& call);
+
+  bool allows_tensor_float = false;  ///< There is no such thing here.
 };
 
 }  // namespace gabbro::detail::on_host::backend

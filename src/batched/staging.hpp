@@ -168,10 +168,10 @@ class Staging {
     };
     const Index start =
         batch.offset + share.row * batch.first.row_stride + share.col * batch.first.col_stride;
-    const auto plane = [&](int z) {
+    const auto plane = [&, pointers = &scratch.pointers[0]](int z) {
       return backend::as_global(start +
                                 (batch.pointers != nullptr
-                                     ? const_cast<U*>(scratch.pointers[z])
+                                     ? const_cast<U*>(pointers[z])
                                      : batch.first.data + share.matrix * batch.stride + z * outer_.stride));
     };
     const auto diagonal = static_cast<int>(share.row - share.col);

@@ -193,4 +193,73 @@ void check_block_inverses(const char* routine, const Argument& a, const Argument
   check_data(routine, inverses);
 }
 
+void check_length(const char* routine, const Argument& vector, Index count, const Argument& a) {
+  require(vector.rows >= count, routine, vector.name, " has ", vector.rows, " entries but needs ", count,
+          ", as ", a);
+  check_data(routine, a), check_data(routine, vector);
+}
+
+void check_least_squares(const char* routine, Op op, const Argument& a, const Argument& b) {
+  check_op(routine, op);
+  require(b.rows == std::max(a.rows, a.cols), routine, b, " but must have ", std::max(a.rows, a.cols),
+          " rows, as ", a);
+  check_data(routine, a), check_data(routine, b);
+}
+
+void check_solution(const char* routine, Op op, const Argument& a, const Argument& b, const Argument& x) {
+  check_op(routine, op);
+  const Index rows = op == Op::NoTrans ? a.rows : a.cols, cols = op == Op::NoTrans ? a.cols : a.rows;
+  require(b.rows == rows, routine, b, " but must have ", rows, " rows, as ", a);
+  require(x.rows == cols && x.cols == b.cols, routine, x, " but must be ", cols, " x ", b.cols, ", as ", a,
+          " and ", b);
+  for (const Argument& argument : {a, b, x}) check_data(routine, argument);
+}
+
+void check_generated(const char* routine, const Argument& a, bool is_rows) {
+  require(is_rows ? a.rows <= a.cols : a.cols <= a.rows, routine, a, " but must not have more ",
+          is_rows ? "rows than columns" : "columns than rows");
+}
+
+void check_applied(const char* routine, Side side, Op op, const Argument& a, bool is_rows,
+                   const Argument& c) {
+  require_option(routine, "side", side, Side::Right);
+  check_op(routine, op);
+  const Index order = is_rows ? a.cols : a.rows;
+  require((side == Side::Left ? c.rows : c.cols) == order, routine, c, " but must have ", order,
+          side == Side::Left ? " rows" : " columns", ", as ", a);
+  check_data(routine, a), check_data(routine, c);
+}
+
+void check_reflectors(const char* routine, const Argument& a, const Argument& tau) {
+  require(tau.rows <= std::min(a.rows, a.cols), routine, "tau has ", tau.rows,
+          " entries but there are at most ", std::min(a.rows, a.cols), " reflectors, as ", a);
+  check_data(routine, a), check_data(routine, tau);
+}
+
+void check_hessenberg(const char* routine, Index ilo, Index ihi, const Argument& a, const Argument& tau) {
+  check_triangle(routine, Uplo::Lower, a);
+  const Index last = std::max<Index>(a.rows, 1), least = std::min(ilo, a.rows);
+  require(ilo >= 1 && ilo <= last, routine, "ilo is ", ilo, " but must be from 1 to ", last, ", as ", a);
+  require(ihi >= least && ihi <= a.rows, routine, "ihi is ", ihi, " but must be from ", least, " to ", a.rows,
+          ", as ", a);
+  check_length(routine, tau, a.rows - 1, a);
+}
+
+void check_vect(const char* routine, Vect vect) { require_option(routine, "vect", vect, Vect::P); }
+
+void check_orgbr(const char* routine, Vect vect, Index k, const Argument& a, const Argument& tau) {
+  check_vect(routine, vect);
+  require(k >= 0, routine, "k is ", k, " but must not be negative");
+  const bool is_rows = vect == Vect::P;
+  check_generated(routine, a, is_rows);
+  const Index count = std::min(is_rows ? a.cols : a.rows, k);
+  require((is_rows ? a.rows : a.cols) >= count, routine, a, " but must have at least ", count,
+          is_rows ? " rows" : " columns", ", as k is ", k);
+  check_length(routine, tau, count, a);
+}
+
+void check_option(const char* routine, const char* name, int value, int last) {
+  require_option(routine, name, value, last);
+}
+
 }  // namespace gabbro::detail

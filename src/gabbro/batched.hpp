@@ -224,6 +224,32 @@ void gesv_nopiv(const Exec& exec, const ABatch& As, const BBatch& Bs, const Info
                                  detail::describe_batch(Bs), detail::describe(infos));
 }
 
+/// Factors each m x n matrix A = Q R, as gabbro::geqrf does. `taus(b, k)` is a rank-2 View.
+template <class Exec, class ABatch, class TauView, class InfoView = detail::NoInfos>
+void geqrf(const Exec& exec, const ABatch& As, const TauView& taus, const InfoView& infos = {}) {
+  using T = detail::ScalarOf<ABatch>;
+  GABBRO_REQUIRE_BUILT("batched::geqrf", Exec, T);
+  GABBRO_REQUIRE_OUTPUT("batched::geqrf", "As", Exec, ABatch, T, 3, 3, "3");
+  GABBRO_REQUIRE_OUTPUT("batched::geqrf", "taus", Exec, TauView, T, 2, 2, "2");
+  GABBRO_REQUIRE_INFOS("batched::geqrf");
+  detail::BatchedQr<Exec, T>::geqrf(exec, detail::describe_batch(As), detail::describe(taus),
+                                    detail::describe_infos(infos));
+}
+
+/// Solves each op(A) X = B as gabbro::gels does, except that no matrix is scaled: a column's norm must not
+/// overflow. Each B has max(m, n) rows. Where sizes vary and the bounds have m >= n, a wide matrix has wrong
+/// extents; where they have m < n, a tall one has.
+template <class Exec, class ABatch, class BBatch, class InfoView>
+void gels(const Exec& exec, Op op, const ABatch& As, const BBatch& Bs, const InfoView& infos) {
+  using T = detail::ScalarOf<ABatch>;
+  GABBRO_REQUIRE_BUILT("batched::gels", Exec, T);
+  GABBRO_REQUIRE_OUTPUT("batched::gels", "As", Exec, ABatch, T, 3, 3, "3");
+  GABBRO_REQUIRE_OUTPUT("batched::gels", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
+  GABBRO_REQUIRE_INFOS("batched::gels");
+  detail::BatchedQr<Exec, T>::gels(exec, op, detail::describe_batch(As), detail::describe_batch(Bs),
+                                   detail::describe(infos));
+}
+
 }  // namespace gabbro::batched
 
 #undef GABBRO_REQUIRE_INFOS

@@ -8,7 +8,10 @@
 #include <gabbro/helpers.hpp>
 #include <gabbro/ldl.hpp>
 #include <gabbro/lu.hpp>
+#include <gabbro/mixed.hpp>
 #include <gabbro/norms.hpp>
+#include <gabbro/qr.hpp>
+#include <gabbro/reductions.hpp>
 #include <gabbro/serial.hpp>
 #include <gabbro/team.hpp>
 #include <gabbro/triangular.hpp>

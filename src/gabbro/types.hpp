@@ -14,6 +14,7 @@ enum class Uplo { Lower, Upper, General };
 enum class Op { NoTrans, Trans, ConjTrans };
 enum class Diag { NonUnit, Unit };
 enum class Norm { Max, One, Inf, Frobenius };
+enum class Vect { Q, P };
 enum class Notation { Matlab, NumPy };
 
 /// How many eigenvalues have each sign.

@@ -1,19 +1,10 @@
 // The norms of general, triangular and symmetric matrices. All sums are in double.
 #include <gabbro/detail/entries.hpp>
+#include <helpers/largest.hpp>
 #include <tile/sums.hpp>
 
 namespace gabbro::detail {
 namespace {
-
-/// A sum that keeps its largest term, or a NaN.
-struct Largest {
-  double size;
-
-  GABBRO_KERNEL Largest operator+(const Largest& x) const {
-    return {x.size > size || std::isnan(x.size) ? x.size : size};
-  }
-  GABBRO_KERNEL double value() const { return size; }
-};
 
 /// Blue's sum of squares: small and large terms are summed apart, scaled so that no square is lost.
 struct Squares {

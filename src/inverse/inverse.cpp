@@ -5,6 +5,7 @@
 #include <batched/algorithms.hpp>
 #include <core/workspace.hpp>
 #include <gabbro/detail/entries.hpp>
+#include <inverse/zeros.hpp>
 #include <tile/team.hpp>
 
 namespace gabbro::detail {
@@ -45,14 +46,18 @@ void for_blocks(Index order, Index width, bool goes_forwards, const F& f) {
 
 }  // namespace
 
+template <class T>
+void GABBRO_BACKEND::find_zero(const Exec& exec, const Matrix<T>& a, int* info) {
+  launch<Plain, void>("gabbro::zeros", exec, 1, FindZero<T>{a, info});
+}
+
 /// Solves X A = I, which keeps the same residual small as LAPACK does. Where A1 is a block on the diagonal,
 /// A2 the rest of its columns and X2 what has been inverted beside that, those columns become (I; -X2 A2)
 /// A1^-1.
 template <class Space, class T>
 void trtri(const Space& exec, Uplo uplo, Diag diag, Matrix<T> a, int* info) {
   Workspace workspace(exec);
-  launch<Plain, void>("gabbro::trtri::zeros", exec, 1,
-                      FindZero<T>{a.first_rows(diag == Diag::Unit ? 0 : a.rows), info});
+  find_zero(exec, a.first_rows(diag == Diag::Unit ? 0 : a.rows), info);
   const bool is_lower = uplo == Uplo::Lower;
   const auto room = room_for_block(workspace, a);
   for_blocks(a.rows, room.cols, !is_lower, [&](Index k, Index width) {
@@ -128,6 +133,7 @@ void getri(const Space& exec, Matrix<T> a, Matrix<const int> pivots, int* info) 
   laswp(exec, a.transposed(), 0, n, pivots, true, info);
 }
 
+template void GABBRO_BACKEND::find_zero(const Exec&, const Matrix<Scalar>&, int*);
 template void trtri(const Exec&, Uplo, Diag, Matrix<Scalar>, int*);
 template void trtri_diag(const Exec&, Uplo, Diag, Matrix<const Scalar>, Matrix<Scalar>);
 template void potri(const Exec&, Uplo, Matrix<Scalar>, int*);

@@ -18,19 +18,23 @@ class Letter {
     for (int e = 0; e < size; ++e) backend::store_relaxed(words_ + e, std::uint64_t{stamp} << 32 | parts[e]);
   }
 
-  GABBRO_KERNEL Value await(unsigned stamp) const {
+  /// Returns whether it has arrived. Until then, `value` means nothing.
+  GABBRO_KERNEL bool peek(Value& value, unsigned stamp) const {
+    std::uint64_t words[size];
+    GABBRO_UNROLL
+    for (int e = 0; e < size; ++e) words[e] = backend::load_relaxed(words_ + e);
     unsigned parts[size];
-    for (bool has_arrived = false; !has_arrived;) {
-      std::uint64_t words[size];
-      GABBRO_UNROLL
-      for (int e = 0; e < size; ++e) words[e] = backend::load_relaxed(words_ + e);
-      has_arrived = true;
-      GABBRO_UNROLL
-      for (int e = 0; e < size; ++e)
-        parts[e] = static_cast<unsigned>(words[e]), has_arrived &= words[e] >> 32 == stamp;
-    }
-    Value value;
+    bool has_arrived = true;
+    GABBRO_UNROLL
+    for (int e = 0; e < size; ++e)
+      parts[e] = static_cast<unsigned>(words[e]), has_arrived &= words[e] >> 32 == stamp;
     memcpy(static_cast<void*>(&value), parts, 4 * size);
+    return has_arrived;
+  }
+
+  GABBRO_KERNEL Value await(unsigned stamp) const {
+    Value value;
+    for (bool has_arrived = false; !has_arrived;) has_arrived = peek(value, stamp);
     return value;
   }
 

@@ -25,6 +25,11 @@ void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
   gabbro::lag2s(exec, a, a, info);
   // expect: gabbro::gecon and gabbro::pocon: anorm must be a number
   gabbro::gecon(exec, gabbro::Norm::One, a, x, Kokkos::View<double>());
+  // expect: gabbro::gebrd: d has the wrong value type
+  gabbro::gebrd(exec, a, Kokkos::View<float*>(), x, x, x);
+  // expect: gabbro::mixed::posv: the scalar must be double or Kokkos::complex<double>
+  (void)gabbro::mixed::posv(exec, Uplo::Lower, Kokkos::View<float**>(), Kokkos::View<float*>(),
+                            Kokkos::View<float*>());
   // expect: gabbro::batched::getrf_nopiv: As must be a Kokkos::View of rank 3
   gabbro::batched::getrf_nopiv(exec, a, Kokkos::View<int*>());
   // expect: gabbro::batched::getrf: As is written, so it must not be a View of const

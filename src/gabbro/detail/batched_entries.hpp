@@ -37,4 +37,10 @@ struct Batched {
   static void getri(const Space& exec, Output a, Matrix<const int> pivots, Matrix<int> infos);
 };
 
+template <class Space, class T>
+struct BatchedQr {
+  static void geqrf(const Space& exec, Batch<T> a, Matrix<T> taus, Infos infos);
+  static void gels(const Space& exec, Op op, Batch<T> a, Batch<T> b, Matrix<int> infos);
+};
+
 }  // namespace gabbro::detail

@@ -85,4 +85,31 @@ void check_swaps(const char* routine, const Argument& a, Index k1, Index k2, con
 /// Room for the inverses of the diagonal blocks of A, side by side.
 void check_block_inverses(const char* routine, const Argument& a, const Argument& inverses);
 
+/// A vector that a routine on A needs at least `count` entries of.
+void check_length(const char* routine, const Argument& vector, Index count, const Argument& a);
+
+/// op(A) X = B, where B has room for X too.
+void check_least_squares(const char* routine, Op op, const Argument& a, const Argument& b);
+
+/// op(A) X = B, with X apart from B.
+void check_solution(const char* routine, Op op, const Argument& a, const Argument& b, const Argument& x);
+
+/// A is to become columns, or rows, of a Q.
+void check_generated(const char* routine, const Argument& a, bool is_rows);
+
+/// A holds the reflectors, in its columns or its rows, of a Q that is applied to C.
+void check_applied(const char* routine, Side side, Op op, const Argument& a, bool is_rows, const Argument& c);
+
+/// A has room for a reflector for each tau.
+void check_reflectors(const char* routine, const Argument& a, const Argument& tau);
+
+void check_hessenberg(const char* routine, Index ilo, Index ihi, const Argument& a, const Argument& tau);
+
+void check_vect(const char* routine, Vect vect);
+
+/// A is to become gebrd's Q or P^H, where `k` is the other extent of the matrix that was reduced.
+void check_orgbr(const char* routine, Vect vect, Index k, const Argument& a, const Argument& tau);
+
+void check_option(const char* routine, const char* name, int value, int last);
+
 }  // namespace gabbro::detail

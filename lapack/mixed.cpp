@@ -1,0 +1,81 @@
+// The mixed-precision solvers, whose names have a letter for each precision.
+#include <gabbro/detail/refinement.hpp>
+
+#include "symbol.hpp"
+
+#if GABBRO_IS_COMPLEX
+#define GABBRO_MIXED(name) GABBRO_SYMBOL(c##name)
+#define GABBRO_NAME(name) "c" #name
+#define GABBRO_WORK void* /*work*/, void* /*swork*/, void* /*rwork*/
+#else
+#define GABBRO_MIXED(name) GABBRO_SYMBOL(s##name)
+#define GABBRO_NAME(name) "s" #name
+#define GABBRO_WORK void* /*work*/, void* /*swork*/
+#endif
+
+namespace gabbro::drop_in {
+namespace {
+
+template <class Stage>
+using Solvers = detail::Mixed<std::remove_const_t<decltype(std::decay_t<Stage>::exec)>, T>;
+
+/// LAPACK promises a refined solution a backward error under sqrt(n) eps. Under this order that is less than
+/// the rounding of a residual, and nothing is gained, so such systems are solved in double with an `iter` of
+/// -1.
+constexpr int least_refined = 8;
+
+void report(const mixed::Outcome& outcome, int& iter, int& info) {
+  const int for_each_fallback[] = {outcome.iterations, -2, -3, -31};
+  iter = for_each_fallback[static_cast<int>(outcome.fallback)];
+  info = outcome.info;
+}
+
+}  // namespace
+
+GABBRO_MIXED(gesv)
+(Int n, Int nrhs, T* a, Int lda, int* ipiv, const T* b, Int ldb, T* x, Int ldx, GABBRO_WORK, int& iter,
+ int& info) {
+  iter = 0;
+  call(GABBRO_NAME(gesv), info,
+       {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}, {9, spans(ldx, n)}}, n == 0, n,
+       [&](auto& on) {
+         const auto matrix = on.in_out(a, n, n, lda), solution = on.in_out(x, n, nrhs, ldx);
+         const auto given = on.in(b, n, nrhs, ldb);
+         const auto pivots = on.column(ipiv, n);
+         if (n >= least_refined)
+           return report(
+               Solvers<decltype(on)>::gesv(on.exec, matrix, pivots, given, solution, mixed::Products::Single),
+               iter, info);
+         int* const failed = on.column(&info, 1).data;
+         detail::assign(on.exec, detail::whole(given), solution);
+         detail::getrf(on.exec, matrix, pivots, failed);
+         detail::getrs(on.exec, Op::NoTrans, matrix.as_input(), pivots.as_input(), solution, failed);
+         iter = -1;
+       });
+}
+
+GABBRO_MIXED(posv)
+(Char uplo, Int n, Int nrhs, T* a, Int lda, const T* b, Int ldb, T* x, Int ldx, GABBRO_WORK, int& iter,
+ int& info) {
+  iter = 0;
+  call(GABBRO_NAME(posv), info,
+       {{1, is(uplo, "UL")},
+        {2, n >= 0},
+        {3, nrhs >= 0},
+        {5, spans(lda, n)},
+        {7, spans(ldb, n)},
+        {9, spans(ldx, n)}},
+       n == 0, n, [&](auto& on) {
+         const auto matrix = on.in_out(a, n, n, lda, as_uplo(uplo)), solution = on.in_out(x, n, nrhs, ldx);
+         const auto given = on.in(b, n, nrhs, ldb);
+         if (n >= least_refined)
+           return report(Solvers<decltype(on)>::posv(on.exec, as_uplo(uplo), matrix, given, solution,
+                                                     mixed::Products::Single),
+                         iter, info);
+         detail::assign(on.exec, detail::whole(given), solution);
+         detail::posv(on.exec, as_uplo(uplo), matrix, solution, on.column(&info, 1).data);
+         iter = -1;
+       });
+}
+
+}  // namespace gabbro::drop_in

@@ -1,0 +1,80 @@
+#include <helpers/largest.hpp>
+#include <mixed/columns.hpp>
+#include <tile/sums.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+namespace {
+
+template <class T>
+struct Peaks : TermsOf<T> {
+  using Sum = Largest;
+
+  template <int Count>
+  GABBRO_KERNEL static void add_to_rows(const Run<Count>& /*run*/, const T (&/*x*/)[Count],
+                                        Sum (&/*rows*/)[Count]) {}
+  template <int Count>
+  GABBRO_KERNEL static Sum sum_down(const Run<Count>& /*run*/, const T (&x)[Count]) {
+    return sum_of<Count>([&](int e) { return Largest{pivot_size(x[e])}; });
+  }
+};
+
+template <class T>
+struct Pass {
+  Matrix<T> wide;
+  Matrix<Twin<T>> narrow;
+  Matrix<double> units;
+  bool narrows;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    for_each_item(member, wide.rows * wide.cols, [&](Index e) {
+      const Index i = e % wide.rows, j = e / wide.rows;
+      if (narrows) {
+        narrow(i, j) = static_cast<Twin<T>>(wide(i, j) * (1 / units(j, 0)));
+      } else {
+        wide(i, j) += static_cast<T>(narrow(i, j)) * units(j, 0);
+      }
+    });
+  }
+};
+
+template <class Space>
+using Doubles = Kokkos::View<double*, Space>;
+
+}  // namespace
+
+template <class T>
+Sizes column_sizes(const Exec& exec, const Matrix<T>& a) {
+  Workspace workspace(exec);
+  Sizes sizes(a.cols);
+  if (a.empty()) return sizes;
+  const auto peaks = line_sums(exec, workspace, Peaks<T>{{whole(a)}}, Lines::Columns);
+  Kokkos::deep_copy(exec, Doubles<Kokkos::HostSpace>(sizes.data(), a.cols),
+                    Doubles<Exec::memory_space>(&peaks.data->size, a.cols));
+  exec.fence();
+  return sizes;
+}
+
+template <class T>
+void Units<T>::choose(const Sizes& sizes) const {
+  Sizes powers;
+  for (const double size : sizes)
+    powers.push_back(std::ldexp(1.0, std::isfinite(size) ? most(std::ilogb(size), -1022) : 0));
+  Kokkos::deep_copy(exec_, Doubles<Exec::memory_space>(units_.data, units_.rows),
+                    Doubles<Kokkos::HostSpace>(powers.data(), units_.rows));
+  exec_.fence();
+}
+
+template <class T>
+void Units<T>::narrow(const Matrix<T>& a, const Matrix<Twin<T>>& b) const {
+  launch_plain("gabbro::mixed::narrow", exec_, a.rows * a.cols, Pass<T>{a, b, units_, true});
+}
+
+template <class T>
+void Units<T>::add(const Matrix<Twin<T>>& a, const Matrix<T>& b) const {
+  launch_plain("gabbro::mixed::add", exec_, a.rows * a.cols, Pass<T>{b, a, units_, false});
+}
+
+template Sizes column_sizes(const Exec&, const Matrix<Scalar>&);
+template class Units<Scalar>;
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

@@ -1,0 +1,99 @@
+// Least squares, and solutions of least norm.
+#include <gabbro/detail/reflections.hpp>
+#include <helpers/elements.hpp>
+#include <inverse/zeros.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+/// What the kernels of one call tell each other. As in LAPACK, a matrix whose largest element is near
+/// overflow or underflow is scaled first.
+template <class R>
+struct Notes {
+  R a_size, b_size;
+  R a_factor, b_factor, a_and_b_factor, residual_factor;
+  int a_is_ordinary, both_are_ordinary, a_has_elements, stops;
+};
+
+template <class R>
+GABBRO_KERNEL R factor_for(R size) {
+  constexpr R step = Divisor<R>::boost * Divisor<R>::boost;
+  return size < least_ordinary<R> ? step : size > most_ordinary<R> ? 1 / step : 1;
+}
+
+template <class R>
+struct ChooseFactors {
+  Notes<R>* notes;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    if (member.team_rank() != 0) return;
+    const R a = factor_for(notes->a_size), b = factor_for(notes->b_size);
+    *notes = {notes->a_size,    notes->b_size,      a, b, a / b, 1 / b, a == 1,
+              a == 1 && b == 1, notes->a_size != 0, 0};
+  }
+};
+
+/// A zero matrix is no failure, but leaves nothing to solve either.
+template <class R>
+struct NoteRank {
+  Notes<R>* notes;
+  int* info;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    if (member.team_rank() != 0 || *info == 0) return;
+    notes->stops = notes->both_are_ordinary = 1;
+    if (notes->a_has_elements == 0) *info = 0;
+  }
+};
+
+template <class T>
+struct Times {
+  const Real<T>* factor;
+
+  GABBRO_KERNEL static bool reads_output() { return false; }
+  GABBRO_KERNEL T operator()(const T& x, const T& /*y*/) const { return x * *factor; }
+};
+
+template <class T>
+void scale(const Exec& exec, const Real<T>& factor, const Matrix<T>& a, const int& unless) {
+  for_each_element("gabbro::gels::scale", exec, whole(a), a, Band(), &unless, Times<T>{&factor});
+}
+
+}  // namespace
+
+template <class Space, class T>
+void gels(const Space& exec, Op op, Matrix<T> a, Matrix<T> b, int* info) {
+  Workspace workspace(exec);
+  if (a.empty() || b.empty()) return set_to_zero(exec, info), assign(exec, constant(b, T(0), T(0)), b);
+  const LeastSquares how(op, a.rows, a.cols);
+  const auto f = how.factored(a), tau = workspace.matrix<T>(f.cols, 1);
+  const auto top = b.first_rows(f.cols), rest = b.from(f.cols, 0), given = how.has_least_norm ? top : b;
+  auto* const notes = static_cast<Notes<Real<T>>*>(workspace.space(sizeof(Notes<Real<T>>)));
+
+  lange(exec, Norm::Max, whole(a), &notes->a_size);
+  lange(exec, Norm::Max, whole(given), &notes->b_size);
+  launch_plain("gabbro::gels::factors", exec, 1, ChooseFactors<Real<T>>{notes});
+  scale(exec, notes->a_factor, a, notes->a_is_ordinary);
+  geqrf(exec, f, tau);
+  find_zero(exec, f.first_rows(f.cols), info);
+  launch_plain("gabbro::gels::rank", exec, 1, NoteRank<Real<T>>{notes, info});
+  scale(exec, notes->b_factor, given, notes->both_are_ordinary);
+
+  const auto m = how.meant(f.as_input()), r = m.first_rows(f.cols), factors = how.meant(tau.as_input());
+  const int* const stops = &notes->stops;
+  if (how.has_least_norm) {  // X = Q (R^-H B, 0)
+    trsm(exec, Side::Left, Uplo::Upper, Op::ConjTrans, Diag::NonUnit, T(1), r, top, stops);
+    assign(exec, constant(rest, T(0), T(0)), rest, {}, stops);
+    ormqr(exec, Side::Left, Op::NoTrans, m, factors, b, stops);
+  } else {  // (R X, the residual) = Q^H B
+    ormqr(exec, Side::Left, Op::ConjTrans, m, factors, b, stops);
+    trsm(exec, Side::Left, Uplo::Upper, Op::NoTrans, Diag::NonUnit, T(1), r, top, stops);
+    scale(exec, notes->residual_factor, rest, notes->both_are_ordinary);
+  }
+  scale(exec, notes->a_and_b_factor, how.has_least_norm ? b : top, notes->both_are_ordinary);
+  assign(exec, constant(b, T(0), T(0)), b, {}, &notes->a_has_elements);
+}
+
+template void gels(const Exec&, Op, Matrix<Scalar>, Matrix<Scalar>, int*);
+
+}  // namespace gabbro::detail
