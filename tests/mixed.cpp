@@ -65,9 +65,8 @@ TYPED_TEST(Mixed, RefinesToDoublePrecision) {
   for (const int n : {0, 2, 70, 300}) {
     const auto a = conditioned<T>(n, n, 1e4);
     // The right-hand sides are beyond single precision's range at both ends, and one is zero.
-    const auto b = random<T>(n, 4).map([](int, int j, T x) {
-      return x * std::array{1.0, 1e100, 1e-100, 0.0}[j];
-    });
+    const double sizes[] = {1, 1e100, 1e-100, 0};
+    const auto b = random<T>(n, 4).map([&](int, int j, T x) { return x * sizes[j]; });
     for (const Solver solver : solvers) {
       SCOPED_TRACE(testing::Message() << "order " << n << ", solver " << static_cast<int>(solver));
       const auto [x, outcome] = solve<typename TypeParam::Exec>(solver, a, b, turn++);

@@ -70,7 +70,7 @@ class Crowd {
       backend::subtract_product(a, {scratch_.x, a.cols, 1, 1, depth}, sum);
       for (Index i = 0; i < y.rows; ++i) finish(i, sum(i, 0));
     } else {
-      static_assert(depth == team_rows);
+      static_assert(threads == 1 || depth == team_rows);
       const int lane = member_.team_rank() % row_lanes, place = member_.team_rank() / row_lanes;
       for (Index first = first_row(); first < y.rows; first += row_step()) {
         const Index i = first + place;
@@ -222,7 +222,7 @@ class Crowd {
         const T* element = column;
         GABBRO_UNROLL
         for (int e = 0; e < length; ++e, element += 32 * a.row_stride)
-          x[j][e] = (e > 0 || row >= 0) & (32 * e < rows) & (first + j < cols)
+          x[j][e] = ((e > 0 || row >= 0) & (32 * e < rows) & (first + j < cols))
                         ? conjugate_if(a.conjugated, *element)
                         : T(0);
       }

@@ -117,18 +117,17 @@ class Square {
   }
 
   /// Transposes what is held.
+  template <int Distance = Size / 2>
   GABBRO_KERNEL void turn() {
+    const bool is_second = (lane_ & Distance) != 0;
     GABBRO_UNROLL
-    for (int distance = 1; distance < Size; distance *= 2) {
-      const bool is_second = (lane_ & distance) != 0;
-      GABBRO_UNROLL
-      for (int e = 0; e < Size; ++e) {
-        if ((e & distance) != 0) continue;
-        const T first = a_[e], second = a_[e | distance];
-        const T traded = backend::from_lane<Size>(is_second ? first : second, lane_ ^ distance);
-        a_[e] = is_second ? traded : first, a_[e | distance] = is_second ? second : traded;
-      }
+    for (int pair = 0; pair < Size / 2; ++pair) {
+      const int e = pair / Distance * 2 * Distance + pair % Distance;
+      const T first = a_[e], second = a_[e + Distance];
+      const T traded = backend::from_lane<Size>(choose(is_second, first, second), lane_ ^ Distance);
+      a_[e] = choose(is_second, traded, first), a_[e + Distance] = choose(is_second, second, traded);
     }
+    if constexpr (Distance > 1) turn<Distance / 2>();
   }
 
   /// Returns this lane's row of column k.
@@ -142,16 +141,23 @@ class Square {
     return scratch_.column[lane_];
   }
 
-  GABBRO_KERNEL T in_row(int k) const {
-    T x[Size / 2];
-    GABBRO_UNROLL
-    for (int e = 0; e < Size / 2; ++e) x[e] = (k & Size / 2) != 0 ? T(a_[e + Size / 2]) : T(a_[e]);
-    GABBRO_UNROLL
-    for (int half = Size / 4; half > 0; half /= 2) {
-      GABBRO_UNROLL
-      for (int e = 0; e < Size / 4; ++e) x[e] = e < half && (k & half) != 0 ? T(x[e + half]) : T(x[e]);
+  /// Between values. A choice between elements could become one between addresses, and so put them in memory.
+  GABBRO_KERNEL static T choose(bool condition, const T x, const T y) {
+    if constexpr (is_complex<T>) {
+      return {condition ? x.real() : y.real(), condition ? x.imag() : y.imag()};
+    } else {
+      return condition ? x : y;
     }
-    return x[0];
+  }
+
+  template <int First = 0, int Count = Size>
+  GABBRO_KERNEL T in_row([[maybe_unused]] int k) const {
+    if constexpr (Count == 1) {
+      return a_[First];
+    } else {
+      return choose((k & Count / 2) != 0, in_row<First + Count / 2, Count / 2>(k),
+                    in_row<First, Count / 2>(k));
+    }
   }
 
   GABBRO_KERNEL T dot(const T* x) const {

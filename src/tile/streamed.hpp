@@ -85,7 +85,7 @@ class Streamed {
         const T* element = a.address(i, 0);
         GABBRO_UNROLL
         for (int j = 0; j < width; ++j, element += a.col_stride)
-          rows[e][j] = (i < a.rows) & (j < cols) ? *element : T(0);
+          rows[e][j] = ((i < a.rows) & (j < cols)) ? *element : T(0);
       }
       GABBRO_UNROLL
       for (int e = 0; e < together; ++e) {
