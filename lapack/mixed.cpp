@@ -22,7 +22,7 @@ using Solvers = detail::Mixed<std::remove_const_t<decltype(std::decay_t<Stage>::
 /// LAPACK promises a refined solution a backward error under sqrt(n) eps. Under this order that is less than
 /// the rounding of a residual, and nothing is gained, so such systems are solved in double with an `iter` of
 /// -1.
-constexpr int least_refined = 8;
+constexpr int least_refined = 16;
 
 void report(const mixed::Outcome& outcome, int& iter, int& info) {
   const int for_each_fallback[] = {outcome.iterations, -2, -3, -31};

@@ -110,7 +110,7 @@ struct Tuning {
   static Index qr_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : cols > 32 ? 32 : 0; }
   static Index applied_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : 16; }
   static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
-  static constexpr int reduction_threads = 1, reduction_depth = 32, columns_together = 1, least_range = 1;
+  static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, least_range = 1;
 
   template <class T>
   static Index cholesky_teams(const Host& exec, Index /*rows*/) {

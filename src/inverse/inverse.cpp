@@ -47,6 +47,7 @@ void for_blocks(Index order, Index width, bool goes_forwards, const F& f) {
 }  // namespace
 
 template <class T>
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes it
 void GABBRO_BACKEND::find_zero(const Exec& exec, const Matrix<T>& a, int* info) {
   launch<Plain, void>("gabbro::zeros", exec, 1, FindZero<T>{a, info});
 }

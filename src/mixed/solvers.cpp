@@ -45,7 +45,7 @@ template <class Correct, class Measure>
 Outcome refine(Index terms, const Correct& correct, const Measure& measure) {
   constexpr int most_iterations = 30;
   constexpr double eps = std::numeric_limits<double>::epsilon() / 2;
-  const double bound = eps * std::sqrt(static_cast<double>(terms));
+  const double bound = eps * std::sqrt(static_cast<double>(most<Index>(terms, 16)));
   double last = HUGE_VAL;
   for (int iterations = 0;; ++iterations) {
     correct();

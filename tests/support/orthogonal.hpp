@@ -36,10 +36,15 @@ Dense<T> times(const Dense<T>& a, double factor) {
   return a.map([&](int /*i*/, int /*j*/, T x) { return x * static_cast<Real<T>>(factor); });
 }
 
-/// Reflections err by roundings of the length of a column or a row, however evenly its entries share that.
+/// Reflections err by roundings of the 2-norm, however evenly the entries share that. It is at least the
+/// length of each row and column, and what the matrix makes of a unit vector of equal entries.
 template <class T>
 testing::AssertionResult is_rebuilt(const Dense<T>& actual, const Dense<T>& given) {
   std::vector<double> lengths(given.rows + given.cols + 1);
+  const double share = 1 / std::sqrt(static_cast<double>(given.entries.size()));
+  Kokkos::complex<double> total = 0;
+  for (const T& x : given.entries) total += widen(x) * share;
+  lengths.back() = magnitude(total);
   for (int j = 0; j < given.cols; ++j) {
     for (int i = 0; i < given.rows; ++i) {
       for (const int line : {i, given.rows + j})
