@@ -50,9 +50,10 @@ if(BUILD_SHARED_LIBS AND kokkos_type STREQUAL "STATIC_LIBRARY")
   # A shared Gabbro would look for its Kokkos in the program, so this takes Gabbro's objects instead.
   get_target_property(objects gabbro SOURCES)
   get_target_property(libraries gabbro LINK_LIBRARIES)
-  list(TRANSFORM libraries REPLACE "^::@.*" "")
   target_sources(gabbro_lapack PRIVATE ${objects})
-  target_link_libraries(gabbro_lapack PRIVATE "$<BUILD_INTERFACE:gabbro_headers;${libraries}>")
+  # Copied as it is, the list still says in which folder each imported target is known.
+  set_property(TARGET gabbro_lapack APPEND PROPERTY LINK_LIBRARIES ${libraries})
+  target_link_libraries(gabbro_lapack PRIVATE $<BUILD_INTERFACE:gabbro_headers> Threads::Threads)
 else()
   target_link_libraries(gabbro_lapack PRIVATE gabbro Threads::Threads)
 endif()
