@@ -59,6 +59,7 @@ class Accumulator {
       }
     };
     if (block.row_stride == 1) return combine_part(0, rows, 1);
+    if (block.row_stride == -1) return combine_part(0, rows, -1);
     // A few rows at a time, so that each line of a row-major block is used up while it is in the cache.
     for (int i = 0; i < rows; i += 8) combine_part(i, least(i + 8, rows), block.row_stride);
   }

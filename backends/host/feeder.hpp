@@ -24,6 +24,9 @@ class Feeder {
       for (int k = 0; k < columns; ++k)
         std::memcpy(static_cast<void*>(&stage(0, k)), &from(0, k), rows * sizeof(T));
       done = rows;
+    } else if (from.row_stride == -1 && rows > 0) {
+      for (int k = 0; k < columns; ++k) std::reverse_copy(&from(rows - 1, k), &from(0, k) + 1, &stage(0, k));
+      done = rows;
     }
     // A cache line's worth of rows at a time: either they share a line, or each is a stream of its own.
     constexpr int line = 64 / sizeof(T);
