@@ -47,13 +47,14 @@ function(gabbro_include_backend target scope backend)
                                                 "${PROJECT_SOURCE_DIR}/backends")
 endfunction()
 
-# Makes an object library of these sources, and makes that a part of libgabbro.
+# Makes an object library of these sources, and makes that a part of `gabbro_library`.
+set(gabbro_library gabbro)
 function(gabbro_add_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE gabbro_headers)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   gabbro_set_warnings(${target})
-  target_sources(gabbro PRIVATE $<TARGET_OBJECTS:${target}>)
+  target_sources(${gabbro_library} PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
 # gabbro_add_backend(<folder> ARCHITECTURE <words> [BLAS <name> <source>])

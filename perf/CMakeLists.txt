@@ -1,5 +1,5 @@
-# The tests ask about free memory too.
-if(GABBRO_BUILD_TESTER OR GABBRO_BUILD_TESTS)
+# The tests and gabbro-solve ask about free memory too.
+if(GABBRO_BUILD_TESTER OR GABBRO_BUILD_TESTS OR GABBRO_BUILD_SOLVE)
   add_library(gabbro_memory STATIC memory.cpp)
   target_include_directories(gabbro_memory PUBLIC .)
   target_link_libraries(gabbro_memory PUBLIC gabbro::gabbro)
@@ -15,7 +15,9 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(LAPACK REQUIRED)
-find_package(KokkosKernels 4 QUIET) # the peer of gabbro::team
+if(NOT TARGET Kokkos::kokkoskernels)
+  find_package(KokkosKernels 4 QUIET) # the peer of gabbro::team
+endif()
 
 # The command line and the output, which need no Kokkos.
 add_library(gabbro_tester_text STATIC options.cpp report.cpp)
@@ -24,10 +26,17 @@ target_link_libraries(gabbro_tester_text PRIVATE CLI11::CLI11 nlohmann_json::nlo
 gabbro_set_warnings(gabbro_tester_text)
 
 file(GLOB routines CONFIGURE_DEPENDS routines/*.cpp)
-add_executable(gabbro-tester main.cpp batches.cpp generate.cpp operand.cpp probe.cpp reflectors.cpp ${routines})
+add_executable(gabbro-tester main.cpp batches.cpp file.cpp generate.cpp operand.cpp probe.cpp reflectors.cpp ${routines})
 target_link_libraries(gabbro-tester PRIVATE gabbro_memory gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
                                             $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_PEERS=$<TARGET_EXISTS:gabbro_peers>
                                                  GABBRO_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Kokkos::kokkoskernels>)
 gabbro_set_warnings(gabbro-tester)
+
+target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_SPARSE=$<BOOL:${gabbro_sparse}>
+                                                 GABBRO_HAS_SPARSE_PEERS=$<TARGET_EXISTS:gabbro_sparse_peers>)
+if(gabbro_sparse)
+  target_sources(gabbro-tester PRIVATE sparse/laplacians.cpp sparse/reading.cpp)
+  target_link_libraries(gabbro-tester PRIVATE gabbro::sparse $<TARGET_NAME_IF_EXISTS:gabbro_sparse_peers>)
+endif()

@@ -1,4 +1,5 @@
 // The matrix kinds of --matrix.
+#include "file.hpp"
 #include "wide.hpp"
 
 namespace gabbro::tester {
@@ -94,6 +95,7 @@ template <class T>
 void generate(const Batch<T>& batch, const MatrixKind& kind, Role role, int seed) {
   using Limits = std::numeric_limits<Real<T>>;
   const MatrixKind used = role == Role::Plain ? MatrixKind() : kind;
+  if (!used.file.empty()) return load(batch, used.file);
   const Index order = std::max(batch.first.rows, batch.first.cols);
   const double scale = used.scale == MatrixKind::Scale::Small   ? std::sqrt(Limits::min())
                        : used.scale == MatrixKind::Scale::Large ? std::sqrt(Limits::max())

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "file.hpp"
 #include "routine.hpp"
 
 namespace gabbro::tester {
@@ -24,6 +25,11 @@ Options complete(Options options) {
   if (found == routines().end())
     throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
   const Routine& routine = found->second;
+  if (!options.matrix.file.empty() && (routine.shape == Routine::Shape::Grid || options.variable))
+    throw UsageError(
+        "--matrix takes a file only for the dense routines, without --variable; gabbro-solve has the sparse "
+        "ones");
+  if (!options.matrix.file.empty()) fit_to_file(options);
   const auto& built = routines().at("gemm").runs;
   if (options.precisions.empty()) options.precisions = built.count('d') != 0 ? 'd' : built.begin()->first;
   for (const char precision : options.precisions) {

@@ -15,9 +15,15 @@ struct Shortage : std::runtime_error {
 /// Throws Shortage unless this much is free, within the job's limits and within GABBRO_TEST_MEMORY.
 void require(double bytes, bool is_on_host);
 
+double free_bytes(bool is_on_host);
+
 template <class Space>
 void require(double bytes) {
   require(bytes, Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible);
+}
+template <class Space>
+double free_bytes() {
+  return free_bytes(Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible);
 }
 
 }  // namespace gabbro::memory

@@ -23,6 +23,7 @@ Matrix kinds:
   diag poev svd               diagonal, positive definite or general, of condition --cond; with
                               _geo (default), _arith, _cluster0, _cluster1 or _logrand for the spectrum
   Add _dominant to a random kind, and _small or _large to any.
+  FILE.mtx                    a Matrix Market file, which also gives the size
 
 Exit status: 0 if every row is ok, 1 if one failed or could not run, 2 for a wrong command line.
 Example: gabbro-tester potrf -n 1000:4000:1000 -U --precision z --lapack --vendor)";
@@ -130,10 +131,11 @@ MatrixKind parse_matrix_kind(const std::string& text) {
                                                 {"cluster0", Spectrum::OneLarge},
                                                 {"cluster1", Spectrum::OneSmall},
                                                 {"logrand", Spectrum::LogRandom}};
+  MatrixKind kind;
+  if (text.find_first_of("./") != std::string::npos) return kind.file = text, kind;
   const auto words = split(text, '_');
   const auto unknown = [&] { return UsageError("--matrix: '" + text + "' is not a kind that --help lists"); };
   if (entries.count(words[0]) == 0) throw unknown();
-  MatrixKind kind;
   kind.entries = entries.at(words[0]);
   for (auto word = words.begin() + 1; word != words.end(); ++word) {
     if (kind.has_spectrum() && spectra.count(*word) != 0) {

@@ -29,6 +29,7 @@ struct MatrixKind {
   Scale scale = Scale::One;
   bool dominant = false;
   std::optional<double> condition;
+  std::string file;  ///< If there is one, it stands for all the rest.
 
   bool is_random() const { return entries <= Entries::Normal; }
   bool has_spectrum() const { return entries >= Entries::Diagonal; }

@@ -8,13 +8,13 @@
 namespace gabbro::tester {
 
 struct Routine {
-  enum class Shape { Square, Any, SquareBatch, Batch };
+  enum class Shape { Square, Any, Grid, SquareBatch, Batch };
   const char* summary;
   Shape shape;
   std::map<char, std::function<Row(const Options&, Size)>> runs;  ///< by precision
 
   bool is_batched() const { return shape >= Shape::SquareBatch; }
-  bool is_square() const { return shape == Shape::Square || shape == Shape::SquareBatch; }
+  bool is_square() const { return shape != Shape::Any && shape != Shape::Batch; }
 };
 
 std::map<std::string, Routine>& routines();

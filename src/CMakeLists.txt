@@ -30,7 +30,7 @@ set(gabbro_algorithms ${algorithms} PARENT_SCOPE)
 
 add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
-gabbro_add_objects(gabbro_core core/checks.cpp core/version.cpp helpers/print.cpp)
+gabbro_add_objects(gabbro_core core/checks.cpp core/host_memory.cpp core/version.cpp helpers/print.cpp)
 target_include_directories(gabbro PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
                                          "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 target_compile_features(gabbro PUBLIC cxx_std_17)
@@ -50,3 +50,4 @@ if(BUILD_SHARED_LIBS AND TARGET Kokkos::kokkoscore)
   endif()
 endif()
 target_link_libraries(gabbro ${scope} Kokkos::kokkos)
+set(gabbro_kokkos_scope ${scope} PARENT_SCOPE)

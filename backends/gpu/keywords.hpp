@@ -2,6 +2,7 @@
 #pragma once
 
 #define GABBRO_KERNEL __device__ __forceinline__
+#define GABBRO_LAMBDA [=] __device__
 #define GABBRO_UNROLL _Pragma("unroll")
 #define GABBRO_UNROLL_ON_GPU _Pragma("unroll")
 #define GABBRO_KEEP_LOOP _Pragma("unroll 1")

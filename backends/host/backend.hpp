@@ -3,6 +3,7 @@
 
 #define GABBRO_BACKEND on_host
 #define GABBRO_KERNEL inline
+#define GABBRO_LAMBDA [=]
 #define GABBRO_UNROLL _Pragma("GCC unroll 32")
 #define GABBRO_UNROLL_ON_GPU _Pragma("GCC unroll 1")
 #define GABBRO_UNROLL_BY_4

@@ -1,25 +1,10 @@
 #include <algorithm>
 #include <climits>
+#include <core/require.hpp>
 #include <cstdlib>
-#include <gabbro/detail/checks.hpp>
-#include <sstream>
 
 namespace gabbro::detail {
 namespace {
-
-std::ostream& operator<<(std::ostream& out, const Argument& a) {
-  return out << a.name << " is " << a.rows << " x " << a.cols;
-}
-
-template <class... Words>
-void require(bool holds, const char* routine, const Words&... words) {
-  if (holds) return;
-  std::ostringstream message;
-  message.imbue(std::locale::classic());
-  message << "gabbro::" << routine << ": ";
-  (message << ... << words);
-  throw Error(message.str());
-}
 
 template <class Option>
 void require_option(const char* routine, const char* name, Option option, Option last) {

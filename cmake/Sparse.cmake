@@ -1,0 +1,28 @@
+# Decides whether gabbro::sparse is built, and leaves the answer in `gabbro_sparse`.
+set(gabbro_sparse OFF)
+if(NOT GABBRO_BUILD_SPARSE)
+  return()
+endif()
+
+include(CheckCXXSourceCompiles)
+include("${CMAKE_CURRENT_LIST_DIR}/gabbroKokkosKernels.cmake")
+find_package(ZLIB 1.2.9 QUIET)
+set(CMAKE_REQUIRED_FLAGS ${CMAKE_CXX17_STANDARD_COMPILE_OPTION})
+check_cxx_source_compiles("#include <charconv>\nint main(int, char** s) { double x; std::from_chars(*s, *s, x); }"
+                          GABBRO_HAS_FROM_CHARS)
+unset(CMAKE_REQUIRED_FLAGS)
+
+if(NOT TARGET gabbro::kokkos_kernels)
+  set(lack "a Kokkos Kernels for this Kokkos (set KokkosKernels_ROOT)")
+elseif(NOT ZLIB_FOUND)
+  set(lack "zlib")
+elseif(NOT GABBRO_HAS_FROM_CHARS)
+  set(lack "std::from_chars for double, as in GCC 11's library")
+else()
+  set(gabbro_sparse ON)
+  return()
+endif()
+if(NOT GABBRO_BUILD_SPARSE STREQUAL "AUTO")
+  message(FATAL_ERROR "GABBRO_BUILD_SPARSE is on, but gabbro::sparse needs ${lack}")
+endif()
+message(STATUS "gabbro::sparse and gabbro-solve are left out: they need ${lack}")

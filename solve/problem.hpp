@@ -1,0 +1,92 @@
+// A system in the device's memory, and the ways to solve it.
+#pragma once
+
+#include <gabbro/gabbro.hpp>
+#include <gabbro/sparse.hpp>
+
+#include "report.hpp"
+
+namespace gabbro::solve {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+template <class T>
+using Dense = Kokkos::View<T**, Kokkos::LayoutLeft, Exec::memory_space>;
+template <class T>
+inline constexpr double eps = std::numeric_limits<detail::Real<T>>::epsilon();
+
+/// The files, with their headers read.
+struct Inputs {
+  std::optional<sparse::MatrixMarketFile> a, b;
+
+  explicit Inputs(const Options& options);
+  bool is_complex() const;
+};
+
+template <class T>
+struct Problem {
+  Problem(const Options& given, Inputs& inputs);
+
+  const Options& options;
+  const Exec exec{};
+  sparse::Csr<T> a;
+  Dense<T> b, x;
+  Traits traits;
+
+  /// B - A X.
+  Dense<T> residual() const;
+  /// Gives an attempt the true residual of X.
+  void measure(Attempt& attempt) const;
+};
+
+/// A copy of a matrix after some scalings, and how to get to its system and back.
+template <class T>
+class Scaled {
+ public:
+  Scaled(const Problem<T>& problem, const std::vector<Scaling>& steps) : a(problem.a), exec_(problem.exec) {
+    for (const Scaling step : steps) {
+      if (step == Scaling::None) continue;
+      if (scalings_.empty()) a = sparse::copy<sparse::Csr<T>>(exec_, problem.a);
+      scalings_.push_back(sparse::scale(exec_, static_cast<sparse::Scale>(step), a));
+    }
+  }
+
+  template <class View>
+  void apply(const View& b) const {
+    for (const auto& scaling : scalings_) scaling.apply(exec_, b);
+  }
+  template <class View>
+  void undo(const View& x) const {
+    for (const auto& scaling : scalings_) scaling.undo(exec_, x);
+  }
+
+  sparse::Csr<T> a;
+
+ private:
+  Exec exec_;
+  std::vector<sparse::Scaling<T>> scalings_;
+};
+
+/// The methods to try, in order. Throws UsageError if the one that is asked for does not suit the matrix.
+std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::size_t scalar_bytes);
+
+template <class T>
+void solve_directly(Problem<T>& problem, Attempt& attempt);
+template <class T>
+void solve_iteratively(Problem<T>& problem, Attempt& attempt, Reporter& reporter);
+
+// It works in double precision, unless only single has been built.
+using Complex = Kokkos::complex<std::conditional_t<GABBRO_HAS_COMPLEX_DOUBLE, double, float>>;
+using Real = std::conditional_t<GABBRO_HAS_DOUBLE, double, float>;
+
+}  // namespace gabbro::solve
+
+#if GABBRO_HAS_DOUBLE || GABBRO_HAS_FLOAT
+#define GABBRO_FOR_REAL(MACRO) MACRO(Real)
+#else
+#define GABBRO_FOR_REAL(MACRO)
+#endif
+#if GABBRO_HAS_COMPLEX_DOUBLE || GABBRO_HAS_COMPLEX_FLOAT
+#define GABBRO_FOR_COMPLEX(MACRO) MACRO(Complex)
+#else
+#define GABBRO_FOR_COMPLEX(MACRO)
+#endif

@@ -1,0 +1,62 @@
+// The terms in which the sparse routines are asked, and answer.
+#pragma once
+
+#include <functional>
+#include <gabbro/types.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gabbro::sparse {
+
+enum class Method { Cg, Minres, Bicgstab, Gmres, Idr, Tfqmr, Lsqr, Refinement };
+enum class Status { Converged, IterationLimit, Breakdown };
+enum class Scale { UnitDiagonal, UnitRow, UnitColumn };
+enum class Which { Smallest, Largest };
+
+/// A solve has converged once |b - A x| <= max(rtol |b|, atol), in the 2-norm.
+struct Options {
+  std::optional<double> rtol{};  ///< By default 1e-10, or 1e-5 in single precision.
+  double atol = 0;
+  int max_iterations = 1000;
+  int restart = 50;        ///< of GMRES
+  int shadow_vectors = 4;  ///< the s of IDR(s)
+  /// Called whenever the host looks at the iteration, which on a GPU is every few steps.
+  std::function<void(int iteration, double residual)> monitor{};
+};
+
+struct Report {
+  Status status = Status::Converged;
+  int iterations = 0;
+  double residual = 0;         ///< |b - A x|, computed afresh from the x that is returned
+  double normal_residual = 0;  ///< of LSQR: |A^H (b - A x)|, likewise
+  /// The residual before the first step and after each. It is the method's own estimate, but the true one at
+  /// each restart and at the end.
+  std::vector<double> history{};
+  double setup_seconds = 0;  ///< that the preconditioner took to make
+  double solve_seconds = 0;
+  std::string cause{};  ///< of a breakdown
+
+  bool converged() const { return status == Status::Converged; }
+};
+
+/// What the first lines of a Matrix Market file say.
+struct MarketHeader {
+  enum class Format { Coordinate, Array };
+  enum class Field { Real, Integer, Complex, Pattern };
+  enum class Symmetry { General, Symmetric, SkewSymmetric, Hermitian };
+
+  Format format = Format::Coordinate;
+  Field field = Field::Real;
+  Symmetry symmetry = Symmetry::General;
+  Index rows = 0, cols = 0;
+  Index entries = 0;  ///< in the file, where a symmetry leaves out one triangle
+};
+
+/// How a matrix is to be written.
+struct MarketOptions {
+  std::optional<MarketHeader::Field> field{};  ///< By default Real or Complex, as the scalar is.
+  MarketHeader::Symmetry symmetry = MarketHeader::Symmetry::General;
+};
+
+}  // namespace gabbro::sparse

@@ -1,0 +1,29 @@
+# A library of its own, so that the dense one needs neither Kokkos Kernels nor zlib.
+add_library(gabbro_sparse)
+add_library(gabbro::sparse ALIAS gabbro_sparse)
+set_target_properties(gabbro_sparse PROPERTIES EXPORT_NAME sparse VERSION ${PROJECT_VERSION} LINKER_LANGUAGE CXX
+                                               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(gabbro_sparse ${gabbro_kokkos_scope} gabbro::gabbro gabbro::kokkos_kernels PRIVATE ZLIB::ZLIB)
+if(gabbro_kokkos_scope STREQUAL "INTERFACE") # Linking the target would bring a second Kokkos.
+  target_link_libraries(gabbro_sparse PRIVATE $<TARGET_LINKER_FILE:gabbro>)
+  add_dependencies(gabbro_sparse gabbro)
+endif()
+
+set(gabbro_library gabbro_sparse)
+gabbro_add_objects(gabbro_sparse_core checks.cpp fill.cpp market_file.cpp ../market/lines.cpp ../market/numbers.cpp
+                   ../market/output.cpp ../market/reader.cpp ../market/writer.cpp)
+target_link_libraries(gabbro_sparse_core PRIVATE gabbro::kokkos_kernels ZLIB::ZLIB)
+
+set(gabbro_sparse_algorithms add.cpp convert.cpp cycle.cpp gmres.cpp hermitian.cpp idr.cpp incomplete.cpp jacobi.cpp lobpcg.cpp
+                             lsqr.cpp market.cpp rotations.cpp scale.cpp short_recurrences.cpp solve.cpp spmv.cpp)
+foreach(backend host ${gabbro_gpu})
+  string(REGEX REPLACE "cuda|hip" gpu kind ${backend})
+  gabbro_add_objects(gabbro_sparse_${backend} structure.cpp)
+  target_link_libraries(gabbro_sparse_${backend} PRIVATE gabbro_${backend}_settings)
+  foreach(letter IN LISTS gabbro_precisions)
+    set(objects gabbro_sparse_${backend}_${letter})
+    gabbro_add_objects(${objects} ${gabbro_sparse_algorithms} "${PROJECT_SOURCE_DIR}/backends/${kind}/sparse_triangle.cpp")
+    target_link_libraries(${objects} PRIVATE gabbro_${backend}_settings gabbro::kokkos_kernels)
+    target_compile_definitions(${objects} PRIVATE GABBRO_PRECISION=${letter})
+  endforeach()
+endforeach()

@@ -1,0 +1,130 @@
+// Arrays in the execution space's memory, and loops over them.
+#pragma once
+
+#include <core/workspace.hpp>
+#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/sparse_entries.hpp>
+#include <tile/team.hpp>
+#include <vector>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+template <class T>
+using Array = Kokkos::View<T*, Exec::memory_space>;
+
+template <class T>
+Array<T> new_array(Index count) {
+  return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("gabbro::sparse")), count);
+}
+
+template <class T>
+Matrix<T> as_column(T* data, Index count) {
+  return {data, count, 1, 1, count};
+}
+
+/// Comes after what is queued, and waits.
+template <class T>
+void download(const Exec& exec, const T* from, T* to, Index count) {
+  const auto bytes = count * sizeof(T);
+  Kokkos::deep_copy(exec, Kokkos::View<char*, Kokkos::HostSpace>(reinterpret_cast<char*>(to), bytes),
+                    Array<const char>(reinterpret_cast<const char*>(from), bytes));
+  exec.fence();
+}
+template <class T>
+std::vector<T> downloaded(const Exec& exec, const T* from, Index count) {
+  std::vector<T> copy(count);
+  download(exec, from, copy.data(), count);
+  return copy;
+}
+template <class T>
+Array<T> uploaded(const Exec& exec, const T* from, Index count) {
+  const auto bytes = count * sizeof(T);
+  auto copy = new_array<T>(count);
+  Kokkos::deep_copy(exec, Array<char>(reinterpret_cast<char*>(copy.data()), bytes),
+                    Kokkos::View<const char*, Kokkos::HostSpace>(reinterpret_cast<const char*>(from), bytes));
+  exec.fence();
+  return copy;
+}
+template <class T>
+Array<T> uploaded(const Exec& exec, const std::vector<T>& from) {
+  return uploaded(exec, from.data(), static_cast<Index>(from.size()));
+}
+
+/// Waits for the Frobenius norm.
+template <class T>
+double norm_of(const Exec& exec, const Matrix<T>& a) {
+  return awaited<Real<T>>(exec,
+                          [&](const auto& result) { lange(exec, Norm::Frobenius, whole(a), result.data()); });
+}
+
+template <class T>
+void set_to(const Exec& exec, const Matrix<T>& a, T value) {
+  assign(exec, constant(a, value, value), a);
+}
+
+template <class Body>
+struct Each {
+  Index count;
+  Body body;
+
+  GABBRO_KERNEL void operator()(const Member& member) const { for_each_item(member, count, body); }
+};
+
+/// Queues body(i), a GABBRO_LAMBDA, for 0 <= i < count.
+template <class Body>
+void for_each(const char* label, const Exec& exec, Index count, const Body& body) {
+  const Workspace turn(exec);
+  launch_plain(label, exec, count, Each<Body>{count, body});
+}
+
+template <class T>
+GABBRO_KERNEL bool is_finite(const T& x) {
+  return pivot_size(x) < HUGE_VAL;
+}
+
+template <class T>
+GABBRO_KERNEL Real<T> modulus(const T& x) {
+  if constexpr (is_complex<T>) {
+    return std::hypot(x.real(), x.imag());
+  } else {
+    return std::fabs(x);
+  }
+}
+
+template <class T>
+GABBRO_KERNEL T conjugate(const T& x) {
+  return conjugate_if(true, x);
+}
+
+/// The same for the same place, and uniform in (-1, 1).
+template <class T>
+GABBRO_KERNEL T noise(std::uint64_t place) {
+  for (int round = 0; round < 3; ++round) place = (place + 1) * 0x9e3779b97f4a7c15, place ^= place >> 29;
+  return T(static_cast<Real<T>>(static_cast<double>(place >> 11) * 0x1p-52 - 1));
+}
+
+/// The first of the rows that a kernel finds fault with.
+class FirstFault {
+ public:
+  explicit FirstFault(const Exec& exec) : row_(uploaded(exec, std::vector{none})) {}
+
+  struct Notes {
+    unsigned long long* row;
+    GABBRO_KERNEL void add(Index i) const {
+      Kokkos::atomic_fetch_min(row, static_cast<unsigned long long>(i));
+    }
+  };
+  Notes notes() const { return {row_.data()}; }
+
+  /// Waits.
+  std::optional<Index> row(const Exec& exec) const {
+    const auto first = downloaded(exec, row_.data(), 1)[0];
+    return first == none ? std::optional<Index>() : static_cast<Index>(first);
+  }
+
+ private:
+  static constexpr auto none = ~0ULL;
+  Array<unsigned long long> row_;
+};
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

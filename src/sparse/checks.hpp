@@ -1,0 +1,28 @@
+// The sparse routines' checks of their arguments, as far as the host can see those.
+#pragma once
+
+#include <core/require.hpp>
+#include <gabbro/detail/sparse_entries.hpp>
+
+namespace gabbro::detail {
+
+void check_square(const char* routine, const Pattern& a);
+
+/// y = A x.
+void check_vectors(const char* routine, const Pattern& a, const Argument& x, const Argument& y);
+
+void check_apart(const char* routine, const Argument& x, const void* x_data, const Argument& y,
+                 const void* y_data);
+
+void check_options(const char* routine, const sparse::Options& options);
+
+/// Gives a preconditioner its failure, if there is a `row`, counted from 0, with an unusable pivot.
+template <class Space, class T>
+void note_pivot(Inverse<Space, T>& inverse, const char* name, std::optional<Index> row,
+                const char* fault = "zero or not finite") {
+  if (!row) return;
+  inverse.failed_row = *row + 1;
+  inverse.failure = sentence("the pivot of ", name, " in row ", *row + 1, " is ", fault);
+}
+
+}  // namespace gabbro::detail

@@ -1,0 +1,127 @@
+// Sparse matrices from each other, from dense ones and from stencils.
+#include <sparse/checks.hpp>
+#include <sparse/structure.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+template <class T>
+struct MergedRows {
+  const Index *starts, *places;
+  Indices columns;
+  const T* values;
+  bool conjugates;
+
+  GABBRO_KERNEL void operator()(Index i, RowWriter<T>& row) const {
+    for (Index e = starts[i]; e < starts[i + 1];) {
+      const Index j = columns[places[e]];
+      T sum = values[places[e]];
+      for (++e; e < starts[i + 1] && columns[places[e]] == j; ++e) sum += values[places[e]];
+      row.put(j, conjugate_if(conjugates, sum));
+    }
+  }
+};
+
+template <class T>
+struct Nonzeros {
+  Matrix<const T> a;
+
+  template <class Row>
+  GABBRO_KERNEL void operator()(Index i, Row& row) const {
+    for (Index j = 0; j < a.cols; ++j) {
+      if (a(i, j) != T(0)) row.put(j, a(i, j));
+    }
+  }
+};
+
+template <class T>
+struct Stencil {
+  Index nx, ny, nz;
+  bool is_box;
+
+  template <class Row>
+  GABBRO_KERNEL void operator()(Index i, Row& row) const {
+    const Index x = i % nx, y = i / nx % ny, z = i / nx / ny;
+    for (Index w = most<Index>(z - 1, 0); w < least(z + 2, nz); ++w) {
+      for (Index v = most<Index>(y - 1, 0); v < least(y + 2, ny); ++v) {
+        for (Index u = most<Index>(x - 1, 0); u < least(x + 2, nx); ++u) {
+          const Index j = (w * ny + v) * nx + u;
+          if (is_box || u == x || v == y) row.put(j, T(j != i ? -1 : is_box ? 26 : 4));
+        }
+      }
+    }
+  }
+};
+
+template <class T>
+struct RowCounter {
+  Index length = 0;
+  GABBRO_KERNEL void put(Index /*column*/, const T& /*value*/) { ++length; }
+};
+
+/// Goes through the rows twice: to count, and to write.
+template <class T, class Fill>
+void generate(const Exec& exec, Index rows, Index cols, const Wanted<T>& result, const Fill& fill) {
+  const auto array = new_array<Index>(rows);
+  Index* const lengths = array.data();
+  for_each(
+      "gabbro::sparse::count", exec, rows, GABBRO_LAMBDA(Index i) {
+        RowCounter<T> row;
+        fill(i, row);
+        lengths[i] = row.length;
+      });
+  build(exec, array, cols, result, fill);
+}
+
+template <class T>
+void scatter(const Exec& exec, const Sparse<const T>& a, const Matrix<T>& dense) {
+  set_to(exec, dense, T(0));
+  for_each(
+      "gabbro::sparse::to_dense", exec, a.rows,
+      GABBRO_LAMBDA(Index i) { a.for_row(i, [&](Index k, Index j) { dense(i, j) = a.values[k]; }); });
+  exec.fence();
+}
+
+}  // namespace
+
+template <class Space, class T>
+void SparseMatrices<Space, T>::convert(const char* routine, const Space& exec, Op op, const Input& a,
+                                       const Wanted<T>& result) {
+  check_pattern(routine, "A", exec, a);
+  const Sorted sorted = sort_entries(exec, a, op != Op::NoTrans);
+  build(exec, sorted.lengths, op == Op::NoTrans ? a.cols : a.rows, result,
+        MergedRows<T>{sorted.starts.data(), sorted.places.data(), sorted.columns, a.values,
+                      op == Op::ConjTrans});
+}
+
+template <class Space, class T>
+void SparseMatrices<Space, T>::compress(const char* routine, const Space& exec, Matrix<const T> a,
+                                        const Wanted<T>& result) {
+  check_data(routine, Argument("A", a));
+  generate(exec, a.rows, a.cols, result, Nonzeros<T>{a});
+}
+
+template <class Space, class T>
+void SparseMatrices<Space, T>::expand(const char* routine, const Space& exec, const Input& a,
+                                      Matrix<T> dense) {
+  require(dense.rows == a.rows && dense.cols == a.cols, routine, Argument("D", dense), " but must be ",
+          a.rows, " x ", a.cols, ", as A is");
+  check_data(routine, Argument("D", dense));
+  const auto merged = Held<T>::of(routine, exec, Op::NoTrans, a);
+  scatter(exec, merged.described().as_input(), dense);
+}
+
+template <class Space, class T>
+void SparseMatrices<Space, T>::laplace(const char* routine, const Space& exec, Index nx, Index ny,
+                                       std::optional<Index> depth, const Wanted<T>& result) {
+  const Index nz = depth.value_or(1);
+  const double points = static_cast<double>(nx) * static_cast<double>(ny) * static_cast<double>(nz);
+  require(nx >= 0 && ny >= 0 && nz >= 0 && points < 0x1p48, routine, "the grid is ", nx, " x ", ny,
+          depth ? sentence(" x ", nz) : "", " but must have from 0 to 2^48 points");
+  if (nx * ny * nz > result.most_extent) check_fits(routine, "rows or columns", nx * ny * nz, sizeof(int));
+  generate(exec, nx * ny * nz, nx * ny * nz, result, Stencil<T>{nx, ny, nz, depth.has_value()});
+}
+
+template struct SparseMatrices<Exec, Scalar>;
+
+}  // namespace gabbro::detail

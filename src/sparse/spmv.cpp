@@ -1,0 +1,40 @@
+// The product of a sparse matrix and vectors, in any format with rows.
+#include <sparse/checks.hpp>
+#include <sparse/walks.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+template <class T>
+struct Multiply {
+  ProductWalk<T> walk;
+  T alpha, beta;
+  Matrix<T> y;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    walk(member, [&](Index i, const T& product) {
+      y(i, 0) = beta == T(0) ? scaled(alpha, product) : scaled(alpha, product) + scaled(beta, y(i, 0));
+    });
+  }
+};
+
+}  // namespace
+
+template <class Space, class T>
+void spmv(const Space& exec, T alpha, const Sparse<const T>& a, Matrix<const T> x, T beta, Matrix<T> y) {
+  check_vectors("sparse::spmv", a, Argument("x", x), Argument("y", y));
+  check_apart("sparse::spmv", Argument("x", x), x.data, Argument("y", y), y.data);
+  if (y.empty()) return;
+  if (alpha == T(0)) return add(exec, T(0), constant(y, T(0), T(0)), beta, y);
+  const Workspace turn(exec);
+  for (Index j = 0; j < y.cols; ++j) {
+    const auto walk = ProductWalk<T>::of(a, x.address(0, j), x.row_stride);
+    launch<Split, void>("gabbro::sparse::spmv", exec, walk.split.teams(),
+                        Multiply<T>{walk, alpha, beta, y.from(0, j)});
+  }
+}
+
+template void spmv(const Exec&, Scalar, const Sparse<const Scalar>&, Matrix<const Scalar>, Scalar,
+                   Matrix<Scalar>);
+
+}  // namespace gabbro::detail
