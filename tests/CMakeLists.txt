@@ -17,31 +17,31 @@ target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBR
 gabbro_set_warnings(gabbro-tests)
 
 # A process to a suite, not to a test, since starting a GPU takes a second.
-function(gabbro_add_suites size)
+function(gabbro_add_suites program size)
   foreach(suite IN LISTS ARGN)
-    gabbro_add_test(${suite} ${size} 0 "Running [1-9]" $<TARGET_FILE:gabbro-tests> "--gtest_filter=${suite}/*:${suite}.*")
+    gabbro_add_test(${suite} ${size} 0 "Running [1-9]" $<TARGET_FILE:${program}> "--gtest_filter=${suite}/*:${suite}.*")
     string(APPEND listed_suites ":${suite}/*:${suite}.*")
   endforeach()
   set(listed_suites "${listed_suites}" PARENT_SCOPE)
 endfunction()
-gabbro_add_suites(quick Arguments BatchedForms Instances ReflectorArguments SolverArguments)
+gabbro_add_suites(gabbro-tests quick Arguments BatchedForms Instances ReflectorArguments SolverArguments)
 if("z" IN_LIST gabbro_precisions)
-  gabbro_add_suites(quick ComplexArguments)
+  gabbro_add_suites(gabbro-tests quick ComplexArguments)
 endif()
-gabbro_add_suites(full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
+gabbro_add_suites(gabbro-tests full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
                   LeastSquares Lu Norms Qr RankUpdate Reductions StructuredProducts Trsm)
 if(gabbro_mixed_precisions)
   target_sources(gabbro-tests PRIVATE mixed.cpp)
-  gabbro_add_suites(full Mixed)
+  gabbro_add_suites(gabbro-tests full Mixed)
 endif()
 if(gabbro_letters MATCHES "[dc]")
   target_sources(gabbro-tests PRIVATE in_kernel.cpp support/kernels.cpp)
-  gabbro_add_suites(full InKernel)
+  gabbro_add_suites(gabbro-tests full InKernel)
 endif()
-gabbro_add_suites(large Large)
+gabbro_add_suites(gabbro-tests large Large)
 if(gabbro_gpu)
   target_sources(gabbro-tests PRIVATE graphs.cpp)
-  gabbro_add_suites(quick Graphs)
+  gabbro_add_suites(gabbro-tests quick Graphs)
 endif()
 gabbro_add_test(no_suite_is_left_out quick 0 "Running 0 tests" $<TARGET_FILE:gabbro-tests> "--gtest_filter=-${listed_suites}")
 
@@ -56,6 +56,10 @@ endif()
 
 if(TARGET gabbro_lapack)
   add_subdirectory(lapack)
+endif()
+
+if(gabbro_sparse)
+  add_subdirectory(sparse)
 endif()
 
 # The rest is written in double.

@@ -1,0 +1,97 @@
+#include <numeric>
+
+#include "support.hpp"
+
+namespace gabbro::test {
+namespace {
+
+using sparse::Which;
+
+GABBRO_SUITE(SparseEigenpairs, EveryScalar);
+
+std::vector<double> grid_spectrum(int side) {
+  const double angle = std::acos(-1.0) / (side + 1);
+  std::vector<double> values;
+  for (int i = 1; i <= side; ++i) {
+    for (int j = 1; j <= side; ++j) values.push_back(4 - 2 * std::cos(i * angle) - 2 * std::cos(j * angle));
+  }
+  return values;
+}
+
+/// Returns the steps that it took.
+template <class Exec, class T, class... M>
+int check(const Exec& exec, Which which, const Dense<T>& a, std::vector<double> spectrum,
+          const Dense<T>& guess, const M&... m) {
+  const int k = guess.cols;
+  SCOPED_TRACE(testing::Message() << "n " << a.rows << ", k " << k);
+  std::sort(spectrum.begin(), spectrum.end());
+  const double norm = std::max(-spectrum.front(), spectrum.back()), tolerance = default_rtol<T> * norm;
+  if (which == Which::Largest) std::reverse(spectrum.begin(), spectrum.end());
+  const Stored<Exec, T> x(guess, storage_at(k));
+  const Vector<Exec, Real<T>> values("values", k);
+  const auto report = sparse::lobpcg(exec, which, csr_of<Exec>(a), values, x.view(), {}, m...);
+  EXPECT_TRUE(report.converged());
+  EXPECT_EQ(report.history.size(), report.iterations + 1U);
+
+  const auto found = fetched(values);
+  const auto vectors = x.fetch();
+  for (int j = 0; j < k; ++j) EXPECT_NEAR(found[j], spectrum[j], tolerance);
+  EXPECT_TRUE(agrees(product(vectors, vectors, Op::ConjTrans), identity<T>(k), a.rows));
+  const double size = frobenius(
+      residual_of(a, vectors, vectors.map([&](int /*i*/, int j, T entry) { return entry * found[j]; })));
+  EXPECT_LE(report.residual, tolerance * 1.001);
+  EXPECT_NEAR(report.residual, size, 30 * eps<T> * norm);
+  return report.iterations;
+}
+
+TYPED_TEST(SparseEigenpairs, FindsEitherEndOfTheSpectrum) {
+  GABBRO_CASE;
+  const auto a = grid_matrix<T>(12);
+  for (const int k : {1, 3, 6}) {
+    check(exec, Which::Largest, a, grid_spectrum(12), random<T>(144, k));
+    const int plain = check(exec, Which::Smallest, a, grid_spectrum(12), Dense<T>(144, k));
+    EXPECT_LT(plain, 150);
+    EXPECT_LT(check(exec, Which::Smallest, a, grid_spectrum(12), Dense<T>(144, k),
+                    sparse::ic(exec, csr_of<Exec>(a), 1)),
+              plain);
+  }
+}
+
+TYPED_TEST(SparseEigenpairs, SurvivesABasisThatLosesItsRank) {
+  GABBRO_CASE;
+  for (const int k : {1, 2, 3, 4, 5, 9})
+    check(exec, Which::Smallest, grid_matrix<T>(3), grid_spectrum(3), Dense<T>(9, k));
+  check(exec, Which::Smallest, grid_matrix<T>(6), grid_spectrum(6),
+        Dense<T>(36, 3, T(1)).map([](int i, int /*j*/, T one) { return one * Real<T>(i * i % 7); }));
+  EXPECT_EQ(check(exec, Which::Largest, identity<T>(20), std::vector(20, 1.0), Dense<T>(20, 2)), 0);
+  EXPECT_EQ(check(exec, Which::Largest, Dense<T>(20, 20), std::vector(20, 0.0), Dense<T>(20, 2)), 0);
+
+  // One column of the guess is exact, so its residual is zero from the start.
+  std::vector<double> spectrum(40);
+  std::iota(spectrum.begin(), spectrum.end(), -1.0);
+  const auto diagonal =
+      identity<T>(40).map([&](int i, int /*j*/, T x) { return x * static_cast<Real<T>>(spectrum[i]); });
+  check(exec, Which::Smallest, diagonal, spectrum,
+        random<T>(40, 3).map([](int i, int j, T x) { return j == 0 ? T(i == 0 ? 1 : 0) : x; }));
+}
+
+TYPED_TEST(SparseEigenpairs, ReportsWhyItStopped) {
+  GABBRO_CASE;
+  const Vector<Exec, Real<T>> value("value", 1);
+  const Vector<Exec, T> x("x", 144);
+  sparse::Options options;
+  options.max_iterations = 5;
+  const auto report =
+      sparse::lobpcg(exec, Which::Smallest, csr_of<Exec>(grid_matrix<T>(12)), value, x, options);
+  EXPECT_EQ(report.status, sparse::Status::IterationLimit);
+  EXPECT_EQ(report.iterations, 5);
+  const auto before = fetched(x);
+  const auto poisoned = [&](const auto& /*from*/, const auto& to) {
+    Kokkos::deep_copy(exec, to, poison<T>());
+  };
+  EXPECT_EQ(sparse::lobpcg(exec, Which::Smallest, poisoned, value, x).status, sparse::Status::Breakdown);
+  EXPECT_EQ(fetched(x), before);
+}
+
+}  // namespace
+}  // namespace gabbro::test
