@@ -23,7 +23,7 @@ from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 
 class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
-    """Dense and batched linear algebra on Kokkos Views, for CUDA, HIP and the host."""
+    """Dense, batched and sparse linear algebra on Kokkos Views, for CUDA, HIP and the host."""
 
     # The checkout that holds this file: the user's own, or the clone that `spack repo add URL` made.
     git = Path(__file__).resolve().parents[5].as_uri()
@@ -37,6 +37,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
     variant("shared", default=True, description="Build a shared library")
     variant("vendor_blas", default=True, description="Give large products to cuBLAS or rocBLAS, and the host's BLAS")
     variant("tester", default=True, description="Build gabbro-tester, which times and checks each routine")
+    variant("sparse", default=False, description="Build gabbro::sparse and gabbro-solve, on Kokkos Kernels")
     variant("precisions", default="s,d,c,z", values=("s", "d", "c", "z"), multi=True, description="The scalars")
 
     depends_on("cxx", type="build")
@@ -60,8 +61,11 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("blas", when="+vendor_blas")
     depends_on("rocblas", when="+rocm+vendor_blas")
     depends_on("lapack", when="+tester")
-    depends_on("cli11", type="build", when="+tester")
-    depends_on("nlohmann-json", type="build", when="+tester")
+    for program in ("+tester", "+sparse"):
+        depends_on("cli11", type="build", when=program)
+        depends_on("nlohmann-json", type="build", when=program)
+    depends_on("kokkos-kernels@3.4.01:", when="+sparse")
+    depends_on("zlib-api", when="+sparse")
     depends_on("rocblas", when="+rocm+tester")
     depends_on("rocsolver", when="+rocm+tester")
 
@@ -72,6 +76,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
     conflicts("^kokkos+cmake_lang", msg="Gabbro is compiled as C++, by Kokkos' wrapper or by hipcc")
     conflicts("^kokkos cxxstd=14", msg="Gabbro needs C++17")
     conflicts("%gcc@:8", msg="Gabbro needs C++17")
+    conflicts("%gcc@:10", when="+sparse", msg="the Matrix Market reader needs std::from_chars for double")
     for library in ("openblas", "intel-oneapi-mkl", "amdblis"):
         conflicts(f"^{library}+ilp64", msg="Gabbro calls the BLAS with 32-bit integers")
     requires("~shared", when="^kokkos+cuda_relocatable_device_code", msg="relocatable device code must be static")
@@ -93,6 +98,8 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
             self.define_from_variant("GABBRO_PRECISIONS", "precisions"),
             self.define_from_variant("GABBRO_VENDOR_BLAS", "vendor_blas"),
             self.define_from_variant("GABBRO_BUILD_TESTER", "tester"),
+            self.define_from_variant("GABBRO_BUILD_SPARSE", "sparse"),
+            self.define_from_variant("GABBRO_BUILD_SOLVE", "sparse"),
             self.define("GABBRO_BUILD_EXAMPLES", False),
             self.define("GABBRO_BUILD_TESTS", False),
             self.define("GABBRO_NATIVE", False),  # The target is Spack's to choose.
@@ -125,3 +132,9 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         script = self.test_suite.current_test_cache_dir.tests.join("every_routine.txt")
         tester("--version")
         tester("--script", script, "--precision", "".join(self.spec.variants["precisions"].value))
+
+    def test_solve(self) -> None:
+        """solve a Laplacian with gabbro-solve"""
+        if self.spec.satisfies("~sparse"):
+            raise SkipTest("needs +sparse")
+        Executable(self.prefix.bin.join("gabbro-solve"))("LAPLACE2D", "30", "--solver", "PCG", "--rtol", "1e-4")
