@@ -1,6 +1,6 @@
 // One thread takes the rows in order, which needs no analysis and reads memory in sequence.
 #include <KokkosSparse_CrsMatrix.hpp>
-// The next needs the last.
+// In version 3.4, this does not include what it needs.
 #include <KokkosSparse_trsv.hpp>
 #include <sparse/kokkos_kernels.hpp>
 #include <sparse/triangle.hpp>

@@ -1,6 +1,7 @@
 // The sparse product and CG, on Laplacians.
-#include <KokkosSparse_spmv.hpp>
 #include <gabbro/sparse.hpp>
+// In version 3.4, this does not include what it needs.
+#include <KokkosSparse_spmv.hpp>
 
 #include "../memory.hpp"
 #include "../routine.hpp"

@@ -37,7 +37,8 @@ std::optional<std::string_view> Lines::next() {
   for (std::size_t seen = 0;;) {
     if (begin_ < end_ && std::exchange(follows_return_, false) && buffer_[begin_] == '\n') ++begin_;
     const char *const first = buffer_.data() + begin_, *const last = buffer_.data() + end_;
-    const char* const stop = std::find_if(first + seen, last, [](char c) { return c == '\n' || c == '\r'; });
+    const char* const stop =
+        std::find_if(first + seen, last, [](char c) { return c <= '\r' && (c == '\n' || c == '\r'); });
     seen = stop - first;
     if (stop != last) {
       follows_return_ = *stop == '\r', begin_ += seen + 1, ++number_;

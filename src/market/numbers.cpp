@@ -38,19 +38,26 @@ std::string shown(std::string_view word) {
   return "'" + text + (word.size() > longest ? "...'" : "'");
 }
 
-Words::Words(std::string_view line) {
-  const char* const end = line.data() + line.size();
-  for (const char* next = line.data();; ++count) {
-    while (next != end && space_at(next, end) > 0) next += space_at(next, end);
-    if (next == end || *next == '%') return;
+void Words::split(std::string_view line) {
+  const char *next = line.data(), *const end = next + line.size();
+  const auto is_plain = [](char c) { return c > '%' && c <= '~'; };
+  std::size_t found = 0;
+  while (next != end && *next != '%') {
+    if (const int bytes = is_plain(*next) ? 0 : space_at(next, end); bytes > 0) {
+      next += bytes;
+      continue;
+    }
     const char* const start = next;
-    while (next != end && ((*next > '%' && *next <= '~') || (space_at(next, end) == 0 && *next != '%')))
-      ++next;
-    if (count < first.size()) first[count] = std::string_view(start, next - start);
+    do {
+      for (++next; next != end && is_plain(*next);) ++next;
+    } while (next != end && *next != '%' && space_at(next, end) == 0);
+    if (found < first.size()) first[found] = std::string_view(start, next - start);
+    ++found;
   }
+  count = found;
 }
 
-Index Numbers::whole(std::string_view word, const char* what) {
+Index Numbers::unusual_whole(std::string_view word, const char* what) {
   if (Index value = 0; parse(word, value) == std::errc()) return value;
   // NumPy and MATLAB write 12 as 1.200e+01. But 12.000 is twelve thousand in some locales.
   const std::size_t point = word.find('.');
@@ -67,6 +74,9 @@ Index Numbers::whole(std::string_view word, const char* what) {
 
 template <class R>
 R Numbers::real(std::string_view word) {
+  const bool is_negative = word[0] == '-';
+  if (const Index size = plain_digits(word.substr(is_negative ? 1 : 0)); size >= 0)
+    return is_negative ? -static_cast<R>(size) : static_cast<R>(size);
   if (!has_points_ && word.find('.') != std::string_view::npos) note_point(word);
   R value = 0;
   if (parse(word, value) == std::errc()) return value;

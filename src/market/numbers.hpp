@@ -14,7 +14,8 @@ struct Words {
   std::array<std::string_view, 6> first{};
   std::size_t count = 0;
 
-  explicit Words(std::string_view line);
+  /// Replaces them with those of another line.
+  void split(std::string_view line);
   std::string_view operator[](std::size_t k) const { return first[k]; }
 };
 
@@ -24,7 +25,10 @@ class Numbers {
   explicit Numbers(const Lines& lines) : lines_(lines) {}
 
   /// `what` is for the message.
-  Index whole(std::string_view word, const char* what);
+  Index whole(std::string_view word, const char* what) {
+    const Index value = plain_digits(word);
+    return value >= 0 ? value : unusual_whole(word, what);
+  }
 
   /// Rounded once, to the nearest R.
   template <class R>
@@ -34,6 +38,17 @@ class Numbers {
   void finish() const;
 
  private:
+  /// The number that up to 15 digits make, or -1 for anything else. Most words of a file are such.
+  static Index plain_digits(std::string_view word) {
+    if (word.empty() || word.size() > 15) return -1;
+    Index value = 0;
+    for (const char c : word) {
+      if (c < '0' || c > '9') return -1;
+      value = 10 * value + (c - '0');
+    }
+    return value;
+  }
+  Index unusual_whole(std::string_view word, const char* what);
   std::string respelled(std::string_view word);
   void note_point(std::string_view word);
 

@@ -53,7 +53,8 @@ void Reader::read_banner() {
   if (!line) lines_.fail_at(1, "the file is empty");
   banner_line_ = lines_.number();
   const std::string banner = lowered(line->substr(std::min(line->find_first_not_of(" \t%"), line->size())));
-  const Words words(banner);
+  Words words;
+  words.split(banner);
   if (words[0] != "matrixmarket")
     lines_.fail("a Matrix Market file starts with %%MatrixMarket, but this one with ", shown(*line));
   if (words.count != 5 || words[1] != "matrix")
@@ -69,7 +70,7 @@ void Reader::read_banner() {
 
 void Reader::read_sizes() {
   const bool is_array = header_.format == Header::Format::Array;
-  const auto words = next_words();
+  const Words* const words = next_words();
   if (!words) lines_.fail("the file ends before the sizes of the matrix");
   size_line_ = lines_.number();
   if (words->count != (is_array ? 2 : 3)) {
@@ -94,11 +95,12 @@ void Reader::read_sizes() {
     lines_.fail("the header promises ", header_.entries, " entries, but the file is too short for them");
 }
 
-std::optional<Words> Reader::next_words() {
+const Words* Reader::next_words() {
   while (const auto line = lines_.next()) {
-    if (const Words words(*line); words.count > 0) return words;
+    words_.split(*line);
+    if (words_.count > 0) return &words_;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 std::size_t Reader::words_to_an_entry() const {
@@ -181,7 +183,7 @@ Entries<R> Reader::read(bool is_complex, bool is_dense) {
 
   Index i = first_row(header_.symmetry, 0) - 1, j = 0;
   for (Index k = 0; k < header_.entries; ++k) {
-    const auto words = next_words();
+    const Words* const words = next_words();
     if (!words)
       lines_.fail("the file ends after ", k, " of the ", header_.entries,
                   " entries that its header promises");

@@ -27,8 +27,8 @@ class Reader {
  private:
   void read_banner();
   void read_sizes();
-  /// The next line that is neither blank nor a comment.
-  std::optional<Words> next_words();
+  /// The next line that is neither blank nor a comment, or null. It lasts until the next call.
+  const Words* next_words();
   std::size_t words_to_an_entry() const;
   Index read_index(std::string_view word, const char* what, Index extent);
   template <class R>
@@ -39,6 +39,7 @@ class Reader {
   void check_memory(double entry_bytes, bool is_dense) const;
 
   Lines lines_;
+  Words words_;
   Numbers numbers_{lines_};
   std::optional<double> free_bytes_;
   Header header_;

@@ -11,9 +11,12 @@ namespace {
 template <class T>
 using Entries = market::Entries<Real<T>>;
 
-template <class T>
-Array<T> values_of(const Exec& exec, const Entries<T>& entries) {
-  return uploaded(exec, reinterpret_cast<const T*>(entries.parts.data()), entries.size());
+/// Where exec can read it: a copy on a GPU, and on the host the vector itself.
+template <class T, class Part>
+Array<T> within_reach(const Exec& exec, std::vector<Part>& parts) {
+  auto* const data = reinterpret_cast<T*>(parts.data());
+  const auto count = static_cast<Index>(parts.size() * sizeof(Part) / sizeof(T));
+  return backend::is_gpu ? uploaded(exec, data, count) : Array<T>(data, count);
 }
 
 template <class T>
@@ -31,9 +34,8 @@ void Market<Space, T>::read(const Space& exec, market::Reader& reader, const Wan
     reader.refuse("the matrix is ", header.rows, " x ", header.cols,
                   ", which is more than 32-bit indices can count");
   auto entries = reader.read<Real<T>>(is_complex<T>, false);
-  const auto rows = uploaded(exec, std::exchange(entries.rows, {})),
-             cols = uploaded(exec, std::exchange(entries.cols, {}));
-  const auto values = values_of<T>(exec, entries);
+  const auto rows = within_reach<Index>(exec, entries.rows), cols = within_reach<Index>(exec, entries.cols);
+  const auto values = within_reach<T>(exec, entries.parts);
   const Sparse<const T> coordinates{{Format::Coo, header.rows, header.cols, entries.size(), 1,
                                      Indices::at(rows.data()), Indices::at(cols.data())},
                                     values.data()};
@@ -43,7 +45,8 @@ void Market<Space, T>::read(const Space& exec, market::Reader& reader, const Wan
 template <class Space, class T>
 void Market<Space, T>::read(const Space& exec, market::Reader& reader,
                             const std::function<Matrix<T>()>& allocate) {
-  const auto values = values_of<T>(exec, reader.read<Real<T>>(is_complex<T>, true));
+  auto entries = reader.read<Real<T>>(is_complex<T>, true);
+  const auto values = within_reach<T>(exec, entries.parts);
   const Matrix<T> a = allocate();
   assign(exec, whole(Matrix<T>{values.data(), a.rows, a.cols, 1, a.rows}), a);
   exec.fence();

@@ -23,15 +23,15 @@ Array<Index> zeros(const Exec& exec, Index count) {
   return array;
 }
 
-/// The row of each place, or -1 where that is padding.
+/// The row of each place, or -1 where that is padding. Coordinates have theirs already.
 Array<Index> rows_of_places(const Exec& exec, const Pattern& a) {
+  if (a.format == Format::Coo) return {};
   auto array = new_array<Index>(a.size);
   Index* const rows = array.data();
   for_each(
-      "gabbro::sparse::rows", exec, a.size,
-      GABBRO_LAMBDA(Index k) { rows[k] = a.format == Format::Coo ? a.offsets[k] : -1; });
+      "gabbro::sparse::rows", exec, a.size, GABBRO_LAMBDA(Index k) { rows[k] = -1; });
   for_each(
-      "gabbro::sparse::rows", exec, a.format == Format::Coo ? 0 : a.rows,
+      "gabbro::sparse::rows", exec, a.rows,
       GABBRO_LAMBDA(Index i) { a.for_row(i, [&](Index k, Index /*j*/) { rows[k] = i; }); });
   return array;
 }
@@ -86,7 +86,7 @@ Sorted sort_entries(const Exec& exec, const Pattern& a, bool transposes) {
   const Index count = transposes ? a.cols : a.rows;
   Sorted sorted{
       zeros(exec, count + 1), new_array<Index>(a.size), zeros(exec, count), {}, rows_of_places(exec, a)};
-  const Indices stored_rows = Indices::at(sorted.rows.data());
+  const Indices stored_rows = a.format == Format::Coo ? a.offsets : Indices::at(sorted.rows.data());
   const Indices rows = transposes ? a.columns : stored_rows, columns = transposes ? stored_rows : a.columns;
   Index *const starts = sorted.starts.data(), *const places = sorted.places.data();
   Index* const lengths = sorted.lengths.data();
