@@ -42,9 +42,9 @@ struct Stencil {
   template <class Row>
   GABBRO_KERNEL void operator()(Index i, Row& row) const {
     const Index x = i % nx, y = i / nx % ny, z = i / nx / ny;
-    for (Index w = most<Index>(z - 1, 0); w < least(z + 2, nz); ++w) {
-      for (Index v = most<Index>(y - 1, 0); v < least(y + 2, ny); ++v) {
-        for (Index u = most<Index>(x - 1, 0); u < least(x + 2, nx); ++u) {
+    for (auto w = most<Index>(z - 1, 0); w < least(z + 2, nz); ++w) {
+      for (auto v = most<Index>(y - 1, 0); v < least(y + 2, ny); ++v) {
+        for (auto u = most<Index>(x - 1, 0); u < least(x + 2, nx); ++u) {
           const Index j = (w * ny + v) * nx + u;
           if (is_box || u == x || v == y) row.put(j, T(j != i ? -1 : is_box ? 26 : 4));
         }
@@ -113,13 +113,14 @@ void SparseMatrices<Space, T>::expand(const char* routine, const Space& exec, co
 
 template <class Space, class T>
 void SparseMatrices<Space, T>::laplace(const char* routine, const Space& exec, Index nx, Index ny,
-                                       std::optional<Index> depth, const Wanted<T>& result) {
-  const Index nz = depth.value_or(1);
-  const double points = static_cast<double>(nx) * static_cast<double>(ny) * static_cast<double>(nz);
-  require(nx >= 0 && ny >= 0 && nz >= 0 && points < 0x1p48, routine, "the grid is ", nx, " x ", ny,
-          depth ? sentence(" x ", nz) : "", " but must have from 0 to 2^48 points");
-  if (nx * ny * nz > result.most_extent) check_fits(routine, "rows or columns", nx * ny * nz, sizeof(int));
-  generate(exec, nx * ny * nz, nx * ny * nz, result, Stencil<T>{nx, ny, nz, depth.has_value()});
+                                       std::optional<Index> nz, const Wanted<T>& result) {
+  const Index layers = nz.value_or(1);
+  const double points = static_cast<double>(nx) * static_cast<double>(ny) * static_cast<double>(layers);
+  require(nx >= 0 && ny >= 0 && layers >= 0 && points < 0x1p48, routine, "the grid is ", nx, " x ", ny,
+          nz ? sentence(" x ", layers) : "", " but must have from 0 to 2^48 points");
+  if (nx * ny * layers > result.most_extent)
+    check_fits(routine, "rows or columns", nx * ny * layers, sizeof(int));
+  generate(exec, nx * ny * layers, nx * ny * layers, result, Stencil<T>{nx, ny, layers, nz.has_value()});
 }
 
 template struct SparseMatrices<Exec, Scalar>;

@@ -70,28 +70,29 @@ Held<T, int> zeros_on(const Exec& exec, const Graph& graph) {
 }  // namespace
 
 template <class Space, class T>
-Inverse<Space, T> incomplete(const Space& exec, const Sparse<const T>& given, int level, double shift,
+Inverse<Space, T> incomplete(const Space& exec, const Sparse<const T>& a, int level, double shift,
                              bool is_cholesky) {
   const char* const routine = is_cholesky ? "sparse::ic" : "sparse::ilu";
-  check_square(routine, given);
+  check_square(routine, a);
   require(level >= 0, routine, "level is ", level, " but must be 0 or more");
   require(std::isfinite(shift), routine, "shift is ", shift, " but must be finite");
   exec.fence();
   const Kokkos::Timer timer;
-  const Index n = given.rows;
+  const Index n = a.rows;
   if (n == 0) return {0, [](const Space& /*on*/, const T* /*x*/, T* /*y*/) {}};
 
-  const auto a = Held<T, int>::of(routine, exec, Op::NoTrans, given);
-  const Fill fill = fill_of(
-      {downloaded(exec, a.offsets.data(), n + 1), downloaded(exec, a.columns.data(), a.described().size)},
-      level);
+  const auto sorted = Held<T, int>::of(routine, exec, Op::NoTrans, a);
+  const Fill fill = fill_of({downloaded(exec, sorted.offsets.data(), n + 1),
+                             downloaded(exec, sorted.columns.data(), sorted.described().size)},
+                            level);
   const Graph waves = waves_of(fill.lower);
   const auto order = uploaded(exec, waves.columns);
   const auto l = zeros_on<T>(exec, fill.lower), u = zeros_on<T>(exec, fill.upper);
 
   const FirstFault fault(exec);
-  EliminateRow<T> eliminate{Rows<T>::of(a), Rows<T>::of(l), Rows<T>::of(u), static_cast<Real<T>>(1 + shift),
-                            is_cholesky,    fault.notes()};
+  EliminateRow<T> eliminate{Rows<T>::of(sorted), Rows<T>::of(l),
+                            Rows<T>::of(u),      static_cast<Real<T>>(1 + shift),
+                            is_cholesky,         fault.notes()};
   for (int wave = 0; wave < waves.rows(); ++wave) {
     eliminate.wave = order.data() + waves.offsets[wave];
     for_each("gabbro::sparse::ilu", exec, static_cast<Index>(waves.offsets[wave + 1] - waves.offsets[wave]),
