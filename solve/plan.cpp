@@ -60,7 +60,8 @@ void check(const Plan& plan, const Options& options, const Traits& traits) {
                                (solver == Solver::Ldl && !traits.is_symmetric);
   need(!needs_hermitian || traits.is_hermitian, "needs a symmetric or Hermitian matrix" + but);
   need(solver != Solver::Lsqr || plan.precond == Precond::None, "takes no --precond; try --mscale");
-  need(options.eigenpairs.value_or(0) <= traits.rows, "cannot find more eigenpairs than A has rows");
+  need(solver != Solver::Lobpcg || options.eigenpairs.value_or(1) <= traits.rows,
+       "cannot find more eigenpairs than A has rows");
   const Scaling harmless = traits.rows > traits.cols ? Scaling::UnitColumn : Scaling::UnitRow;
   need(traits.is_square() || plan.scaling == Scaling::None || plan.scaling == harmless,
        std::string("would solve another problem after that --mscale; a ") + traits.structure() +

@@ -74,10 +74,17 @@ if(GABBRO_BUILD_EXAMPLES)
   endforeach()
 endif()
 
-add_library(gabbro_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
-target_link_libraries(gabbro_misuse PRIVATE gabbro_headers)
-gabbro_add_script_test(compile.misuse full misuse/expect_errors.cmake "-DBUILD_DIR=${PROJECT_BINARY_DIR}"
-                       "-DHAS_GPU=${gabbro_gpu}")
+function(gabbro_add_misuse name source)
+  add_library(gabbro_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(gabbro_${name} PRIVATE gabbro_headers ${ARGN})
+  gabbro_add_script_test(compile.${name} full misuse/expect_errors.cmake "-DBUILD_DIR=${PROJECT_BINARY_DIR}"
+                         -DTARGET=gabbro_${name} "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${source}" "-DHAS_GPU=${gabbro_gpu}")
+  set_tests_properties(compile.${name} PROPERTIES RESOURCE_LOCK build_tree)
+endfunction()
+gabbro_add_misuse(misuse misuse/misuse.cpp)
+if(gabbro_sparse)
+  gabbro_add_misuse(sparse_misuse sparse/misuse.cpp gabbro::kokkos_kernels)
+endif()
 
 if(GABBRO_INSTALL AND PROJECT_IS_TOP_LEVEL)
   include(packages.cmake)

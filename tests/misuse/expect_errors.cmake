@@ -1,12 +1,12 @@
-# Builds misuse.cpp, and fails unless the compiler says each sentence that the file expects.
-execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BUILD_DIR}" --target gabbro_misuse
+# Builds TARGET from SOURCE, and fails unless the compiler says each sentence that the file expects.
+execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BUILD_DIR}" --target ${TARGET}
                 OUTPUT_VARIABLE output ERROR_VARIABLE output)
 string(REPLACE "\\'" "'" output "${output}")
 set(marker "// expect: ")
 if(HAS_GPU)
   set(marker "// expect[a-zA-Z ]*: ")
 endif()
-file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/misuse.cpp" lines REGEX "${marker}")
+file(STRINGS "${SOURCE}" lines REGEX "${marker}")
 foreach(line IN LISTS lines)
   string(REGEX REPLACE "^ *${marker}" "" sentence "${line}")
   string(FIND "${output}" "${sentence}" position)

@@ -55,8 +55,8 @@ TYPED_TEST(MarketFiles, ReadBackToTheSameBitsInAnyLocale) {
   const auto csr = sparse::to_csr(exec, stored.view());
   for (const auto& path : {folder / "a.mtx", folder / "a.mtx.gz"}) {
     sparse::write_matrix_market(exec, path, stored.view());
-    EXPECT_EQ(std::memcmp(read_dense<Exec, T>(exec, path).entries.data(), a.entries.data(), 3600 * sizeof(T)),
-              0);
+    EXPECT_TRUE(std::equal(a.entries.begin(), a.entries.end(),
+                           read_dense<Exec, T>(exec, path).entries.begin(), same_bits<T>));
     sparse::write_matrix_market(exec, path, csr);
     const auto back = sparse::read_matrix_market<sparse::Csr<T, Exec>>(exec, path);
     EXPECT_EQ(fetched(back.graph.entries), fetched(csr.graph.entries));

@@ -180,9 +180,10 @@ class Saved {
     text = "%%MatrixMarket" + space() + "matrix " + market::format_names[is_array ? 1 : 0] + space() +
            market::field_names[field] + " " + market::symmetry_names[symmetry];
     const std::string ending = pick({"\n", "\r\n", "\r"});
-    for (const auto& line : lines)
-      text +=
-          ending + pick({"", "", ending, "% 1 1 1" + ending, " \t" + ending}) + pick({"", space()}) + line;
+    for (const auto& line : lines) {
+      text.append(ending).append(pick({"", "", ending, "% 1 1 1" + ending, " \t" + ending}));
+      text.append(pick({"", space()})).append(line);
+    }
     text += pick({"", ending, ending + ending});
     if (below(2) == 0)
       std::transform(text.begin(), text.end(), text.begin(), [](char c) { return std::toupper(c); });
