@@ -68,7 +68,10 @@ function(gabbro_add_backend backend)
   target_compile_definitions(${settings} INTERFACE GABBRO_HAS_VENDOR_BLAS=$<BOOL:${blas_name}>)
 
   set(src "${PROJECT_SOURCE_DIR}/src")
-  gabbro_add_objects(gabbro_${backend} "${src}/batched/screen.cpp" "${src}/core/summary.cpp" "${src}/core/workspace.cpp" ${arg_BLAS})
+  string(REGEX REPLACE "cuda|hip" gpu kind ${backend})
+  gabbro_add_objects(gabbro_${backend} "${src}/batched/screen.cpp" "${src}/core/summary.cpp" "${src}/core/workspace.cpp"
+                     "${src}/grid/grid.cpp" "${src}/offload/job.cpp" "${src}/schedule/schedule.cpp"
+                     "${PROJECT_SOURCE_DIR}/backends/${kind}/line.cpp" ${arg_BLAS})
   target_link_libraries(gabbro_${backend} PRIVATE ${settings})
   configure_file("${PROJECT_SOURCE_DIR}/cmake/names.hpp.in" names.hpp)
   target_include_directories(gabbro_${backend} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

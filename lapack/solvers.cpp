@@ -7,10 +7,11 @@ namespace {
 using detail::Symmetry;
 
 void potrf(const char* routine, char uplo, int n, T* a, int lda, int& info) {
-  call(routine, info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, n, [&](auto& on) {
-    const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
-    detail::posv(on.exec, as_uplo(uplo), x, x.first_cols(0), on.column(&info, 1).data);
-  });
+  call_offloaded(routine, info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, n,
+                 [&](auto& on, const auto& instances) {
+                   const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
+                   return detail::offload_posv(instances, {}, as_uplo(uplo), x, x.first_cols(0));
+                 });
 }
 
 void sytrf(const char* routine, Symmetry symmetry, char uplo, int n, T* a, int lda, int* ipiv, T* work,
@@ -72,21 +73,23 @@ GABBRO_SYMBOL(potrf)(Char uplo, Int n, T* a, Int lda, int& info) { potrf("potrf"
 GABBRO_SYMBOL(potf2)(Char uplo, Int n, T* a, Int lda, int& info) { potrf("potf2", uplo, n, a, lda, info); }
 
 GABBRO_SYMBOL(potrs)(Char uplo, Int n, Int nrhs, const T* a, Int lda, T* b, Int ldb, int& info) {
-  call("potrs", info,
-       {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}},
-       n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on) {
-         detail::potrs(on.exec, as_uplo(uplo), on.in(a, n, n, lda, as_uplo(uplo)),
-                       on.in_out(b, n, nrhs, ldb));
-       });
+  call_offloaded("potrs", info,
+                 {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}},
+                 n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on, const auto& instances) {
+                   return detail::offload_potrs(instances, {}, as_uplo(uplo),
+                                                on.in(a, n, n, lda, as_uplo(uplo)),
+                                                on.in_out(b, n, nrhs, ldb));
+                 });
 }
 
 GABBRO_SYMBOL(posv)(Char uplo, Int n, Int nrhs, T* a, Int lda, T* b, Int ldb, int& info) {
-  call("posv", info,
-       {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0, n,
-       [&](auto& on) {
-         detail::posv(on.exec, as_uplo(uplo), on.in_out(a, n, n, lda, as_uplo(uplo)),
-                      on.in_out(b, n, nrhs, ldb), on.column(&info, 1).data);
-       });
+  call_offloaded("posv", info,
+                 {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}},
+                 n == 0, n, [&](auto& on, const auto& instances) {
+                   return detail::offload_posv(instances, {}, as_uplo(uplo),
+                                               on.in_out(a, n, n, lda, as_uplo(uplo)),
+                                               on.in_out(b, n, nrhs, ldb));
+                 });
 }
 
 GABBRO_SYMBOL(potri)(Char uplo, Int n, T* a, Int lda, int& info) {
@@ -107,31 +110,29 @@ GABBRO_SYMBOL(pocon)
 
 GABBRO_SYMBOL(getrf)(Int m, Int n, T* a, Int lda, int* ipiv, int& info) {
   const int steps = std::min(m, n);
-  call("getrf", info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, steps == 0, steps, [&](auto& on) {
-    detail::getrf(on.exec, on.in_out(a, m, n, lda), on.column(ipiv, steps), on.column(&info, 1).data);
-  });
+  call_offloaded("getrf", info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, steps == 0, steps,
+                 [&](auto& on, const auto& instances) {
+                   const auto x = on.in_out(a, m, n, lda);
+                   return detail::offload_gesv(instances, {}, x, on.column(ipiv, steps), x.first_cols(0));
+                 });
 }
 
 GABBRO_SYMBOL(getrs)
 (Char op, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
-  call("getrs", info,
-       {{1, is(op, "NTC")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
-       n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on) {
-         detail::getrs(on.exec, as_op(op), on.in(a, n, n, lda), on.column(ipiv, n),
-                       on.in_out(b, n, nrhs, ldb));
-       });
+  call_offloaded("getrs", info,
+                 {{1, is(op, "NTC")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
+                 n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on, const auto& instances) {
+                   return detail::offload_getrs(instances, {}, as_op(op), on.in(a, n, n, lda),
+                                                on.column(ipiv, n), on.in_out(b, n, nrhs, ldb));
+                 });
 }
 
 GABBRO_SYMBOL(gesv)(Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, int& info) {
-  call("gesv", info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0, n,
-       [&](auto& on) {
-         const auto x = on.in_out(a, n, n, lda);
-         const auto pivots = on.column(ipiv, n);
-         int* const failed = on.column(&info, 1).data;
-         detail::getrf(on.exec, x, pivots, failed);
-         detail::getrs(on.exec, Op::NoTrans, x.as_input(), pivots.as_input(), on.in_out(b, n, nrhs, ldb),
-                       failed);
-       });
+  call_offloaded("gesv", info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0,
+                 n, [&](auto& on, const auto& instances) {
+                   return detail::offload_gesv(instances, {}, on.in_out(a, n, n, lda), on.column(ipiv, n),
+                                               on.in_out(b, n, nrhs, ldb));
+                 });
 }
 
 GABBRO_SYMBOL(getri)(Int n, T* a, Int lda, const int* ipiv, T* work, Int lwork, int& info) {
@@ -198,22 +199,23 @@ GABBRO_SYMBOL(trsm)
  Int ldb) {
   const int order = is(side, "L") ? m : n;
   int info = 0;
-  call("trsm", info,
-       {{1, is(side, "LR")},
-        {2, is(uplo, "UL")},
-        {3, is(op, "NTC")},
-        {4, is(diag, "NU")},
-        {5, m >= 0},
-        {6, n >= 0},
-        {9, spans(lda, order)},
-        {11, spans(ldb, m)}},
-       m == 0 || n == 0, std::min(m, n), [&](auto& on) {
-         T factor;
-         std::memcpy(static_cast<void*>(&factor), alpha, sizeof(T));
-         const int read = factor == T(0) ? 0 : order;
-         detail::trsm(on.exec, as_side(side), as_uplo(uplo), as_op(op), as_diag(diag), factor,
-                      on.in(a, read, read, lda, as_uplo(uplo)), on.in_out(b, m, n, ldb));
-       });
+  call_offloaded("trsm", info,
+                 {{1, is(side, "LR")},
+                  {2, is(uplo, "UL")},
+                  {3, is(op, "NTC")},
+                  {4, is(diag, "NU")},
+                  {5, m >= 0},
+                  {6, n >= 0},
+                  {9, spans(lda, order)},
+                  {11, spans(ldb, m)}},
+                 m == 0 || n == 0, std::min(m, n), [&](auto& on, const auto& instances) {
+                   T factor;
+                   std::memcpy(static_cast<void*>(&factor), alpha, sizeof(T));
+                   const int read = factor == T(0) ? 0 : order;
+                   return detail::offload_trsm(
+                       instances, {}, as_side(side), as_uplo(uplo), as_op(op), as_diag(diag), factor,
+                       on.in(a, read, read, lda, as_uplo(uplo)), on.in_out(b, m, n, ldb));
+                 });
 }
 
 }  // namespace gabbro::drop_in

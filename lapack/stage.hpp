@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <cstring>
 #include <deque>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/spread.hpp>
+#include <optional>
 #include <vector>
 
 #include "process.hpp"
@@ -162,6 +163,26 @@ void run(Name name, [[maybe_unused]] Index size, const Work& work) noexcept {
     work(stage);
     stage.finish();
     count(name, false);
+  } catch (const std::exception& error) {
+    give_up(name, error.what());
+  }
+}
+
+/// For the routines of gabbro::offload, which move the arrays themselves. Returns the info of
+/// work(a stage on the host, a list of instances).
+template <class T, class Work>
+int run_offloaded(Name name, Index size, const Work& work) noexcept {
+  try {
+    start();
+    OnHost<T> stage;
+    const bool is_worth_it = !std::is_same_v<Device, Host> && repays_transfer(size);
+    std::optional<DeviceRoom> turn;
+    if (is_worth_it) turn.emplace();
+    const offload::Result result =
+        is_worth_it ? work(stage, std::vector<Device>(1)) : work(stage, std::vector<Host>(1));
+    stage.finish();
+    count(name, is_worth_it && !result.finished_on_host);
+    return result.info;
   } catch (const std::exception& error) {
     give_up(name, error.what());
   }

@@ -38,6 +38,13 @@ void call(const char* routine, int& info, std::initializer_list<Rule> rules, boo
   if (info == 0 && !is_empty) run<T>({letter, routine}, size, work);
 }
 
+template <class Work>
+void call_offloaded(const char* routine, int& info, std::initializer_list<Rule> rules, bool is_empty,
+                    Index size, const Work& work) {
+  info = check({letter, routine}, rules);
+  if (info == 0 && !is_empty) info = run_offloaded<T>({letter, routine}, size, work);
+}
+
 /// Says how much workspace a routine wants, and returns whether that was all that the caller asked.
 inline bool answers_query(T* work, int lwork, int wanted) {
   const T answer(static_cast<R>(wanted));

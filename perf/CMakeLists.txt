@@ -26,7 +26,8 @@ target_link_libraries(gabbro_tester_text PRIVATE CLI11::CLI11 nlohmann_json::nlo
 gabbro_set_warnings(gabbro_tester_text)
 
 file(GLOB routines CONFIGURE_DEPENDS routines/*.cpp)
-add_executable(gabbro-tester main.cpp batches.cpp file.cpp generate.cpp operand.cpp probe.cpp reflectors.cpp ${routines})
+add_executable(gabbro-tester main.cpp batches.cpp elsewhere/one_process.cpp file.cpp generate.cpp operand.cpp probe.cpp
+                             reflectors.cpp ${routines})
 target_link_libraries(gabbro-tester PRIVATE gabbro_memory gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
                                             $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
@@ -39,4 +40,10 @@ target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_SPARSE=$<BOOL:${gabb
 if(gabbro_sparse)
   target_sources(gabbro-tester PRIVATE sparse/laplacians.cpp sparse/reading.cpp)
   target_link_libraries(gabbro-tester PRIVATE gabbro::sparse $<TARGET_NAME_IF_EXISTS:gabbro_sparse_peers>)
+endif()
+
+target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_MPI=$<BOOL:${gabbro_mpi}> GABBRO_HAS_SCALAPACK=$<BOOL:${GABBRO_SCALAPACK}>)
+if(gabbro_mpi)
+  target_sources(gabbro-tester PRIVATE elsewhere/grid.cpp)
+  target_link_libraries(gabbro-tester PRIVATE gabbro::mpi $<$<BOOL:${GABBRO_SCALAPACK}>:${GABBRO_SCALAPACK}>)
 endif()

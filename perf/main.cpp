@@ -18,6 +18,17 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+void check_elsewhere(const Options& options) {
+  const auto require = [&](const std::string& flag, const std::string& names) {
+    if ((" " + names + " ").find(" " + options.routine + " ") == std::string::npos)
+      throw UsageError(flag + " is for these routines: " + names);
+  };
+  if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv");
+  if (options.ngpu) return require("--ngpu", "trsm potrf potrs posv");
+  if (options.grid && GABBRO_HAS_MPI == 0) throw UsageError("--grid needs a build with GABBRO_BUILD_MPI");
+  if (options.grid) require("--grid", "gemm trsm potrf potrs posv");
+}
+
 /// Fills in the defaults that depend on the routine, and refuses what it cannot run.
 Options complete(Options options) {
   const auto found = routines().find(options.routine);
@@ -25,6 +36,7 @@ Options complete(Options options) {
   if (found == routines().end())
     throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
   const Routine& routine = found->second;
+  check_elsewhere(options);
   if (!options.matrix.file.empty() && (routine.shape == Routine::Shape::Grid || options.variable))
     throw UsageError(
         "--matrix takes a file only for the dense routines, without --variable; gabbro-solve has the sparse "
@@ -79,7 +91,7 @@ std::vector<Options> read_script(const std::string& path, const Words& arguments
 }
 
 /// Returns whether every row was ok.
-bool run(const Options& options) {
+bool run(const Options& options, bool prints) {
   const Routine& routine = routines().at(options.routine);
   if (options.vendor && !vendor::exists)
     std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU vendor's solvers\n", stderr);
@@ -95,7 +107,7 @@ bool run(const Options& options) {
       for (int repeat = 0; repeat < options.niter; ++repeat) {
         Row row = routine.runs.at(precision)(options, size);
         row.routine = options.routine, row.precision = precision, row.backend = Exec::name();
-        print_row(row, options, std::exchange(is_first, false));
+        if (prints) print_row(row, options, std::exchange(is_first, false));
         all_ok = all_ok && !row.has_failed(options.tolerance);
       }
     }
@@ -113,11 +125,18 @@ int run(const Words& arguments) {
   }
   const auto commands =
       options.script.empty() ? std::vector{complete(options)} : read_script(options.script, arguments);
+#if GABBRO_HAS_MPI
+  const MpiSession mpi(
+      std::any_of(commands.begin(), commands.end(), [](const Options& o) { return o.grid; }));
+  const bool prints = mpi.rank == 0;
+#else
+  const bool prints = true;
+#endif
   int no_arguments = 0;
   char* none[] = {nullptr};
   const Kokkos::ScopeGuard kokkos(no_arguments, none);
   bool all_ok = true;
-  for (const Options& command : commands) all_ok = run(command) && all_ok;
+  for (const Options& command : commands) all_ok = run(command, prints) && all_ok;
   return all_ok ? 0 : 1;
 }
 

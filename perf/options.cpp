@@ -67,13 +67,18 @@ std::vector<Index> parse_range(const std::string& text, const std::string& conte
   return values;
 }
 
-void parse_batch(const std::string& text, Options& options) {
+/// A number, and whether it had a unit of bytes.
+std::pair<Index, bool> parse_amount(const std::string& text, const std::string& context) {
   const std::map<std::string, int> shifts{{"KiB", 10}, {"MiB", 20}, {"GiB", 30}};
   const auto unit = text.size() > 3 ? shifts.find(text.substr(text.size() - 3)) : shifts.end();
-  options.batch_is_bytes = unit != shifts.end();
-  options.batch = options.batch_is_bytes
-                      ? whole_number(text.substr(0, text.size() - 3), "--batch", 1 << 20) << unit->second
-                      : whole_number(text, "--batch");
+  if (unit == shifts.end()) return {whole_number(text, context), false};
+  return {whole_number(text.substr(0, text.size() - 3), context, 1 << 20) << unit->second, true};
+}
+
+std::pair<int, int> parse_grid(const std::string& text) {
+  const auto parts = split(text, 'x');
+  if (parts.size() != 2) throw UsageError("--grid: '" + text + "' is not like 2x3");
+  return {whole_number(parts[0], "--grid", 1 << 24), whole_number(parts[1], "--grid", 1 << 24)};
 }
 
 /// Takes one of MAGMA's switches, which no option parser would: several letters behind a single dash.
@@ -167,6 +172,7 @@ Options parse(const std::vector<std::string>& arguments) {
   std::string matrix;
   std::string norm = "one";
   std::optional<double> condition;
+  std::optional<std::string> budget, grid;
   const auto at_least = [](Index least) { return CLI::Range(least, Index{1} << 30); };
 
   CLI::App app("Times a routine of Gabbro beside its peers, and checks its result.", "gabbro-tester");
@@ -192,6 +198,20 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_flag("--variable", options.variable,
                "Give the matrices of a batch orders from 1 to n; the peers get them padded");
   app.add_flag("--tf32", options.tf32, "Let a mixed-precision solver multiply in TF32");
+  app.add_flag("--offload", options.offload,
+               "Keep the matrices in pinned host memory, and call gabbro::offload");
+  app.add_flag("--pageable", options.pageable, "Do not pin that memory");
+  app.add_option("--memory-budget", budget,
+                 "Bytes on each device, or a size such as 2GiB; implies --offload");
+  app.add_option("--ngpu", options.ngpu,
+                 "Instances, on the devices in turn; without --offload, call gabbro::multi")
+      ->check(CLI::Range(1, 1024).description(""));
+  app.add_flag("--by-rows", options.by_rows, "Deal gabbro::multi's matrices by rows, not by columns");
+  app.add_option("--grid", grid, "Call gabbro::mpi on this grid of ranks; start the tester with mpiexec")
+      ->type_name("PxQ")
+      ->excludes("--offload", "--memory-budget", "--ngpu");
+  app.add_option("--nb", options.nb, "The block size of --ngpu and --grid, or the panel width of --offload")
+      ->check(at_least(1).description(""));
   app.add_option("--align", options.align, "Round leading dimensions up to a multiple of this (default 1)")
       ->check(at_least(1).description(""));
   app.add_option("--matrix", matrix, "The kind of matrix; see below");
@@ -227,7 +247,14 @@ Options parse(const std::vector<std::string>& arguments) {
   for (const auto& text : sizes) {
     for (const Size& size : parse_sizes(text)) options.sizes.push_back(size);
   }
-  parse_batch(batch, options);
+  std::tie(options.batch, options.batch_is_bytes) = parse_amount(batch, "--batch");
+  if (budget) options.memory_budget = parse_amount(*budget, "--memory-budget").first, options.offload = true;
+  if (grid) options.grid = parse_grid(*grid);
+  if (options.nb && !options.offload && !options.ngpu && !grid)
+    throw UsageError("--nb needs --offload, --ngpu or --grid");
+  if (options.pageable && !options.offload) throw UsageError("--pageable needs --offload");
+  if (options.by_rows && (!options.ngpu || options.offload))
+    throw UsageError("--by-rows needs --ngpu, without --offload");
   options.norm = static_cast<Norm>(std::find(norm_names, norm_names + 4, norm) - norm_names);
   options.matrix = parse_matrix_kind(!matrix.empty() ? matrix : condition ? "svd" : "rands");
   options.matrix.condition = condition;

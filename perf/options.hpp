@@ -58,6 +58,10 @@ struct Options {
   double tolerance = 30;
   bool check = true, warmup = true, lapack = false, vendor = false, json = false, variable = false;
   bool list = false, version = false, tf32 = false;
+  bool offload = false, pageable = false, by_rows = false;
+  std::optional<std::size_t> memory_budget;
+  std::optional<int> ngpu, nb;
+  std::optional<std::pair<int, int>> grid;
   std::string script;
   std::string help;  ///< Set if help was asked for.
 

@@ -22,6 +22,7 @@ void print_json(const Row& row, const Options& options) {
   object["gflops"] = gflops(row);
   for (const auto& [name, time] : row.peers)
     object[name + "_ms"] = time * 1e3, object[name + "_ratio"] = time / row.time;
+  if (row.received_bytes) object["received_bytes"] = *row.received_bytes;
   object["residual"] = row.residual ? nlohmann::ordered_json(*row.residual) : nullptr;
   object["info"] = row.info;
   object["status"] = status(row, options);
@@ -36,6 +37,7 @@ void print_heading(const Row& row) {
   for (const auto& extent : row.extents) std::printf("%*s ", std::exchange(width, 8), extent.first.c_str());
   std::printf("%11s %10s", "gabbro ms", "Gflop/s");
   for (const auto& peer : row.peers) std::printf(" %8s ms %6s", peer.first.c_str(), "ratio");
+  if (row.received_bytes) std::printf(" %10s", "MiB in");
   std::printf(" %10s  status\n", "residual");
 }
 
@@ -46,6 +48,7 @@ void print_line(const Row& row, const Options& options) {
     std::isnan(time) ? std::printf(" %11s %6s", "-", "-")
                      : std::printf(" %11.4f %6.2f", time * 1e3, time / row.time);
   }
+  if (row.received_bytes) std::printf(" %10.1f", static_cast<double>(*row.received_bytes) / (1 << 20));
   row.residual ? std::printf(" %10.2e", *row.residual) : std::printf(" %10s", "-");
   std::printf("  %s", status(row, options));
   row.info != 0 ? std::printf(" (info %d)\n", row.info) : std::printf("\n");

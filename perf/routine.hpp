@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "trial.hpp"
+#include "elsewhere/task.hpp"
 
 namespace gabbro::tester {
 

@@ -102,23 +102,17 @@ class Trial {
     return calls[std::min_element(times.begin(), times.end()) - times.begin()];
   }
 
- private:
-  Operand<T>& add(Index count, Index rows, Index cols, Role role, bool is_batched) {
-    auto& operand = operands_.emplace_back(count, rows, cols, options.layout(is_batched), options.align);
-    generate(operand.original(), options.matrix, role, static_cast<int>(operands_.size()));
-    return operand;
+  double seconds(const std::function<void()>& restore, const std::function<void()>& call) const {
+    restore();
+    Kokkos::fence();
+    const Kokkos::Timer timer;
+    call();
+    exec.fence();
+    return timer.seconds();
   }
 
-  /// The median of five runs on fresh input, or of three or one if they are slow.
-  double median_time(Copy copy, const std::function<void()>& call) {
-    const auto run = [&] {
-      for (auto& operand : operands_) operand.restore(copy);
-      Kokkos::fence();
-      const Kokkos::Timer timer;
-      call();
-      exec.fence();
-      return timer.seconds();
-    };
+  /// The median of five runs, or of three or one if they are slow.
+  double median(const std::function<double()>& run) const {
     // A GPU lowers its clock under a long load, which must not count against whoever comes next.
     if (GABBRO_HAS_GPU)
       std::this_thread::sleep_for(std::chrono::duration<double>(std::min(2 * last_load_seconds, 0.5)));
@@ -130,6 +124,24 @@ class Trial {
     last_load_seconds = load.seconds();
     std::sort(times.begin(), times.end());
     return times[runs / 2];
+  }
+  double median_time(const std::function<void()>& restore, const std::function<void()>& call) const {
+    return median([&] { return seconds(restore, call); });
+  }
+
+ private:
+  Operand<T>& add(Index count, Index rows, Index cols, Role role, bool is_batched) {
+    auto& operand = operands_.emplace_back(count, rows, cols, options.layout(is_batched), options.align);
+    generate(operand.original(), options.matrix, role, static_cast<int>(operands_.size()));
+    return operand;
+  }
+
+  double median_time(Copy copy, const std::function<void()>& call) {
+    return median_time(
+        [&] {
+          for (auto& operand : operands_) operand.restore(copy);
+        },
+        call);
   }
 
   void note(Side side) { row.settings.emplace_back("side", side == Side::Left ? "left" : "right"); }

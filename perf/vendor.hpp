@@ -39,6 +39,7 @@ struct Peer {
 
   // These are empty where the vendor has no routine for the shape.
   static Call gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup);
+  static Call trsm_from_host(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b, int block);
   static Call geqrf_batched(Matrix a);
   static Call gemm_batched(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, Matrix c);
   static Call trsm_batched(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);

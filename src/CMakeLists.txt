@@ -22,15 +22,18 @@ set(algorithms
     batched/product_lanes.cpp batched/reflect.cpp batched/routines.cpp batched/solve.cpp batched/solve_lanes.cpp
     batched/swaps.cpp batched/teams.cpp
     blas/gemm.cpp blas/gemv.cpp blas/halves.cpp blas/trsm.cpp blas/trsv.cpp
-    cholesky/cholesky.cpp cholesky/standard_form.cpp helpers/add.cpp helpers/norms.cpp
+    cholesky/cholesky.cpp cholesky/standard_form.cpp grid/blas.cpp grid/cholesky.cpp grid/panels.cpp
+    helpers/add.cpp helpers/norms.cpp
     inverse/condition.cpp inverse/inverse.cpp ldl/factor.cpp ldl/solve.cpp lu/lu.cpp lu/panel.cpp
-    lu/swaps.cpp qr/block.cpp qr/least_squares.cpp qr/panel.cpp qr/qr.cpp reduce/bidiagonal.cpp reduce/hessenberg.cpp)
+    lu/swaps.cpp offload/cholesky.cpp offload/lu.cpp offload/trsm.cpp
+    qr/block.cpp qr/least_squares.cpp qr/panel.cpp qr/qr.cpp reduce/bidiagonal.cpp reduce/hessenberg.cpp)
 list(TRANSFORM algorithms PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(gabbro_algorithms ${algorithms} PARENT_SCOPE)
 
 add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
-gabbro_add_objects(gabbro_core core/checks.cpp core/host_memory.cpp core/version.cpp helpers/print.cpp)
+gabbro_add_objects(gabbro_core core/checks.cpp core/host_memory.cpp core/version.cpp grid/checks.cpp helpers/print.cpp
+                   schedule/bytes.cpp)
 target_include_directories(gabbro PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
                                          "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 target_compile_features(gabbro PUBLIC cxx_std_17)

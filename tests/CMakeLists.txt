@@ -7,10 +7,10 @@ include(Register.cmake)
 find_library(GABBRO_REFERENCE_LAPACK lapack PATH_SUFFIXES lapack REQUIRED DOC "The LAPACK that the tests compare with")
 find_library(GABBRO_REFERENCE_BLAS blas PATH_SUFFIXES blas REQUIRED DOC "The BLAS that the tests compare with")
 
-add_executable(gabbro-tests arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
+add_executable(gabbro-tests accesses.cpp arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
                             batched_pivoted.cpp batched_qr.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp
-                            ldl.cpp least_squares.cpp lu.cpp main.cpp norms.cpp products.cpp qr.cpp reductions.cpp
-                            reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp)
+                            ldl.cpp least_squares.cpp lu.cpp main.cpp multi.cpp norms.cpp offload.cpp products.cpp qr.cpp
+                            reductions.cpp reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp)
 target_include_directories(gabbro-tests PRIVATE .)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_memory
                                            GTest::gtest Threads::Threads)
@@ -24,12 +24,12 @@ function(gabbro_add_suites program size)
   endforeach()
   set(listed_suites "${listed_suites}" PARENT_SCOPE)
 endfunction()
-gabbro_add_suites(gabbro-tests quick Arguments BatchedForms Instances ReflectorArguments SolverArguments)
+gabbro_add_suites(gabbro-tests quick Accesses Arguments BatchedForms Instances ReflectorArguments SolverArguments)
 if("z" IN_LIST gabbro_precisions)
   gabbro_add_suites(gabbro-tests quick ComplexArguments)
 endif()
 gabbro_add_suites(gabbro-tests full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
-                  LeastSquares Lu Norms Qr RankUpdate Reductions StructuredProducts Trsm)
+                  LeastSquares Lu Multi MultiMatrix Norms Offload OffloadMemory Qr RankUpdate Reductions StructuredProducts Trsm)
 if(gabbro_mixed_precisions)
   target_sources(gabbro-tests PRIVATE mixed.cpp)
   gabbro_add_suites(gabbro-tests full Mixed)
@@ -62,6 +62,10 @@ if(gabbro_sparse)
   add_subdirectory(sparse)
 endif()
 
+if(gabbro_mpi)
+  add_subdirectory(mpi)
+endif()
+
 # The rest is written in double.
 if(NOT "d" IN_LIST gabbro_precisions)
   return()
@@ -69,6 +73,7 @@ endif()
 
 if(GABBRO_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM examples distributed_solve) # which mpi/ starts
   foreach(example IN LISTS examples)
     gabbro_add_test(example.${example} quick 0 "." $<TARGET_FILE:${example}>)
   endforeach()

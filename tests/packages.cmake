@@ -16,7 +16,7 @@ function(gabbro_add_route route)
   gabbro_add_script_test(compile.${route} full package/build.cmake -DROUTE=${route} "-DWORK=${work}"
                          "-DSETTINGS=${settings}" "-DGENERATOR=${CMAKE_GENERATOR}" "-DBUILD_DIR=${PROJECT_BINARY_DIR}"
                          "-DKOKKOS_DIR=${Kokkos_DIR}" -DVERSION=${PROJECT_VERSION} -DJOBS=${GABBRO_TEST_THREADS}
-                         -DSPARSE=${gabbro_sparse})
+                         -DSPARSE=${gabbro_sparse} -DWITH_MPI=${gabbro_mpi})
   gabbro_add_test(package.${route} full 0 "^Gabbro ${PROJECT_VERSION}\n.*info = 0, x\\(0\\) = 1.000000" "${work}/build/application")
   set_tests_properties(compile.${route} PROPERTIES FIXTURES_SETUP ${route} PROCESSORS ${GABBRO_TEST_THREADS} TIMEOUT 7200)
   set_tests_properties(package.${route} PROPERTIES FIXTURES_REQUIRED ${route})
@@ -28,5 +28,9 @@ endforeach()
 if(gabbro_sparse)
   gabbro_add_test(package.sparse full 0 "peak temperature" "${CMAKE_CURRENT_BINARY_DIR}/package/installed/build/heat")
   set_tests_properties(package.sparse PROPERTIES FIXTURES_REQUIRED installed)
+endif()
+if(COMMAND gabbro_add_mpi_test)
+  gabbro_add_mpi_test(package full 2 "largest error" "${CMAKE_CURRENT_BINARY_DIR}/package/installed/build/distributed_solve")
+  set_tests_properties(mpi.package PROPERTIES FIXTURES_REQUIRED installed)
 endif()
 set_tests_properties(compile.installed compile.archive PROPERTIES RESOURCE_LOCK build_tree)

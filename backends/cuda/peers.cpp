@@ -1,4 +1,5 @@
 // cuSOLVER and cuBLAS' batched solvers as gabbro-tester's peers. No part of the library.
+#include <cublasXt.h>
 #include <cusolverDn.h>
 
 #include <gpu/peers.hpp>
@@ -34,6 +35,21 @@ Call Peer<T>::potrf(Uplo uplo, Matrix a) {
     const auto routine = pick<T>(cusolverDnSpotrf, cusolverDnDpotrf, cusolverDnCpotrf, cusolverDnZpotrf);
     check_solver(routine(solver(), option(uplo), a.rows, native(a.data), a.ld, native(work.data()), size,
                          info.data()));
+  };
+}
+
+template <class T>
+Call Peer<T>::trsm_from_host(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b, int block) {
+  cublasXtHandle_t made = nullptr;
+  check(cublasXtCreate(&made));
+  const std::shared_ptr<cublasXtContext> handle(made, cublasXtDestroy);
+  int device = Exec().cuda_device();
+  check(cublasXtDeviceSelect(made, 1, &device));
+  check(cublasXtSetBlockDim(made, block));
+  return [=] {
+    const auto routine = pick<T>(cublasXtStrsm, cublasXtDtrsm, cublasXtCtrsm, cublasXtZtrsm);
+    check(routine(handle.get(), option(side), option(uplo), operation(op), option(diag), b.rows, b.cols,
+                  native(&alpha), native(a.data), a.ld, native(b.data), b.ld));
   };
 }
 

@@ -39,6 +39,7 @@ struct Splitting {
   static Index copied_triangle() { return 512; }
   static Index inverse_block(Index order) { return order <= 4096 ? 1024 : 2048; }
   static Index standard_block() { return 2048; }
+  static Index offload_width(Index order) { return order <= 2048 ? 512 : 1024; }
 
   template <class T>
   static constexpr int streamed_width = panel_width<T> / 2;

@@ -14,6 +14,11 @@ Call Peer<T>::potrf(Uplo uplo, Matrix a) {
 }
 
 template <class T>
+Call Peer<T>::trsm_from_host(Side, Uplo, Op, Diag, T, Matrix, Matrix, int) {
+  return {};
+}
+
+template <class T>
 Call Peer<T>::potrs(Uplo uplo, Matrix a, Matrix b) {
   return [=, handle = blas_handle()] {
     const auto routine = pick<T>(rocsolver_spotrs, rocsolver_dpotrs, rocsolver_cpotrs, rocsolver_zpotrs);

@@ -104,6 +104,7 @@ struct Tuning {
   static Index copied_triangle() { return 96; }
   static Index inverse_block(Index /*order*/) { return 96; }
   static Index standard_block() { return 96; }
+  static Index offload_width(Index /*order*/) { return 384; }
 
   template <class T>
   static constexpr int streamed_width = 8;

@@ -21,11 +21,11 @@ void factor(Trial<T>& trial, bool pivots) {
   const auto info = trial.info();
   trial.describe({{"m", m}, {"n", n}}, lu_multiply_adds(m, n));
 
-  trial.time(
-      [&] {
-        pivots ? getrf(trial.exec, a.view(), ipiv.view(), info) : getrf_nopiv(trial.exec, a.view(), info);
-      },
-      [&] { return lu_residual(a.original(), a.result(), ipiv.rows, pivots); });
+  const auto call = [&] {
+    pivots ? getrf(trial.exec, a.view(), ipiv.view(), info) : getrf_nopiv(trial.exec, a.view(), info);
+  };
+  const auto residual = [&] { return lu_residual(a.original(), a.result(), ipiv.rows, pivots); };
+  if (!time_where_asked<T>(trial, {Verb::Getrf, {&a}, call, residual, T(1), T(0), ipiv.rows})) return;
   trial.time_lapack([&] { lapack::getrf(a.on_host(), ipiv.on_host.data()); });
   trial.time_vendor(
       [&](auto peer) { return peer.getrf(a.on_device(), pivots ? ipiv.rows.data() : nullptr); });
@@ -44,16 +44,16 @@ void solve(Trial<T>& trial, Solver solver) {
   const auto info = trial.info();
   trial.describe({{"n", n}, {"nrhs", nrhs}}, volume(n, n, nrhs) + (factors ? volume(n, n, n) / 3 : 0), op);
 
-  trial.time(
-      [&] {
-        if (factors) return gesv(trial.exec, a.view(), ipiv.view(), b.view(), info);
-        solver == Solver::Getrs ? getrs(trial.exec, op, a.view(), ipiv.view(), b.view())
-                                : getrs_nopiv(trial.exec, op, a.view(), b.view());
-      },
-      [&] {
-        return factors ? system_residual(whole(a.original()), b, n * n)
-                       : getrs_residual(op, a.original(), ipiv.rows, b);
-      });
+  const auto call = [&] {
+    if (factors) return gesv(trial.exec, a.view(), ipiv.view(), b.view(), info);
+    solver == Solver::Getrs ? getrs(trial.exec, op, a.view(), ipiv.view(), b.view())
+                            : getrs_nopiv(trial.exec, op, a.view(), b.view());
+  };
+  const auto residual = [&] {
+    return factors ? system_residual(whole(a.original()), b, n * n)
+                   : getrs_residual(op, a.original(), ipiv.rows, b);
+  };
+  if (!time_where_asked<T>(trial, {Verb::Gesv, {&a, &b}, call, residual, T(1), T(0), ipiv.rows})) return;
   trial.time_lapack([&] {
     if (!factors || lapack::getrf(a.on_host(), ipiv.on_host.data()) == 0)
       lapack::getrs(op, a.on_host(), ipiv.on_host.data(), b.on_host());

@@ -24,12 +24,11 @@ void run(Trial<T>& trial, bool factors) {
     return scaled_residual<T>(factors ? given * (x * p) : l * (lh * (x * p)), whole(b.original()) * p, n,
                               factors ? given.norm() * x.reach() : l.norm() * (lh.norm() * x.reach()));
   };
-  trial.time(
-      [&] {
-        factors ? gabbro::posv(trial.exec, uplo, a.view(), b.view(), info)
-                : gabbro::potrs(trial.exec, uplo, a.view(), b.view());
-      },
-      residual);
+  const auto call = [&] {
+    factors ? gabbro::posv(trial.exec, uplo, a.view(), b.view(), info)
+            : gabbro::potrs(trial.exec, uplo, a.view(), b.view());
+  };
+  if (!time_where_asked<T>(trial, {factors ? Verb::Posv : Verb::Potrs, {&a, &b}, call, residual})) return;
   trial.time_lapack([&] {
     if (!factors || lapack::potrf(uplo, a.on_host()) == 0) lapack::potrs(uplo, a.on_host(), b.on_host());
   });

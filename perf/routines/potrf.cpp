@@ -17,7 +17,8 @@ void run(Trial<T>& trial) {
     const auto x = given.signs();
     return scaled_residual<T>(l * (l.with(Op::ConjTrans) * x), given * x, n, given.norm());
   };
-  trial.time([&] { gabbro::potrf(trial.exec, uplo, a.view(), info); }, residual);
+  const auto call = [&] { gabbro::potrf(trial.exec, uplo, a.view(), info); };
+  if (!time_where_asked<T>(trial, {Verb::Potrf, {&a}, call, residual})) return;
   trial.time_lapack([&] { lapack::potrf(uplo, a.on_host()); });
   trial.time_vendor([&](auto peer) { return peer.potrf(uplo, a.on_device()); });
 }

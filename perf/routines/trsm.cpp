@@ -15,8 +15,11 @@ void run(Trial<T>& trial) {
   auto& b = trial.matrix(m, n);
   trial.describe({{"m", m}, {"n", n}}, volume(m, n, order) / 2, o.side, o.uplo, o.op_a, o.diag);
 
-  trial.time([&] { gabbro::trsm(trial.exec, o.side, o.uplo, o.op_a, o.diag, alpha, a.view(), b.view()); },
-             [&] { return trsm_residual(o, alpha, a, b); });
+  const auto call = [&] {
+    gabbro::trsm(trial.exec, o.side, o.uplo, o.op_a, o.diag, alpha, a.view(), b.view());
+  };
+  const auto residual = [&] { return trsm_residual(o, alpha, a, b); };
+  if (!time_where_asked<T>(trial, {Verb::Trsm, {&a, &b}, call, residual, alpha})) return;
   trial.time_lapack([&] { lapack::trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_host(), b.on_host()); });
   trial.time_vendor([&](auto peer) {
     return peer.trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_device(), b.on_device());

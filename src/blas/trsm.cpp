@@ -1,4 +1,5 @@
 // The triangular solve. All of its cases fold into X L^T = alpha B, with L lower triangular.
+#include <blas/cases.hpp>
 #include <blas/trsv.hpp>
 #include <core/workspace.hpp>
 #include <gabbro/detail/entries.hpp>
@@ -59,15 +60,9 @@ void trsm(const Space& exec, Side side, Uplo uplo, Op op, Diag diag, T alpha, Ma
   const Workspace workspace(exec);
   if (alpha == T(0)) return assign(exec, constant(b, alpha, alpha), b);
 
-  // op(A) X = B is X^T op(A)^T = B^T, and X op(A) = B is X (op(A)^T)^T = B.
-  const bool is_left = side == Side::Left;
-  auto l = is_left ? a.with(op) : a.with(op).transposed();
-  if (is_left) b = b.transposed();
-  // An upper triangle, read backwards, is a lower one.
-  const bool is_transposed = (op == Op::NoTrans) != is_left;
-  if ((uplo == Uplo::Upper) != is_transposed) l = l.rows_reversed().cols_reversed(), b = b.cols_reversed();
-  if (b.rows == 1) return solve_vector(exec, alpha, l, diag == Diag::Unit, b.transposed(), unless);
-  solve(exec, alpha, l, diag == Diag::Unit ? Diagonal::Unit : Diagonal::Stored, b, unless);
+  const auto [l, x] = as_lower_system(side, uplo, op, a, b);
+  if (x.cols == 1) return solve_vector(exec, alpha, l, diag == Diag::Unit, x, unless);
+  solve(exec, alpha, l, diag == Diag::Unit ? Diagonal::Unit : Diagonal::Stored, x.transposed(), unless);
 }
 
 template void trsm(const Exec&, Side, Uplo, Op, Diag, Scalar, Matrix<const Scalar>, Matrix<Scalar>,

@@ -52,16 +52,26 @@ void cholesky(const Exec& exec, Matrix<T> a, Info info) {
     return launch_tiles<Shape>("gabbro::potrf::tiles", exec, teams, kernel);
   }
   const Index half = round_up(a.cols / 2, Shape::rows);
-  const Index rest = a.cols - half;
-  const auto l21 = a.block(half, 0, rest, half).as_input();
-  const auto l31 = a.from(a.cols, 0).first_cols(half).as_input();
   cholesky(exec, a.first_cols(half), info);
-  rank_update(exec, Symmetry::Hermitian, Uplo::Lower, T(-1), l21, T(1), a.block(half, half, rest, rest));
-  gemm(exec, T(-1), l31, l21.adjoint(), T(1), a.from(a.cols, half));
+  cholesky_update(exec, a.from(half, 0).first_cols(half).as_input(), a.from(half, half));
   cholesky(exec, a.from(half, half), info.from(half));
 }
 
 }  // namespace
+
+template <class Space, class T>
+void cholesky_update(const Space& exec, Matrix<const T> l, Matrix<T> a) {
+  if (l.empty()) return;
+  const auto l1 = l.first_rows(a.cols);
+  rank_update(exec, Symmetry::Hermitian, Uplo::Lower, T(-1), l1, T(1), a.first_rows(a.cols));
+  gemm(exec, T(-1), l.from(a.cols, 0), l1.adjoint(), T(1), a.from(a.cols, 0));
+}
+
+template <class Space, class T>
+void cholesky_columns(const Space& exec, Matrix<T> a, Index origin, int* info) {
+  const Workspace workspace(exec);
+  if (!a.empty()) cholesky(exec, a, Info{info, origin});
+}
 
 template <class Space, class T>
 void potrs(const Space& exec, Uplo uplo, Matrix<const T> a, Matrix<T> b, const int* unless) {
@@ -80,6 +90,8 @@ void posv(const Space& exec, Uplo uplo, Matrix<T> a, Matrix<T> b, int* info) {
   potrs(exec, uplo, a.as_input(), b, info);
 }
 
+template void cholesky_update(const Exec&, Matrix<const Scalar>, Matrix<Scalar>);
+template void cholesky_columns(const Exec&, Matrix<Scalar>, Index, int*);
 template void potrs(const Exec&, Uplo, Matrix<const Scalar>, Matrix<Scalar>, const int*);
 template void posv(const Exec&, Uplo, Matrix<Scalar>, Matrix<Scalar>, int*);
 

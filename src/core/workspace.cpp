@@ -17,6 +17,7 @@ struct Workspace::Cache {
   std::vector<std::vector<Integers>> spaces;  ///< a stack, of which the first `spaces_taken` are in use
   std::size_t spaces_taken = 0;
   backend::VendorBlas vendor_blas;
+  std::vector<std::shared_ptr<Equipment>> spare_equipment;
 };
 
 namespace {
@@ -87,6 +88,8 @@ int* Workspace::zeroed_counters(Index count) {
   return counters;
 }
 
+void Workspace::reserve_counters(Index count) { grown(exec_, cache_->counters, count); }
+
 void* Workspace::space(Index bytes) {
   if (cache_->spaces.size() == cache_->spaces_taken) cache_->spaces.emplace_back();
   void* const room =
@@ -96,6 +99,8 @@ void* Workspace::space(Index bytes) {
 }
 
 backend::VendorBlas& Workspace::vendor_blas() { return cache_->vendor_blas; }
+
+std::vector<std::shared_ptr<Equipment>>& Workspace::spare_equipment() { return cache_->spare_equipment; }
 
 void set_to_zero(const Exec& exec, Matrix<int> column) {
   launch_plain("gabbro::zero", exec, column.rows, Zero{column});
@@ -120,6 +125,14 @@ void release_workspace(const Space& exec) {
   caches().erase(backend::queue_of(exec));
 }
 
+template <class Space>
+void reserve_workspace(const Space& exec, Index order) {
+  Workspace workspace(exec);
+  workspace.reserve_counters(2 + 8 * order);  // trsv's, which are the most
+  workspace.space(1), workspace.space(1);     // getrf's mailboxes
+}
+
+template void reserve_workspace(const Exec&, Index);
 template void await_result(const Exec&, void*, std::size_t, const std::function<void(void*)>&);
 template void release_workspace(const Exec&);
 

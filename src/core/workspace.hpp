@@ -4,11 +4,14 @@
 #include <backend.hpp>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
 /// The most workspace that copies take, where a routine can go through its matrices a part at a time.
 inline constexpr Index room_for_copies = Index{1} << 28;
+
+struct Equipment;
 
 /// Holds an instance's workspace while a routine queues its kernels, so that two host threads on one
 /// instance take turns. A thread may hold it more than once.
@@ -22,6 +25,7 @@ class Workspace {
   /// `count` integers that are zero when the next kernel on the instance starts, until they are asked for
   /// again.
   int* zeroed_counters(Index count);
+  void reserve_counters(Index count);
 
   /// Room that nothing else is given while this Workspace exists.
   void* space(Index bytes);
@@ -39,6 +43,9 @@ class Workspace {
   }
 
   backend::VendorBlas& vendor_blas();
+
+  /// What the Stations on this instance have left for the next ones.
+  std::vector<std::shared_ptr<Equipment>>& spare_equipment();
 
   struct Cache;
 

@@ -1,4 +1,4 @@
-// All of Gabbro. Each family's header can also be included alone.
+// All of Gabbro but sparse.hpp and mpi.hpp. Each family's header can also be included alone.
 #pragma once
 
 #include <gabbro/batched.hpp>
@@ -9,7 +9,9 @@
 #include <gabbro/ldl.hpp>
 #include <gabbro/lu.hpp>
 #include <gabbro/mixed.hpp>
+#include <gabbro/multi.hpp>
 #include <gabbro/norms.hpp>
+#include <gabbro/offload.hpp>
 #include <gabbro/qr.hpp>
 #include <gabbro/reductions.hpp>
 #include <gabbro/serial.hpp>

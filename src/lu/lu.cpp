@@ -19,10 +19,8 @@ template <class T>
 void update(const Exec& exec, const PivotedLu<T>& lu, Index first, Index next, Index last) {
   const auto& a = lu.a;
   laswp(exec, a.block(0, next, a.rows, last - next), first, next, lu.pivots.as_input(), false);
-  trsm(exec, Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, T(1),
-       a.block(first, first, next - first, next - first).as_input(),
-       a.block(first, next, next - first, last - next));
-  eliminate(exec, a, first, next, last);
+  lu_update(exec, a.block(first, first, a.rows, next - first).as_input(),
+            a.block(first, next, a.rows, last - next));
 }
 
 /// Factors the columns from `first` to `last`, below the rows that are finished. Swaps rows within those
@@ -66,18 +64,35 @@ void factor_border(const Exec& exec, const Matrix<T>& a, Index steps, Report rep
 }  // namespace
 
 template <class Space, class T>
-void getrf(const Space& exec, Matrix<T> a, Matrix<int> pivots, int* info) {
-  Workspace workspace(exec);
-  set_to_zero(exec, info);
-  if (a.empty()) return;
-  const Index steps = least(a.rows, a.cols);
-  if (pivots.rows == 0) return factor_border(exec, a, steps, Report{{info, 1, 1, 1, 1}});
+void lu_update(const Space& exec, Matrix<const T> l, Matrix<T> b) {
+  if (l.empty()) return;
+  const auto u = b.first_rows(l.cols);
+  trsm(exec, Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, T(1), l.first_rows(l.cols), u);
+  gemm(exec, T(-1), l.from(l.cols, 0), u.as_input(), T(1), b.from(l.cols, 0));
+}
 
+template <class Space, class T>
+void getrf_from(const Space& exec, Matrix<T> a, Index first, Matrix<int> pivots, int* info) {
+  Workspace workspace(exec);
   const int teams = Tuning::teams_together(exec);
   const PivotedLu<T> lu{a, pivots, info, Mailbox<Bid>::in(exec, workspace, teams),
                         Mailbox<T>::in(exec, workspace, teams * PivotedLu<T>::width)};
-  factor_columns(exec, lu, 0, steps);
-  update(exec, lu, 0, steps, a.cols);
+  const Index steps = least(a.rows, a.cols), known = least(first, steps);
+  laswp(exec, a.from(0, first), 0, known, pivots.as_input(), false);
+  lu_update(exec, a.first_cols(known).as_input(), a.from(0, first));
+  if (known == steps) return;
+  factor_columns(exec, lu, first, steps);
+  laswp(exec, a.first_cols(first), first, steps, pivots.as_input(), false);
+  update(exec, lu, first, steps, a.cols);
+}
+
+template <class Space, class T>
+void getrf(const Space& exec, Matrix<T> a, Matrix<int> pivots, int* info) {
+  const Workspace workspace(exec);
+  set_to_zero(exec, info);
+  if (a.empty()) return;
+  if (pivots.rows == 0) return factor_border(exec, a, least(a.rows, a.cols), Report{{info, 1, 1, 1, 1}});
+  getrf_from(exec, a, 0, pivots, info);
 }
 
 template <class Space, class T>
@@ -96,6 +111,8 @@ void getrs(const Space& exec, Op op, Matrix<const T> a, Matrix<const int> pivots
   }
 }
 
+template void lu_update(const Exec&, Matrix<const Scalar>, Matrix<Scalar>);
+template void getrf_from(const Exec&, Matrix<Scalar>, Index, Matrix<int>, int*);
 template void getrf(const Exec&, Matrix<Scalar>, Matrix<int>, int*);
 template void getrs(const Exec&, Op, Matrix<const Scalar>, Matrix<const int>, Matrix<Scalar>, const int*);
 

@@ -66,6 +66,16 @@ std::array<Exec, 2> two_instances() {
   return {Exec(), Exec()};
 }
 
+/// Up to four, on all the devices that there are. They are kept, since making them is slow.
+template <class Exec>
+std::vector<Exec> some_instances(int count) {
+  static std::vector<Exec> kept = [] {
+    Kokkos::push_finalize_hook([] { kept.clear(); });
+    return instances<Exec>(4);
+  }();
+  return {kept.begin(), kept.begin() + count};
+}
+
 /// Whether `call` throws a gabbro::Error with exactly this message.
 template <class Call>
 testing::AssertionResult refuses(const Call& call, const std::string& message) {

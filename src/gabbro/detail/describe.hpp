@@ -87,19 +87,25 @@ Number<R> norm_argument(const char* routine, const Size& anorm) {
                 ": the scalar must be float, double or Kokkos::complex of either, and be among the " \
                 "GABBRO_PRECISIONS of this build")
 
-#define GABBRO_REQUIRE_INPUT(routine, name, Exec, View, T, least_rank, most_rank, ranks) \
-  static_assert(::gabbro::detail::ViewTraits<View>::rank >= least_rank &&                \
-                    ::gabbro::detail::ViewTraits<View>::rank <= most_rank,               \
-                "gabbro::" routine ": " name " must be a Kokkos::View of rank " ranks);  \
-  static_assert(std::is_same_v<::gabbro::detail::ScalarOf<View>, T>,                     \
-                "gabbro::" routine ": " name                                             \
-                " has the wrong value type: matrices share "                             \
-                "one scalar type, and info is int");                                     \
-  static_assert(::gabbro::detail::ViewTraits<View>::template reachable<Exec>,            \
+#define GABBRO_REQUIRE_TYPE(routine, name, View, T, least_rank, most_rank, ranks)       \
+  static_assert(::gabbro::detail::ViewTraits<View>::rank >= least_rank &&               \
+                    ::gabbro::detail::ViewTraits<View>::rank <= most_rank,              \
+                "gabbro::" routine ": " name " must be a Kokkos::View of rank " ranks); \
+  static_assert(std::is_same_v<::gabbro::detail::ScalarOf<View>, T>,                    \
+                "gabbro::" routine ": " name                                            \
+                " has the wrong value type: matrices share "                            \
+                "one scalar type, and info is int")
+
+#define GABBRO_REQUIRE_WRITABLE(routine, name, View)          \
+  static_assert(::gabbro::detail::ViewTraits<View>::writable, \
+                "gabbro::" routine ": " name " is written, so it must not be a View of const")
+
+#define GABBRO_REQUIRE_INPUT(routine, name, Exec, View, ...)                  \
+  GABBRO_REQUIRE_TYPE(routine, name, View, __VA_ARGS__);                      \
+  static_assert(::gabbro::detail::ViewTraits<View>::template reachable<Exec>, \
                 "gabbro::" routine ": " name " is in a memory space that exec cannot reach")
 
 #define GABBRO_REQUIRE_OUTPUT(routine, name, Exec, View, ...)   \
   GABBRO_REQUIRE_INPUT(routine, name, Exec, View, __VA_ARGS__); \
-  static_assert(::gabbro::detail::ViewTraits<View>::writable,   \
-                "gabbro::" routine ": " name " is written, so it must not be a View of const")
+  GABBRO_REQUIRE_WRITABLE(routine, name, View)
 // NOLINTEND(bugprone-macro-parentheses)

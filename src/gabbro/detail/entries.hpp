@@ -68,6 +68,14 @@ void potrs(const Space& exec, Uplo uplo, Matrix<const T> a, Matrix<T> b, const i
 template <class Space, class T>
 void posv(const Space& exec, Uplo uplo, Matrix<T> a, Matrix<T> b, int* info);
 
+/// A -= L L1^H in a lower trapezoid, where L1 is as many of L's rows as A has columns.
+template <class Space, class T>
+void cholesky_update(const Space& exec, Matrix<const T> l, Matrix<T> a);
+
+/// Factors a lower trapezoid that starts at column `origin` of its matrix. Sets info only if that is still 0.
+template <class Space, class T>
+void cholesky_columns(const Space& exec, Matrix<T> a, Index origin, int* info);
+
 template <class Space, class T>
 void potri(const Space& exec, Uplo uplo, Matrix<T> a, int* info);
 
@@ -78,6 +86,14 @@ void hegst(const Space& exec, int itype, Uplo uplo, Matrix<T> a, Matrix<const T>
 
 template <class Space, class T>
 void getrf(const Space& exec, Matrix<T> a, Matrix<int> pivots, int* info);
+
+/// Eliminates in B with the columns of a unit lower trapezoid. B's rows have been swapped already.
+template <class Space, class T>
+void lu_update(const Space& exec, Matrix<const T> l, Matrix<T> b);
+
+/// getrf, when it has been done for the columns before `first`. Sets info only if that is still 0.
+template <class Space, class T>
+void getrf_from(const Space& exec, Matrix<T> a, Index first, Matrix<int> pivots, int* info);
 
 template <class Space, class T>
 void getrs(const Space& exec, Op op, Matrix<const T> a, Matrix<const int> pivots, Matrix<T> b,
@@ -177,6 +193,10 @@ Result awaited(const Space& exec, const Queue& queue) {
 
 template <class Space>
 void release_workspace(const Space& exec);
+
+/// On the host: makes sure that trsm, potrf and getrf up to this order will not allocate.
+template <class Space>
+void reserve_workspace(const Space& exec, Index order);
 
 template <class Space>
 std::string backend_summary();

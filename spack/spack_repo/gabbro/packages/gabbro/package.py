@@ -38,6 +38,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
     variant("vendor_blas", default=True, description="Give large products to cuBLAS or rocBLAS, and the host's BLAS")
     variant("tester", default=True, description="Build gabbro-tester, which times and checks each routine")
     variant("sparse", default=False, description="Build gabbro::sparse and gabbro-solve, on Kokkos Kernels")
+    variant("mpi", default=False, description="Build gabbro::mpi, for block-cyclic matrices on several nodes")
     variant("precisions", default="s,d,c,z", values=("s", "d", "c", "z"), multi=True, description="The scalars")
 
     depends_on("cxx", type="build")
@@ -66,6 +67,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("nlohmann-json", type="build", when=program)
     depends_on("kokkos-kernels@3.4.01:", when="+sparse")
     depends_on("zlib-api", when="+sparse")
+    depends_on("mpi@3:", when="+mpi")
     depends_on("rocblas", when="+rocm+tester")
     depends_on("rocsolver", when="+rocm+tester")
 
@@ -100,10 +102,14 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
             self.define_from_variant("GABBRO_BUILD_TESTER", "tester"),
             self.define_from_variant("GABBRO_BUILD_SPARSE", "sparse"),
             self.define_from_variant("GABBRO_BUILD_SOLVE", "sparse"),
+            self.define_from_variant("GABBRO_BUILD_MPI", "mpi"),
+            self.define("GABBRO_SCALAPACK", False),  # The tester would take any that it found as a peer.
             self.define("GABBRO_BUILD_EXAMPLES", False),
             self.define("GABBRO_BUILD_TESTS", False),
             self.define("GABBRO_NATIVE", False),  # The target is Spack's to choose.
         ]
+        if self.spec.satisfies("+mpi"):
+            args.append(self.define("MPI_CXX_COMPILER", self.spec["mpi"].mpicxx))
         for package in ("blas", "lapack"):
             if package in self.spec:
                 args.append(self.define(f"{package.upper()}_LIBRARIES", self.spec[package].libs.joined(";")))

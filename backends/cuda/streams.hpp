@@ -1,0 +1,50 @@
+// Streams and events of the CUDA runtime. Each call returns null, or what went wrong.
+#pragma once
+
+#include <cuda/runtime.hpp>
+
+namespace gabbro::runtime {
+
+using Event = cudaEvent_t;
+
+inline const char* create(Stream& stream) {
+  return failure(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+}
+inline const char* create(Event& event) {
+  return failure(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+}
+inline const char* destroy(Stream stream) { return failure(cudaStreamDestroy(stream)); }
+inline const char* destroy(Event event) { return failure(cudaEventDestroy(event)); }
+
+inline const char* record(Event event, Stream stream) { return failure(cudaEventRecord(event, stream)); }
+inline const char* await(Event event) { return failure(cudaEventSynchronize(event)); }
+inline const char* follow(Event event, Stream stream) {
+  return failure(cudaStreamWaitEvent(stream, event, 0));
+}
+
+template <void (*Function)(void*)>
+const char* call_on_host(void* argument, Stream stream) {
+  return failure(cudaLaunchHostFunc(stream, Function, argument));
+}
+
+inline const char* copy_bytes(void* to, const void* from, std::size_t bytes, Stream stream) {
+  return failure(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+}
+/// Neither device need be able to read the other's memory.
+inline const char* copy_between(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
+                                Stream stream) {
+  return failure(cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, stream));
+}
+
+inline bool is_pinned(const void* address) {
+  cudaPointerAttributes attributes{};
+  return failure(cudaPointerGetAttributes(&attributes, address)) == nullptr &&
+         attributes.type == cudaMemoryTypeHost;
+}
+
+inline int device_count() {
+  int count = 0;
+  return failure(cudaGetDeviceCount(&count)) == nullptr ? count : 0;
+}
+
+}  // namespace gabbro::runtime

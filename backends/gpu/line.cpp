@@ -1,0 +1,129 @@
+// A Line is a stream, and its marks are events.
+#include <array>
+#include <climits>
+#include <gabbro/detail/spread.hpp>
+#include <schedule/line.hpp>
+#include <streams.hpp>
+
+namespace gabbro::detail {
+namespace GABBRO_BACKEND {
+namespace {
+
+void check(const char* failure) {
+  if (failure != nullptr) throw Error(std::string("the device failed: ") + failure);
+}
+
+/// A stream or an event.
+template <class Handle>
+class Owned {
+ public:
+  Owned() = default;
+  ~Owned() {
+    if (handle_ != nullptr) runtime::destroy(handle_);
+  }
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+
+  Handle create() { return check(runtime::create(handle_)), handle_; }
+  Handle get() const { return handle_; }
+
+ private:
+  Handle handle_ = nullptr;
+};
+
+void run_copy(void* copy) { (*static_cast<HostCopy*>(copy))(); }
+
+}  // namespace
+
+struct Line::State {
+  int device;
+  runtime::Stream stream;
+  Owned<runtime::Stream> new_stream;
+  std::array<Owned<runtime::Event>, marks> events;
+};
+
+Line::Line(const Exec& exec, bool is_new) : state_(std::make_unique<State>()) {
+  state_->device = backend::queue_of(exec).device;
+  const runtime::OnDevice scope(state_->device);
+  state_->stream = is_new ? state_->new_stream.create() : runtime::stream_of(exec);
+  for (auto& event : state_->events) event.create();
+}
+
+Line::~Line() = default;
+
+// An instance's stream may be a device's null or per-thread one, which means that of the current device.
+
+void Line::set(int mark) {
+  const runtime::OnDevice scope(state_->device);
+  check(runtime::record(state_->events[mark].get(), state_->stream));
+}
+
+void Line::follow(const Line& other, int mark) {
+  const runtime::OnDevice scope(state_->device);
+  check(runtime::follow(other.state_->events[mark].get(), state_->stream));
+}
+
+void Line::await(int mark) const { check(runtime::await(state_->events[mark].get())); }
+
+void Line::copy(const Bytes& from, const Bytes& to) {
+  const runtime::OnDevice scope(state_->device);
+  if (from.is_dense() && to.is_dense())
+    return check(runtime::copy_bytes(to.data, from.data, to.size(), state_->stream));
+  if (std::max(from.col_stride, to.col_stride) <= INT_MAX) {
+    return check(runtime::copy_lines(to.data, to.col_stride, from.data, from.col_stride, to.column_bytes(),
+                                     to.cols, state_->stream));
+  }
+  for (Index j = 0; j < to.cols; ++j)
+    check(runtime::copy_bytes(to.address(0, j), from.address(0, j), to.column_bytes(), state_->stream));
+}
+
+void Line::copy_from(const Line& other, const Bytes& from, const Bytes& to) {
+  const runtime::OnDevice scope(state_->device);
+  check(runtime::copy_between(to.data, state_->device, from.data, other.state_->device, to.size(),
+                              state_->stream));
+}
+
+void Line::run(HostCopy& copy) {
+  const runtime::OnDevice scope(state_->device);
+  check(runtime::call_on_host<run_copy>(&copy, state_->stream));
+}
+
+bool moves_directly(const Bytes& a) {
+  return a.has_dense_columns() && runtime::is_pinned(a.data) &&
+         runtime::is_pinned(a.address(a.rows - 1, a.cols - 1));
+}
+
+Memory allocate_pinned(Index bytes) {
+  return allocate_in<Kokkos::SharedHostPinnedSpace>(
+      Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("gabbro::station::pinned")), bytes);
+}
+
+Index spare_bytes(const Exec& exec) {
+  const runtime::OnDevice scope(backend::queue_of(exec).device);
+  const auto free = static_cast<Index>(runtime::free_bytes());
+  return free - least(free / 2, Index{1} << 30);
+}
+
+std::shared_ptr<void> remember_device() {
+  return std::make_shared<runtime::OnDevice>(runtime::current_device());
+}
+
+}  // namespace GABBRO_BACKEND
+
+template <class Space>
+std::vector<Space> make_instances(int count) {
+  const int devices = runtime::device_count(), first = backend::queue_of(Space()).device;
+  std::vector<Space> instances;
+  for (int i = 0; i < (count > 0 ? count : devices); ++i) {
+    const runtime::OnDevice scope((first + i) % devices);
+    // Only partition_space makes an instance that owns its stream. It needs another to say on which device.
+    Owned<runtime::Stream> stream;
+    instances.push_back(
+        Kokkos::Experimental::partition_space(Space(stream.create()), std::vector<int>{1})[0]);
+  }
+  return instances;
+}
+
+template std::vector<Exec> make_instances(int);
+
+}  // namespace gabbro::detail

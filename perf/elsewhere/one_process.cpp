@@ -1,0 +1,202 @@
+// --offload and --ngpu.
+#include "../memory.hpp"
+#include "task.hpp"
+
+namespace gabbro::tester {
+namespace {
+
+#if GABBRO_HAS_GPU
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
+/// Lives until Kokkos finalizes.
+template <class Value>
+Value& kept() {
+  static Value value = (Kokkos::push_finalize_hook([] { value = {}; }), Value());
+  return value;
+}
+
+std::vector<Exec> instances_for(const Options& options) {
+  if (!options.ngpu) return {Exec()};
+  auto& all = kept<std::map<int, std::vector<Exec>>>();
+  if (all.count(*options.ngpu) == 0) all[*options.ngpu] = instances(*options.ngpu);
+  return all[*options.ngpu];
+}
+
+/// Pinning takes longer than a trial, so each operand's place is kept for the next.
+template <class Space>
+char* host_room(std::size_t operand, std::size_t bytes) {
+  auto& room = kept<std::array<Kokkos::View<char*, Space>, 3>>()[operand];
+  if (room.size() < bytes) {
+    room = {};
+    memory::require<Kokkos::DefaultHostExecutionSpace>(static_cast<double>(bytes));
+    room = Kokkos::View<char*, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("host")),
+                                      bytes);
+  }
+  return room.data();
+}
+
+/// An operand in host memory, in the same layout.
+template <class T>
+class OnHost {
+ public:
+  OnHost(Operand<T>& operand, std::size_t number, bool is_pinned)
+      : operand_(operand), there_(span_of(operand.result().first)) {
+    const std::size_t bytes = there_.size() * sizeof(T);
+    char* const room =
+        is_pinned ? host_room<PinnedSpace>(number, bytes) : host_room<Kokkos::HostSpace>(number, bytes);
+    here_ = decltype(here_)(reinterpret_cast<T*>(room), there_.size());
+  }
+
+  auto view() const {
+    return Kokkos::View<T**, Kokkos::LayoutStride, Kokkos::HostSpace>(here_.data(), operand_.view().layout());
+  }
+  ColumnMajor<T> column_major() const {
+    auto a = operand_.on_device();
+    return a.data = here_.data(), a;
+  }
+
+  void restore() const { operand_.restore(Operand<T>::Copy::Gabbro), from_device(); }
+  void to_device() const { Kokkos::deep_copy(Exec(), there_, here_); }
+  void from_device() const { Kokkos::deep_copy(Exec(), here_, there_); }
+
+ private:
+  Operand<T>& operand_;
+  Kokkos::View<T*, Exec::memory_space> there_;
+  Kokkos::View<T*, Kokkos::HostSpace> here_;
+};
+
+template <class T>
+std::vector<OnHost<T>> on_host(const Task<T>& task, bool is_pinned) {
+  std::vector<OnHost<T>> copies;
+  copies.reserve(task.operands.size());
+  for (auto* operand : task.operands) copies.emplace_back(*operand, copies.size(), is_pinned);
+  return copies;
+}
+
+/// For trsm, the vendor's own routine for host matrices. Otherwise copy in, solve, and copy out.
+template <class T>
+vendor::Call vendor_call(Trial<T>& trial, const Task<T>& task, const std::vector<OnHost<T>>& copies,
+                         const std::function<void()>& restore) {
+  using Peer = vendor::Peer<T>;
+  const Options& o = trial.options;
+  if (o.layout(false) != Layout::ColumnMajor) return {};
+  if (task.verb == Verb::Trsm) {
+    vendor::Call best;
+    double shortest = HUGE_VAL;
+    for (const int block : {2048, 4096, 8192}) {
+      auto call = Peer::trsm_from_host(o.side, o.uplo, o.op_a, o.diag, task.alpha, copies[0].column_major(),
+                                       copies[1].column_major(), block);
+      if (!call) return call;
+      call();
+      if (const double time = trial.seconds(restore, call); time < shortest) shortest = time, best = call;
+    }
+    return best;
+  }
+  const auto a = task.operands.front()->on_device(), b = task.operands.back()->on_device();
+  int* const pivots = task.pivots.data();
+  const vendor::Call solve =
+      task.verb == Verb::Potrf   ? Peer::potrf(o.uplo, a)
+      : task.verb == Verb::Potrs ? Peer::potrs(o.uplo, a, b)
+      : task.verb == Verb::Posv  ? vendor::both(Peer::potrf(o.uplo, a), Peer::potrs(o.uplo, a, b))
+      : task.verb == Verb::Getrf
+          ? Peer::getrf(a, pivots)
+          : vendor::both(Peer::getrf(a, pivots), Peer::getrs(Op::NoTrans, a, pivots, b));
+  return [solve, &copies, first_written = task.verb == Verb::Potrs ? 1U : 0U] {
+    for (const auto& copy : copies) copy.to_device();
+    solve();
+    for (std::size_t c = first_written; c < copies.size(); ++c) copies[c].from_device();
+  };
+}
+
+}  // namespace
+
+template <class T>
+void time_offload(Trial<T>& trial, const Task<T>& task) {
+  const Options& o = trial.options;
+  const auto on = instances_for(o);
+  const auto copies = on_host(task, !o.pageable);
+  const auto a = copies.front().view(), b = copies.back().view();
+  const auto ipiv = Kokkos::create_mirror_view(Kokkos::HostSpace(), task.pivots);
+  const auto pivots = Kokkos::View<int*, Kokkos::HostSpace>(ipiv.data(), ipiv.size());
+  const auto restore = [&] {
+    for (const auto& copy : copies) copy.restore();
+  };
+  const auto call = [&](std::size_t budget) {
+    const offload::Options options{budget, o.nb.value_or(0)};
+    switch (task.verb) {
+      case Verb::Potrf:
+        return offload::potrf(on, o.uplo, a, options);
+      case Verb::Potrs:
+        return offload::potrs(on, o.uplo, a, b, options);
+      case Verb::Posv:
+        return offload::posv(on, o.uplo, a, b, options);
+      case Verb::Getrf:
+        return offload::getrf(on, a, pivots, options);
+      case Verb::Gesv:
+        return offload::gesv(on, a, pivots, b, options);
+      default:
+        return offload::trsm(on, o.side, o.uplo, o.op_a, o.diag, task.alpha, a, b, options);
+    }
+  };
+
+  offload::Result result;
+  trial.row.time =
+      trial.median_time(restore, [&] { result = call(o.memory_budget.value_or(offload::no_budget)); });
+  trial.row.info = result.info, trial.row.received_bytes = result.uploaded_bytes;
+  trial.row.settings.emplace_back("offload", o.pageable ? "pageable" : "pinned");
+  trial.row.settings.emplace_back("instances", std::to_string(on.size()));
+  if (result.finished_on_host)
+    std::fputs("gabbro-tester: the host finished this, for lack of device memory\n", stderr);
+  for (const auto& copy : copies) copy.to_device();
+  Kokkos::deep_copy(task.pivots, ipiv);
+  if (o.check) trial.row.residual = task.residual();
+
+  if (o.memory_budget)
+    trial.row.peers.emplace_back("in_core", trial.median_time(restore, [&] { call(offload::no_budget); }));
+  if constexpr (vendor::exists) {
+    if (!o.vendor) return;
+    const vendor::Call peer = vendor_call(trial, task, copies, restore);
+    trial.row.peers.emplace_back("vendor", peer ? trial.median_time(restore, peer) : std::nan(""));
+  }
+}
+
+template <class T>
+void time_multi(Trial<T>& trial, const Task<T>& task) {
+  const Options& o = trial.options;
+  const auto on = instances_for(o);
+  const auto copies = on_host(task, !o.pageable);
+  std::vector<multi::Matrix<T>> dealt;
+  for (const auto& copy : copies) {
+    copy.restore();
+    dealt.emplace_back(on, copy.view().extent(0), copy.view().extent(1),
+                       o.by_rows ? multi::Deal::Rows : multi::Deal::Columns, o.nb.value_or(512));
+  }
+  const auto restore = [&] {
+    Kokkos::fence();
+    for (std::size_t c = 0; c < copies.size(); ++c) multi::scatter(on, copies[c].view(), dealt[c]);
+  };
+  const auto &a = dealt.front(), &b = dealt.back();
+  trial.row.time = trial.median_time(restore, [&] {
+    if (task.verb == Verb::Potrf) trial.row.info = multi::potrf(on, o.uplo, a);
+    if (task.verb == Verb::Posv) trial.row.info = multi::posv(on, o.uplo, a, b);
+    if (task.verb == Verb::Potrs) multi::potrs(on, o.uplo, a, b);
+    if (task.verb == Verb::Trsm) multi::trsm(on, o.side, o.uplo, o.op_a, o.diag, task.alpha, a, b);
+  });
+  trial.row.settings.emplace_back("instances", std::to_string(on.size()));
+  for (std::size_t c = 0; c < copies.size(); ++c)
+    multi::gather(on, dealt[c], copies[c].view()), copies[c].to_device();
+  if (o.check) trial.row.residual = task.residual();
+  trial.time_peer("single", task.on_one_device);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define INSTANTIATE(T)                                   \
+  template void time_offload(Trial<T>&, const Task<T>&); \
+  template void time_multi(Trial<T>&, const Task<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::tester

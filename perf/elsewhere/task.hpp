@@ -1,0 +1,61 @@
+// Running a routine as --offload, --ngpu or --grid ask. The operands are still made and checked on the
+// device.
+#pragma once
+
+#include "../trial.hpp"
+
+namespace gabbro::tester {
+
+enum class Verb { Potrf, Potrs, Posv, Trsm, Gemm, Getrf, Gesv };
+
+template <class T>
+struct Task {
+  Verb verb;
+  std::vector<Operand<T>*> operands;  ///< in the routine's order
+  std::function<void()> on_one_device;
+  std::function<double()> residual;
+  T alpha = T(1), beta = T(0);
+  PivotRows pivots{};
+};
+
+template <class T>
+void time_offload(Trial<T>& trial, const Task<T>& task);
+template <class T>
+void time_multi(Trial<T>& trial, const Task<T>& task);
+template <class T>
+void time_grid(Trial<T>& trial, const Task<T>& task);
+
+/// Times and checks Gabbro's call. Returns whether that was the plain one, whose peers the caller times.
+template <class T>
+bool time_where_asked(Trial<T>& trial, const Task<T>& task) {
+  const Options& o = trial.options;
+  if (o.offload) return time_offload(trial, task), false;
+  if (o.ngpu) return time_multi(trial, task), false;
+  if constexpr (GABBRO_HAS_MPI != 0) {
+    if (o.grid) return time_grid(trial, task), false;
+  }
+  return trial.time(task.on_one_device, task.residual), true;
+}
+
+/// Everything from a matrix's first element to its last.
+template <class T>
+auto span_of(const detail::Matrix<T>& a) {
+  return Kokkos::View<T*, Exec::memory_space>(a.data,
+                                              a.empty() ? 0 : a.address(a.rows - 1, a.cols - 1) + 1 - a.data);
+}
+
+/// MPI runs while this exists, if it is needed.
+class MpiSession {
+ public:
+  explicit MpiSession(bool is_needed);
+  ~MpiSession();
+  MpiSession(const MpiSession&) = delete;
+  MpiSession& operator=(const MpiSession&) = delete;
+
+  int rank = 0;
+
+ private:
+  bool is_running_;
+};
+
+}  // namespace gabbro::tester

@@ -1,0 +1,159 @@
+// Matrices that are dealt over several devices in one process, and solvers for them.
+//
+// `instances` is a list with an execution space instance for each part of the matrices, on that part's
+// device. The other arguments are those of the routine of the same name, and it makes the same promises. The
+// operands of a call may be dealt in different ways. Every call waits, and leaves the current device as it
+// was.
+#pragma once
+
+#include <gabbro/offload.hpp>
+
+namespace gabbro::multi {
+
+enum class Deal { Rows, Columns };
+
+/// Block b of its rows, or its columns, lies in part b % parts(). Like a View, a copy shares the elements.
+template <class T, class Exec = Kokkos::DefaultExecutionSpace>
+class Matrix {
+  GABBRO_REQUIRE_BUILT("multi::Matrix", Exec, T);
+  using Storage = Kokkos::View<T**, Kokkos::LayoutLeft, typename Exec::memory_space>;
+
+ public:
+  using Scalar = T;
+
+  /// Allocates a matrix of zeros, with a part on each instance's device.
+  template <class Instances>
+  Matrix(const Instances& instances, Index rows, Index cols, Deal deal, Index block = 512)
+      : deal_(deal), block_(block) {
+    const std::vector<Exec> list = detail::listed("multi::Matrix", instances);
+    detail::check_dealing(rows, cols, static_cast<int>(deal), block);
+    const int count = static_cast<int>(list.size());
+    const Index size = detail::least(block, detail::most<Index>(detail::most(rows, cols), 1));
+    const auto axis = [&](Index extent, bool is_dealt) {
+      return detail::Dealing{extent, size, is_dealt ? 0 : 1, is_dealt ? count : 1};
+    };
+    rows_ = axis(rows, deal == Deal::Rows), cols_ = axis(cols, deal == Deal::Columns);
+    devices_ = detail::devices_of(list);
+    detail::keeping_device<Exec>([&] {
+      for (int p = 0; p < count; ++p) {
+        storage_.emplace_back(Kokkos::view_alloc(list[p], std::string("gabbro::multi::Matrix")),
+                              detail::round_up(held(rows_, p), 4), held(cols_, p));
+        list[p].fence();
+      }
+    });
+  }
+
+  Index rows() const { return rows_.extent; }
+  Index cols() const { return cols_.extent; }
+  Deal deal() const { return deal_; }
+  Index block() const { return block_; }
+  int parts() const { return static_cast<int>(storage_.size()); }
+
+  /// The blocks that part p holds, packed in order, as a column-major View on its device. It may be empty.
+  auto part(int p) const {
+    detail::check_part(p, storage_.size());
+    return Kokkos::subview(storage_[p], std::pair<Index, Index>(0, held(rows_, p)), Kokkos::ALL);
+  }
+
+  /// Which of the matrix's rows, or columns, is the given one of part p.
+  Index global_index(int p, Index local) const {
+    return (deal_ == Deal::Rows ? rows_ : cols_).global(p, local);
+  }
+
+  /// For Gabbro's own calls.
+  detail::Cyclic<T> describe(const detail::Places<Exec>& places, const char* name) const {
+    detail::check_devices(places.routine, name, devices_, detail::devices_of(places.instances));
+    detail::Cyclic<T> result{rows_, cols_, {}};
+    for (int p = 0; p < parts(); ++p) {
+      const auto ld = static_cast<Index>(storage_[p].extent(0));
+      result.parts.push_back({storage_[p].data(), held(rows_, p), held(cols_, p), 1, ld});
+    }
+    return result;
+  }
+
+ private:
+  static Index held(const detail::Dealing& axis, int p) { return axis.held(p % axis.places); }
+
+  Deal deal_;
+  Index block_;
+  detail::Dealing rows_, cols_;
+  std::vector<int> devices_;
+  std::vector<Storage> storage_;
+};
+
+}  // namespace gabbro::multi
+
+namespace gabbro::detail {
+
+template <class Exec, class Instances>
+Places<Exec> places_of(const char* routine, const Instances& instances) {
+  static_assert(std::is_same_v<ExecOf<Instances>, Exec>,
+                "gabbro::multi: the instances must be of the matrix's execution space");
+  return {routine, listed(routine, instances)};
+}
+
+}  // namespace gabbro::detail
+
+namespace gabbro::multi {
+
+/// Copies a host View of the same extents, or a vector as one column, into B.
+template <class Instances, class AView, class T, class Exec>
+void scatter(const Instances& instances, const AView& A, const Matrix<T, Exec>& B) {
+  GABBRO_REQUIRE_ON_HOST("multi::scatter", "A", AView, T, 1, 2, "1 or 2");
+  const auto places = detail::places_of<Exec>("multi::scatter", instances);
+  const auto a = detail::describe(A);
+  const auto b = B.describe(places, "B");
+  detail::check_alike(places.routine, detail::Argument("A", a), b.argument("B"));
+  detail::grid_copy(places, {const_cast<T*>(a.data), a.rows, a.cols, a.row_stride, a.col_stride}, b, true);
+}
+
+/// Copies A into a host View.
+template <class Instances, class T, class Exec, class BView>
+void gather(const Instances& instances, const Matrix<T, Exec>& A, const BView& B) {
+  GABBRO_REQUIRE_WRITTEN_ON_HOST("multi::gather", "B", BView, T, 1, 2, "1 or 2");
+  const auto places = detail::places_of<Exec>("multi::gather", instances);
+  const auto a = A.describe(places, "A");
+  const auto b = detail::describe(B);
+  detail::check_alike(places.routine, a.argument("A"), detail::Argument("B", b));
+  detail::grid_copy(places, b, a, false);
+}
+
+/// Factors A = L L^H or A = U^H U in place, and returns info.
+template <class Instances, class T, class Exec>
+[[nodiscard]] int potrf(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A) {
+  const auto places = detail::places_of<Exec>("multi::potrf", instances);
+  const auto a = A.describe(places, "A");
+  detail::check_triangle(places.routine, uplo, a.argument("A"));
+  return detail::grid_posv(places, uplo, a, {});
+}
+
+/// Overwrites B with the X that solves A X = B, given potrf's factor.
+template <class Instances, class T, class Exec>
+void potrs(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A, const Matrix<T, Exec>& B) {
+  const auto places = detail::places_of<Exec>("multi::potrs", instances);
+  const auto a = A.describe(places, "A"), b = B.describe(places, "B");
+  detail::check_system(places.routine, uplo, a.argument("A"), b.argument("B"));
+  detail::grid_potrs(places, uplo, a.as_input(), b);
+}
+
+/// Solves A X = B: potrf, then potrs. Returns info; unless that is 0, B is left as it was.
+template <class Instances, class T, class Exec>
+[[nodiscard]] int posv(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A,
+                       const Matrix<T, Exec>& B) {
+  const auto places = detail::places_of<Exec>("multi::posv", instances);
+  const auto a = A.describe(places, "A"), b = B.describe(places, "B");
+  detail::check_system(places.routine, uplo, a.argument("A"), b.argument("B"));
+  return detail::grid_posv(places, uplo, a, b);
+}
+
+/// Overwrites B with the X that solves op(A) X = alpha B (Side::Left) or X op(A) = alpha B (Side::Right).
+template <class Instances, class T, class Exec>
+void trsm(const Instances& instances, Side side, Uplo uplo, Op op, Diag diag,
+          typename Matrix<T, Exec>::Scalar alpha, const Matrix<T, Exec>& A, const Matrix<T, Exec>& B) {
+  const auto places = detail::places_of<Exec>("multi::trsm", instances);
+  const auto a = A.describe(places, "A"), b = B.describe(places, "B");
+  detail::check_trsm(places.routine, side, uplo, op, diag, a.argument("A"), b.argument("B"));
+  detail::grid_trsm(places, side, uplo, op, diag, alpha, a.as_input(), b);
+}
+
+}  // namespace gabbro::multi

@@ -1,0 +1,93 @@
+// The places that matrices are dealt over, and the one way in which they communicate: a broadcast.
+//
+// An algorithm loops over the places of its own process: one MPI rank, or all the instances of a list. A
+// kernel reads only the memory of its own place.
+#pragma once
+
+#include <functional>
+#include <gabbro/detail/spread.hpp>
+#include <schedule/steps.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+/// The indices from `begin` up to `end`.
+struct Range {
+  Index begin, end;
+  Index size() const { return end - begin; }
+};
+
+struct Place {
+  Station& station;
+  std::size_t index;  ///< among a matrix's parts
+  std::array<int, 2> coordinates;
+  int* info = nullptr;
+  Arena arena{};  ///< for the panels of this step
+
+  int along(const Dealing& axis) const { return coordinates[axis.dimension]; }
+  bool holds(const Dealing& axis, Index i) const { return axis.owner(i) == along(axis); }
+  Range local(const Dealing& axis, Range range) const {
+    return {axis.held(along(axis), range.begin), axis.held(along(axis), range.end)};
+  }
+  /// Its share of a block of A.
+  template <class T>
+  Matrix<T> part(const Cyclic<T>& a, Range rows, Range cols) const {
+    const Range down = local(a.rows, rows), across = local(a.cols, cols);
+    return a.parts[index].block(down.begin, across.begin, down.size(), across.size());
+  }
+};
+
+/// One for each place of this process.
+template <class Value>
+using Each = std::vector<Value>;
+
+struct Message {
+  int root;
+  Bytes data;  ///< dense, and in the place's arena
+};
+
+/// The look-ahead is this: a step does at once only the updating that the next one waits for, and defers the
+/// rest. That is then done in slices, one behind each of the next step's broadcasts.
+class PlaceGrid {
+ public:
+  /// `step_bytes` are what the arena must hold. If one process cannot have them, all throw.
+  PlaceGrid(const Places<Exec>& given, Index step_bytes);
+
+  std::vector<Place> places;
+
+  /// Every place of a line along `dimension` lists the same roots and sizes.
+  void broadcast(int dimension, const Each<std::vector<Message>>& messages);
+
+  /// Does what is left of the deferred work. Each step calls it before it updates anything.
+  void catch_up();
+
+  /// Ends a step, and empties the arena of the one before. Later calls work(from, to) on fractions of 1.
+  void defer(std::function<void(double, double)> work);
+
+  /// Waits for everything, and returns the first failure in the places' infos. Throws on all processes if a
+  /// step failed on one.
+  int finish();
+
+ private:
+  void do_slice();
+  void agree();
+  void broadcast_between_processes(int dimension, const std::vector<Message>& messages);
+
+  const char* routine_;
+  Network* network_;
+  Schedule schedule_;
+  Each<std::array<Arena, 2>> arenas_;
+  char *room_ = nullptr, *pinned_twin_ = nullptr;
+  Index steps_ = 0;
+  std::function<void(double, double)> deferred_;
+  int slices_ = 0, slices_done_ = 0, broadcasts_ = 0;
+};
+
+/// The rows between two fractions of a matrix's height.
+inline Range slice_of(Index rows, double from, double to) {
+  const auto at = [&](double part) {
+    return least(round_up(static_cast<Index>(part * static_cast<double>(rows)), 128), rows);
+  };
+  return {at(from), at(to)};
+}
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

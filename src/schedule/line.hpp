@@ -1,0 +1,59 @@
+// What a backend supplies for moving matrices. backends/gpu/line.cpp and backends/host/line.cpp implement it.
+#pragma once
+
+#include <backend.hpp>
+#include <memory>
+#include <schedule/bytes.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+/// Work that runs in order, and beside that of other Lines. Once made it allocates nothing, and it throws
+/// only if the device is lost.
+class Line {
+ public:
+  static constexpr int marks = 128;
+
+  /// The instance's own queue, or a new one on its device.
+  Line(const Exec& exec, bool is_new);
+  ~Line();
+  Line(const Line&) = delete;
+  Line& operator=(const Line&) = delete;
+
+  /// Moves one of the marks to the end of what has been queued.
+  void set(int mark);
+  /// What is queued from now on waits until the other Line has passed the present place of that mark.
+  void follow(const Line& other, int mark);
+  /// The calling thread waits for the same.
+  void await(int mark) const;
+
+  /// Both have dense columns, and one on the host is pinned.
+  void copy(const Bytes& from, const Bytes& to);
+  /// Both are dense, and `from` is on the other Line's device.
+  void copy_from(const Line& other, const Bytes& from, const Bytes& to);
+  /// The copy must outlive its turn.
+  void run(HostCopy& copy);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Whether Line::copy takes this host matrix as it is.
+bool moves_directly(const Bytes& a);
+
+using Memory = std::shared_ptr<char>;
+Memory allocate_pinned(Index bytes);
+
+/// What may be taken on an instance's device, leaving enough for the workspace and for loading kernels.
+Index spare_bytes(const Exec& exec);
+
+/// Makes the calling thread's current device current again when it is dropped.
+std::shared_ptr<void> remember_device();
+
+template <class Space, class Properties>
+Memory allocate_in(const Properties& properties, Index bytes) {
+  const auto view = std::make_shared<Kokkos::View<char*, Space>>(properties, bytes);
+  return {view, view->data()};
+}
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

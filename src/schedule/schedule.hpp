@@ -1,0 +1,120 @@
+// Kernels and transfers on several instances, in the order that their matrices demand.
+//
+// An algorithm is written as if each step had finished before the next. The Schedule notes what each reads
+// and writes, puts it on the Line for its kind, and makes that wait for just the earlier steps that it
+// conflicts with. So transfers overlap the computing wherever they can, and no algorithm handles an event.
+#pragma once
+
+#include <array>
+#include <core/workspace.hpp>
+#include <deque>
+#include <exception>
+#include <gabbro/detail/entries.hpp>
+#include <schedule/line.hpp>
+#include <vector>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+using Accesses = std::array<Access, 3>;
+
+template <class T>
+Access reads(const Matrix<T>& a) {
+  return {Bytes(a), false};
+}
+template <class T>
+Access writes(const Matrix<T>& a) {
+  return {Bytes(a), true};
+}
+
+class Schedule;
+struct Track;
+
+/// An instance with its Lines and its memory.
+class Station {
+ public:
+  Station(Schedule& schedule, const Exec& instance);
+  ~Station();
+  Station(const Station&) = delete;
+  Station& operator=(const Station&) = delete;
+
+  const Exec exec;
+
+  /// Queues the kernels that `launch` does on exec. If that throws, the Schedule is no longer sound.
+  template <class Launch>
+  void compute(const Accesses& accesses, const Launch& launch) {
+    if (!begin_kernels(accesses)) return;
+    std::exception_ptr failure;
+    try {
+      const Workspace workspace(exec);
+      launch();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    end_kernels(failure);
+  }
+
+  // The host's matrix may have any layout. The device's has a unit stride, and runs backwards only where the
+  // host's does. These never fail half-way, short of losing the device.
+  template <class T, class U>
+  void upload(const Matrix<U>& host, const Matrix<T>& device) {
+    transfer(Bytes(host), Bytes(device), true, Band());
+  }
+  template <class T, class U>
+  void download(const Matrix<U>& device, const Matrix<T>& host, Uplo part = Uplo::General) {
+    transfer(Bytes(host), Bytes(device), false, Band::of(part));
+  }
+  void transfer(Bytes host, Bytes device, bool is_upload, Band band);
+
+  /// Waits for a number on the device, even if the Schedule is no longer sound.
+  int read(const int* number);
+
+  /// Copies dense bytes from another Station's memory.
+  void fetch(const Station& other, const Bytes& from, const Bytes& to);
+
+  // Memory on the device, and pinned memory on the host. Growing either loses what it held, and may throw.
+  char* room(Index bytes);
+  char* pinned_room(Index bytes);
+  Index room_bytes() const;
+
+ private:
+  friend class Schedule;
+  bool begin_kernels(const Accesses& accesses);
+  void end_kernels(const std::exception_ptr& failure);
+  void copy(Track& track, const Bytes& from, const Bytes& to);
+  void copy_on_host(Track& track, const HostCopy& copy);
+
+  Schedule& schedule_;
+  std::shared_ptr<Equipment> equipment_;
+};
+
+class Schedule {
+ public:
+  /// Waits for the instances, whose queues may still hold the writing of the inputs.
+  explicit Schedule(const std::vector<Exec>& instances);
+  ~Schedule();
+  Schedule(const Schedule&) = delete;
+  Schedule& operator=(const Schedule&) = delete;
+
+  /// One for each instance. If they could not be equipped there are none, and the Schedule is not sound.
+  std::deque<Station> stations;
+  Index uploaded_bytes = 0, downloaded_bytes = 0;
+
+  /// Once a step has failed to start, the earlier ones are finished and the later ones are dropped.
+  bool is_sound() const { return !failure_; }
+  void fail(const std::exception_ptr& failure);
+  std::string failure() const;
+
+  /// Waits until the calling thread may make this access.
+  void await(const Access& access);
+  /// Waits for everything.
+  void finish();
+
+ private:
+  friend class Station;
+  void begin(Track& track, const Accesses& accesses);
+
+  std::shared_ptr<void> device_ = remember_device();
+  std::exception_ptr failure_;
+};
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

@@ -1,0 +1,44 @@
+// Making Gabbro's allocations fail, and adding up their sizes, through Kokkos Tools.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <string_view>
+
+namespace gabbro::test {
+
+/// Watches the allocations whose labels start with `prefix`, while it exists.
+class Allocations {
+ public:
+  /// Those numbered from `first_failing` to `last_failing` throw. The first is 0.
+  explicit Allocations(std::string_view prefix, int first_failing = 0, int last_failing = -1) {
+    state() = {prefix, first_failing, last_failing};
+    Kokkos::Tools::Experimental::set_allocate_data_callback(
+        [](Kokkos::Profiling::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          State& s = state();
+          if (std::string_view(label).substr(0, s.prefix.size()) != s.prefix) return;
+          const int number = s.count++;
+          if (number >= s.first_failing && number <= s.last_failing) throw std::bad_alloc();
+          s.bytes += static_cast<std::int64_t>(bytes);
+        });
+  }
+  ~Allocations() { Kokkos::Tools::Experimental::set_callbacks({}); }
+  Allocations(const Allocations&) = delete;
+  Allocations& operator=(const Allocations&) = delete;
+
+  int count() const { return state().count; }
+  std::int64_t bytes() const { return state().bytes; }
+
+ private:
+  struct State {
+    std::string_view prefix;
+    int first_failing = 0, last_failing = -1, count = 0;
+    std::int64_t bytes = 0;
+  };
+  static State& state() {
+    static State one;
+    return one;
+  }
+};
+
+}  // namespace gabbro::test
