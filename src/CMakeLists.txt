@@ -22,8 +22,8 @@ set(algorithms
     batched/product_lanes.cpp batched/reflect.cpp batched/routines.cpp batched/solve.cpp batched/solve_lanes.cpp
     batched/swaps.cpp batched/teams.cpp
     blas/gemm.cpp blas/gemv.cpp blas/halves.cpp blas/trsm.cpp blas/trsv.cpp
-    cholesky/cholesky.cpp cholesky/standard_form.cpp grid/blas.cpp grid/cholesky.cpp grid/panels.cpp
-    helpers/add.cpp helpers/norms.cpp
+    cholesky/cholesky.cpp cholesky/standard_form.cpp grid/cholesky.cpp grid/deal.cpp grid/gemm.cpp grid/panels.cpp
+    grid/trsm.cpp helpers/add.cpp helpers/norms.cpp
     inverse/condition.cpp inverse/inverse.cpp ldl/factor.cpp ldl/solve.cpp lu/lu.cpp lu/panel.cpp
     lu/swaps.cpp offload/cholesky.cpp offload/lu.cpp offload/trsm.cpp
     qr/block.cpp qr/least_squares.cpp qr/panel.cpp qr/qr.cpp reduce/bidiagonal.cpp reduce/hessenberg.cpp)

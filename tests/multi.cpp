@@ -61,7 +61,7 @@ TYPED_TEST(Multi, TrsmMatchesTheReference) {
     for (int way = 0; way < 4; ++way) {
       SCOPED_TRACE(testing::Message() << "case " << number << ", turn " << ++turn);
       const TriangularSystem<T> s(number, std::array{61, 9, 150}[turn % 3],
-                                  std::array{1, 40, 17, 0, 30}[turn % 5]);
+                                  std::array{1, 40, 6, 0, 30}[turn % 5]);
       const auto on = some_instances<typename TypeParam::Exec>(1 + turn % 7 % 4);
       const auto a = dealt(on, s.a, deals[way % 2], 16),
                  b = dealt(on, s.b, deals[way / 2], turn % 11 < 4 ? 10 : 16);

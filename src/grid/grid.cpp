@@ -4,9 +4,9 @@
 namespace gabbro::detail {
 namespace GABBRO_BACKEND {
 
-PlaceGrid::PlaceGrid(const Places<Exec>& given, Index step_bytes)
+PlaceGrid::PlaceGrid(const Places<Exec>& given, Index step_bytes, Index kept_bytes)
     : routine_(given.routine), network_(given.network), schedule_(given.instances) {
-  const Index bytes = Arena::bytes_for<int>(1, 1) + 2 * step_bytes;
+  const Index bytes = Arena::bytes_for<int>(1, 1) + kept_bytes + 2 * step_bytes;
   const bool is_alone = network_ == nullptr || (network_->shape[0] == 1 && network_->shape[1] == 1);
   try {
     for (Station& station : schedule_.stations) {
@@ -16,6 +16,7 @@ PlaceGrid::PlaceGrid(const Places<Exec>& given, Index step_bytes)
       places.push_back({station, places.size(), network_ != nullptr ? network_->place : in_column,
                         take_info(station, arena)});
       arenas_.push_back({arena.split(step_bytes), arena.split(step_bytes)});
+      places.back().kept = arena;
       places.back().arena = arenas_.back()[0];
     }
   } catch (const std::exception&) {

@@ -16,11 +16,22 @@ struct Range {
   Index size() const { return end - begin; }
 };
 
+inline Range all_of(const Dealing& axis) { return {0, axis.extent}; }
+
+/// The pieces of an extent that lie within a block of both axes.
+inline std::vector<Range> common_blocks(const Dealing& x, const Dealing& y) {
+  std::vector<Range> blocks;
+  for (Index k = 0; k < x.extent; k = blocks.back().end)
+    blocks.push_back({k, least(x.end_of_block(k), y.end_of_block(k))});
+  return blocks;
+}
+
 struct Place {
   Station& station;
   std::size_t index;  ///< among a matrix's parts
   std::array<int, 2> coordinates;
   int* info = nullptr;
+  Arena kept{};   ///< for the whole call
   Arena arena{};  ///< for the panels of this step
 
   int along(const Dealing& axis) const { return coordinates[axis.dimension]; }
@@ -49,8 +60,8 @@ struct Message {
 /// rest. That is then done in slices, one behind each of the next step's broadcasts.
 class PlaceGrid {
  public:
-  /// `step_bytes` are what the arena must hold. If one process cannot have them, all throw.
-  PlaceGrid(const Places<Exec>& given, Index step_bytes);
+  /// The sizes are those of a place's arenas. If one process cannot have them, all throw.
+  PlaceGrid(const Places<Exec>& given, Index step_bytes, Index kept_bytes = 0);
 
   std::vector<Place> places;
 
@@ -82,12 +93,22 @@ class PlaceGrid {
   int slices_ = 0, slices_done_ = 0, broadcasts_ = 0;
 };
 
-/// The rows between two fractions of a matrix's height.
-inline Range slice_of(Index rows, double from, double to) {
+/// C += alpha L R^T, between two fractions of the height of a place's C.
+template <class T>
+void add_product(Place& place, T alpha, const Matrix<const T>& l, const Matrix<const T>& r,
+                 const Matrix<T>& c, double from, double to) {
   const auto at = [&](double part) {
-    return least(round_up(static_cast<Index>(part * static_cast<double>(rows)), 128), rows);
+    return least(round_up(static_cast<Index>(part * static_cast<double>(c.rows)), 128), c.rows);
   };
-  return {at(from), at(to)};
+  const Index top = at(from), height = at(to) - top;
+  step::gemm(place.station, alpha, l.block(top, 0, height, l.cols), r.transposed(), T(1),
+             c.block(top, 0, height, c.cols));
+}
+
+template <class T>
+void scale(PlaceGrid& grid, T factor, const Cyclic<T>& c) {
+  for (Place& place : grid.places)
+    step::add(place.station, T(0), c.parts[place.index].as_input(), factor, c.parts[place.index]);
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -47,20 +47,6 @@ void copy_runs(Station& station, const Matrix<const T>& from, const Matrix<T>& t
   });
 }
 
-/// Room for some rows of a panel of A, read as A's are.
-template <class T>
-Matrix<T> take_rows(Place& place, const Cyclic<const T>& a, Index rows, Index cols) {
-  auto room = place.arena.matrix<T>(rows, cols, a.by_columns);
-  room.conjugated = a.parts[place.index].conjugated;
-  return room;
-}
-
-template <class T>
-Message message_of(int root, const Matrix<T>& room) {
-  const Index count = room.empty() ? 0 : room.address(room.rows - 1, room.cols - 1) + 1 - room.data;
-  return {root, Bytes::run(Bytes(room).data, count * Index{sizeof(T)})};
-}
-
 /// The piece of a panel that one place of a line sends to the others.
 template <class T>
 struct Piece {
@@ -100,13 +86,8 @@ Each<Matrix<const T>> spread(PlaceGrid& grid, const Cyclic<const T>& a, Range ro
       panel.push_back(own);
       continue;
     }
-    const auto room = take_rows(place, a, own.rows, cols.size());
-    if (!own.empty()) {
-      const auto stored = own.conjugated ? own.conjugate() : own;
-      const auto to = room.conjugated ? room.conjugate() : room;
-      place.station.compute({reads(own), writes(room)},
-                            [&] { assign(place.station.exec, whole(stored), to); });
-    }
+    const auto room = take_rows(place.arena, a, own.rows, cols.size());
+    step::copy(place.station, own, room);
     messages.push_back({message_of(a.cols.owner(cols.begin), room)});
     panel.push_back(room.as_input());
   }
@@ -123,7 +104,7 @@ Each<Matrix<const T>> realign(PlaceGrid& grid, const Cyclic<const T>& a, const E
   for (Place& place : grid.places) {
     messages.emplace_back();
     for (auto& piece : pieces.emplace_back(pieces_for<T>(place, a.rows, rows, wanted))) {
-      piece.room = take_rows(place, a, piece.rows, panel[place.index].cols);
+      piece.room = take_rows(place.arena, a, piece.rows, panel[place.index].cols);
       copy_runs(place.station, panel[place.index], piece.room, piece.packed);
       messages.back().push_back(message_of(static_cast<int>(messages.back().size()), piece.room));
     }
@@ -141,7 +122,7 @@ Each<Matrix<const T>> realign(PlaceGrid& grid, const Cyclic<const T>& a, const E
       result.push_back(only->room.as_input());
       continue;
     }
-    const auto room = take_rows(place, a, count, panel[place.index].cols);
+    const auto room = take_rows(place.arena, a, count, panel[place.index].cols);
     for (const auto& piece : all) copy_runs(place.station, piece.room.as_input(), room, piece.unpacked);
     result.push_back(room.as_input());
   }

@@ -14,6 +14,27 @@ template <class T>
 Each<Matrix<const T>> realign(PlaceGrid& grid, const Cyclic<const T>& a, const Each<Matrix<const T>>& panel,
                               Range rows, const Dealing& wanted);
 
+/// The rows of a block of A, each at the places that hold the same number along another axis.
+template <class T>
+Each<Matrix<const T>> bring(PlaceGrid& grid, const Cyclic<const T>& a, Range rows, Range cols,
+                            const Dealing& wanted) {
+  return realign(grid, a, spread(grid, a, rows, cols), rows, wanted);
+}
+
+/// Room for some rows of a panel of A, read as A's are.
+template <class T, class Value = std::remove_const_t<T>>
+Matrix<Value> take_rows(Arena& arena, const Cyclic<T>& a, Index rows, Index cols) {
+  auto room = arena.matrix<Value>(rows, cols, a.by_columns);
+  room.conjugated = a.parts[0].conjugated;
+  return room;
+}
+
+template <class T>
+Message message_of(int root, const Matrix<T>& room) {
+  const Index count = room.empty() ? 0 : room.address(room.rows - 1, room.cols - 1) + 1 - room.data;
+  return {root, Bytes::run(Bytes(room).data, count * Index{sizeof(T)})};
+}
+
 inline bool are_aligned(const Dealing& x, const Dealing& y) {
   return (x.places == 1 && y.places == 1) ||
          (x.dimension == y.dimension && x.block == y.block && x.source == y.source);

@@ -42,9 +42,10 @@ void factor_slab(const Slabs<T>& slabs, SlabOf<T>& slab, Index width, const Matr
   for (Index k = 0; k < a.cols; k += width) {
     const auto leading = a.first_cols(least(k + width, a.cols));
     slabs.load(slab, leading.cols);
-    // The leading square is read too, but no step writes that any more.
     if (a.rows > 0) {
-      station.compute({writes(leading.from(0, k)), writes(leading.from(least(k, a.rows), 0)), writes(swaps)},
+      // All but the leading square, which is final, is written.
+      station.compute({reads(leading), writes(leading.from(0, k)), writes(leading.from(least(k, a.rows), 0)),
+                       writes(swaps)},
                       [&] { getrf_from(station.exec, leading, k, swaps, slab.desk.info); });
     }
   }

@@ -15,7 +15,7 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-using Accesses = std::array<Access, 3>;
+using Accesses = std::array<Access, 4>;
 
 template <class T>
 Access reads(const Matrix<T>& a) {

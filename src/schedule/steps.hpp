@@ -67,6 +67,21 @@ inline int earlier_info(int x, int y) { return x == 0 || y == 0 ? x + y : least(
 
 namespace step {
 
+/// Copies what is stored.
+template <class T>
+void copy(Station& station, Matrix<const T> a, Matrix<T> b) {
+  if (a.empty()) return;
+  a.conjugated = b.conjugated = false;
+  station.compute({reads(a), writes(b)}, [&] { assign(station.exec, whole(a), b); });
+}
+
+/// B := alpha A + beta B.
+template <class T>
+void add(Station& station, T alpha, Matrix<const T> a, T beta, Matrix<T> b) {
+  if (b.empty()) return;
+  station.compute({reads(a), writes(b)}, [&] { detail::add(station.exec, alpha, whole(a), beta, b); });
+}
+
 /// C := alpha A B + beta C.
 template <class T>
 void gemm(Station& station, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c) {

@@ -145,6 +145,9 @@ TYPED_TEST(MpiContracts, ReceivesAndAllocatesWhatTheManualSays) {
                           b.matrix());
               }),
               (q - 1) * (under + n * nb) + (p - 1) * (n - nb) * n);
+    const Shared<Exec, T> x(grid, random<T>(n, 4), {nb, nb});
+    EXPECT_LE(received_in([&] { mpi::potrs(exec, grid, Uplo::Lower, a.matrix(), x.matrix()); }),
+              2 * (p + q) * (p + q) * n * 4);
     EXPECT_EQ(received_in([&] {
                 mpi::gemm(exec, grid, Op::NoTrans, Op::NoTrans, 1, a.matrix(), b.matrix(), 0, c.matrix());
               }),

@@ -50,7 +50,7 @@ TYPED_TEST(Mpi, TrsmMatchesTheReference) {
     for (int number = 0; number < TriangularSystem<T>::cases; ++number) {
       SCOPED_TRACE(testing::Message() << "case " << number << ", turn " << ++turn);
       const TriangularSystem<T> s(number, std::array{61, 61, 9, 100, 45}[turn % 5],
-                                  std::array{1, 40, 17}[turn % 3]);
+                                  std::array{1, 40, 5, 17, 2, 7, 30, 3, 1, 4, 20}[turn % 11]);
       const bool is_odd = turn % 7 < 3;
       const Shared<Exec, T> a(grid, s.a, is_odd ? Blocks{9, 20, turn} : Blocks{16, 16}, storage_at(turn / 3));
       const Shared<Exec, T> b(grid, s.b, is_odd ? Blocks{12, 7, 1} : Blocks{16, 16}, storage_at(turn / 5));
