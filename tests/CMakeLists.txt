@@ -42,6 +42,7 @@ gabbro_add_suites(gabbro-tests large Large)
 if(gabbro_gpu)
   target_sources(gabbro-tests PRIVATE graphs.cpp)
   gabbro_add_suites(gabbro-tests quick Graphs)
+  gabbro_add_suites(gabbro-tests large OffloadLarge)
 endif()
 gabbro_add_test(no_suite_is_left_out quick 0 "Running 0 tests" $<TARGET_FILE:gabbro-tests> "--gtest_filter=-${listed_suites}")
 

@@ -321,6 +321,31 @@ TYPED_TEST(OffloadMemory, MovesLargeMatricesOnceAndRepeatably) {
   }
 }
 
+#if GABBRO_HAS_GPU
+TEST(OffloadLarge, MakesDoWithTheMemoryThatIsFree) {
+  using T = AnyScalar;
+  const int n = 5000;
+  const auto given = tame<T>(n, n).poisoned(Uplo::Lower);
+  const Stored<Host, T> first(given), second(given);
+  const auto whole = offload::potrf(Device(), Uplo::Lower, first.view());
+  const auto all_but = [](double bytes) {
+    release_workspace(Device());
+    return Kokkos::View<char*>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("others")),
+                               static_cast<std::size_t>(memory::free_bytes<Device>() - bytes));
+  };
+  {
+    const auto taken = all_but(1.5 * n * n * sizeof(T));
+    const auto in_slabs = offload::potrf(Device(), Uplo::Lower, second.view());
+    EXPECT_FALSE(in_slabs.finished_on_host);
+    EXPECT_GT(in_slabs.uploaded_bytes, whole.uploaded_bytes);
+    EXPECT_TRUE(agrees(second.fetch(), first.fetch(), n));
+  }
+  const auto taken = all_but(16 << 20);
+  for (const auto& solve : checked_solves<Device, T>(100))
+    EXPECT_TRUE(solve({{Device()}, {}}).finished_on_host);
+}
+#endif
+
 TYPED_TEST(OffloadMemory, RefusesWrongArguments) {
   GABBRO_CASE;
   const Kokkos::View<T**, Kokkos::HostSpace> a("A", 4, 4), b("B", 5, 2);

@@ -36,6 +36,9 @@ inline const char* copy_between(void* to, int to_device, const void* from, int f
   return failure(cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, stream));
 }
 
+inline bool has_error() { return cudaPeekAtLastError() != cudaSuccess; }
+inline const char* take_error() { return failure(cudaGetLastError()); }
+
 inline bool is_pinned(const void* address) {
   cudaPointerAttributes attributes{};
   return failure(cudaPointerGetAttributes(&attributes, address)) == nullptr &&

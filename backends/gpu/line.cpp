@@ -1,4 +1,5 @@
 // A Line is a stream, and its marks are events.
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <gabbro/detail/spread.hpp>
@@ -101,8 +102,11 @@ Memory allocate_pinned(Index bytes) {
 Index spare_bytes(const Exec& exec) {
   const runtime::OnDevice scope(backend::queue_of(exec).device);
   const auto free = static_cast<Index>(runtime::free_bytes());
-  return free - least(free / 2, Index{1} << 30);
+  return free - std::clamp(free / 2, Index{64} << 20, Index{1} << 30);
 }
+
+bool has_pending_error() { return runtime::has_error(); }
+void throw_pending_error() { check(runtime::take_error()); }
 
 std::shared_ptr<void> remember_device() {
   return std::make_shared<runtime::OnDevice>(runtime::current_device());

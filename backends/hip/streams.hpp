@@ -36,6 +36,9 @@ inline const char* copy_between(void* to, int to_device, const void* from, int f
   return failure(hipMemcpyPeerAsync(to, to_device, from, from_device, bytes, stream));
 }
 
+inline bool has_error() { return hipPeekAtLastError() != hipSuccess; }
+inline const char* take_error() { return failure(hipGetLastError()); }
+
 inline bool is_pinned(const void* address) {
   unsigned flags = 0;
   return failure(hipHostGetFlags(&flags, const_cast<void*>(address))) == nullptr;

@@ -31,6 +31,9 @@ Index spare_bytes(const Exec& /*exec*/) {
   return static_cast<Index>(std::clamp(free_host_bytes() / 2, 0.0, 0x1p60));
 }
 
+bool has_pending_error() { return false; }
+void throw_pending_error() {}
+
 std::shared_ptr<void> remember_device() { return {}; }
 
 }  // namespace on_host

@@ -23,7 +23,8 @@ std::vector<Step> steps_of(Uplo uplo, const Dealing& x, const Dealing& y) {
   std::vector<Step> steps;
   for (std::size_t s = 0; s + 1 < blocks.size(); ++s) {
     const Range next = blocks[s + 1];
-    steps.push_back({blocks[s], next, is_lower ? Range{next.end, x.extent} : Range{0, next.begin}});
+    const Range later{is_lower ? next.end : 0, is_lower ? x.extent : next.begin};
+    steps.push_back({blocks[s], next, later});
   }
   return steps;
 }
@@ -159,8 +160,8 @@ void grid_trsm(const Places<Space>& places, Side side, Uplo uplo, Op op, Diag di
   const bool a_would_move = a.cols.places > 1 || !are_aligned(a.rows, b.rows);
   const bool is_narrow =
       width <= least(b.cols.block, a.cols.block) && 2 * width * a.cols.places <= b.rows.extent;
-  (a_would_move && is_narrow && alpha != T(0) ? solve_at_a<T> : solve_at_b<T>)(places, uplo, diag, alpha, a,
-                                                                               b);
+  if (a_would_move && is_narrow && alpha != T(0)) return solve_at_a(places, uplo, diag, alpha, a, b);
+  solve_at_b(places, uplo, diag, alpha, a, b);
 }
 
 template void grid_trsm(const Places<Exec>&, Side, Uplo, Op, Diag, Scalar, Cyclic<const Scalar>,

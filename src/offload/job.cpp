@@ -7,9 +7,8 @@ namespace {
 /// Copies would gain the host nothing. A budget asks for them all the same, which lets a machine without a
 /// GPU run the code that a GPU does.
 std::vector<Exec> worth_using(const std::vector<Exec>& instances, const offload::Options& options) {
-  if (backend::is_gpu || options.memory_budget != offload::no_budget) return instances;
-  for (const Exec& exec : instances) exec.fence();
-  return {};
+  const bool stays = !backend::is_gpu && options.memory_budget == offload::no_budget;
+  return stays ? std::vector<Exec>() : instances;
 }
 
 /// The size that was had, or 0.

@@ -47,6 +47,10 @@ Memory allocate_pinned(Index bytes);
 /// What may be taken on an instance's device, leaving enough for the workspace and for loading kernels.
 Index spare_bytes(const Exec& exec);
 
+/// Whether the runtime holds an error for this thread. Kokkos does not look for one after a launch.
+bool has_pending_error();
+void throw_pending_error();
+
 /// Makes the calling thread's current device current again when it is dropped.
 std::shared_ptr<void> remember_device();
 

@@ -46,7 +46,9 @@ class Station {
     std::exception_ptr failure;
     try {
       const Workspace workspace(exec);
+      const bool was_clear = !has_pending_error();
       launch();
+      if (was_clear) throw_pending_error();
     } catch (...) {
       failure = std::current_exception();
     }

@@ -42,6 +42,12 @@ void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
   // expect with a GPU: gabbro::batched::potrs: Bs is in a memory space that exec cannot reach
   gabbro::batched::potrs(exec, Uplo::Lower, Kokkos::View<double***>(),
                          gabbro::batched::variable(a, Kokkos::View<int*, Kokkos::HostSpace>()));
+  // expect: gabbro::offload::potrf: A is written, so it must not be a View of const
+  (void)gabbro::offload::potrf(exec, Uplo::Lower, Kokkos::View<const double**, Kokkos::HostSpace>());
+  // expect with a GPU: gabbro::offload::potrs: A must be in host memory
+  gabbro::offload::potrs(exec, Uplo::Lower, a, Kokkos::View<double*, Kokkos::HostSpace>());
+  // expect: gabbro::multi::Matrix: the scalar must be float, double or Kokkos::complex of either
+  gabbro::multi::Matrix<int>(exec, 1, 1, gabbro::multi::Deal::Rows);
   // expect: gabbro::release_workspace: exec must be Kokkos' default or default host execution space
   gabbro::release_workspace(Kokkos::HostSpace());
   // expect with a GPU: gabbro::posv: A is in a memory space that exec cannot reach
