@@ -32,8 +32,8 @@ Setting<Exec> setting(int count, int rows, int columns, int panel_width) {
 /// Goes through 1 to 4 instances, 5 budgets and 3 widths.
 template <class Exec, class T>
 Setting<Exec> setting_at(int turn, int rows) {
-  return setting<Exec, T>(1 + turn % 4, rows, std::array{1000, 12, 150, 40, 77}[turn % 5],
-                          std::array{16, 0, 37}[turn % 3]);
+  const int columns[] = {1000, 12, 150, 40, 77}, widths[] = {16, 0, 37};
+  return setting<Exec, T>(1 + turn % 4, rows, columns[turn % 5], widths[turn % 3]);
 }
 
 /// Calls f with a value of the type of a pageable or a pinned place for matrices.

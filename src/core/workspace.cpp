@@ -128,8 +128,9 @@ void release_workspace(const Space& exec) {
 template <class Space>
 void reserve_workspace(const Space& exec, Index order) {
   Workspace workspace(exec);
-  workspace.reserve_counters(2 + 8 * order);  // trsv's, which are the most
-  workspace.space(1), workspace.space(1);     // getrf's mailboxes
+  // trsv has 8 for each row of a square, whose order no memory lets pass 2^20. The others count tiles.
+  workspace.reserve_counters(2 + 8 * least(order, Index{1} << 20) + order / 32);
+  workspace.space(1), workspace.space(1);  // getrf's mailboxes
 }
 
 template void reserve_workspace(const Exec&, Index);

@@ -16,7 +16,7 @@ template <class Exec, class AView>
   using T = detail::ScalarOf<AView>;
   GABBRO_REQUIRE_BUILT("mpi::potrf", Exec, T);
   GABBRO_REQUIRE_OUTPUT("mpi::potrf", "A", Exec, AView, T, 2, 2, "2");
-  detail::Collective call("mpi::potrf", grid, T());
+  detail::Collective call("mpi::potrf", grid, detail::scalar_number<T>);
   const auto a = call.matrix("A", A);
   call.same("uplo", uplo);
   const auto places = call.agree(exec, [&](const char* routine) {
@@ -33,7 +33,7 @@ void potrs(const Exec& exec, const Grid& grid, Uplo uplo, const Matrix<AView>& A
   GABBRO_REQUIRE_BUILT("mpi::potrs", Exec, T);
   GABBRO_REQUIRE_INPUT("mpi::potrs", "A", Exec, AView, T, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("mpi::potrs", "B", Exec, BView, T, 2, 2, "2");
-  detail::Collective call("mpi::potrs", grid, T());
+  detail::Collective call("mpi::potrs", grid, detail::scalar_number<T>);
   const auto a = call.matrix("A", A).as_input();
   const auto b = call.matrix("B", B);
   call.same("uplo", uplo);
@@ -51,7 +51,7 @@ template <class Exec, class AView, class BView>
   GABBRO_REQUIRE_BUILT("mpi::posv", Exec, T);
   GABBRO_REQUIRE_OUTPUT("mpi::posv", "A", Exec, AView, T, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("mpi::posv", "B", Exec, BView, T, 2, 2, "2");
-  detail::Collective call("mpi::posv", grid, T());
+  detail::Collective call("mpi::posv", grid, detail::scalar_number<T>);
   const auto a = call.matrix("A", A);
   const auto b = call.matrix("B", B);
   call.same("uplo", uplo);
@@ -70,7 +70,7 @@ void trsm(const Exec& exec, const Grid& grid, Side side, Uplo uplo, Op op, Diag 
   GABBRO_REQUIRE_BUILT("mpi::trsm", Exec, T);
   GABBRO_REQUIRE_INPUT("mpi::trsm", "A", Exec, AView, T, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("mpi::trsm", "B", Exec, BView, T, 2, 2, "2");
-  detail::Collective call("mpi::trsm", grid, T());
+  detail::Collective call("mpi::trsm", grid, detail::scalar_number<T>);
   const auto a = call.matrix("A", A).as_input();
   const auto b = call.matrix("B", B);
   call.same("side", side), call.same("uplo", uplo), call.same("op", op), call.same("diag", diag),
@@ -91,7 +91,7 @@ void gemm(const Exec& exec, const Grid& grid, Op op_a, Op op_b, detail::ScalarOf
   GABBRO_REQUIRE_INPUT("mpi::gemm", "A", Exec, AView, T, 2, 2, "2");
   GABBRO_REQUIRE_INPUT("mpi::gemm", "B", Exec, BView, T, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("mpi::gemm", "C", Exec, CView, T, 2, 2, "2");
-  detail::Collective call("mpi::gemm", grid, T());
+  detail::Collective call("mpi::gemm", grid, detail::scalar_number<T>);
   const auto a = call.matrix("A", A).as_input().with(op_a);
   const auto b = call.matrix("B", B).as_input().with(op_b);
   const auto c = call.matrix("C", C);

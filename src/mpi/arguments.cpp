@@ -32,7 +32,7 @@ Index Distribution::global_col(const Grid& grid, Index local_col) const {
 
 namespace detail {
 
-Collective::Collective(const char* routine, const mpi::Grid& grid, Index scalar, int /*tag*/)
+Collective::Collective(const char* routine, const mpi::Grid& grid, int scalar)
     : routine_(routine), grid_(grid) {
   Index letters = 0;
   for (const char c : std::string(routine)) letters = letters % (Index{1} << 48) * 128 + c;

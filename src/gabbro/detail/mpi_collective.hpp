@@ -9,11 +9,13 @@ namespace gabbro::detail {
 /// Values, by name, that must be the same on every rank.
 using SharedValues = std::vector<std::pair<std::string, Index>>;
 
+/// A number that tells the four scalars apart.
+template <class T>
+inline constexpr int scalar_number = static_cast<int>(sizeof(T)) + (is_complex<T> ? 1 : 0);
+
 class Collective {
  public:
-  template <class T>
-  Collective(const char* routine, const mpi::Grid& grid, const T& /*scalar*/)
-      : Collective(routine, grid, sizeof(T) + is_complex<T>, 0) {}
+  Collective(const char* routine, const mpi::Grid& grid, int scalar);
 
   /// Anything wrong is kept for `agree`.
   template <class View>
@@ -39,7 +41,6 @@ class Collective {
   }
 
  private:
-  Collective(const char* routine, const mpi::Grid& grid, Index scalar, int /*tag*/);
   std::pair<Dealing, Dealing> axes(const Argument& local, const mpi::Distribution& distribution,
                                    int descriptor_type);
   Network* agreed_network(bool is_on_host, const std::function<void(const char*)>& check);
