@@ -135,21 +135,26 @@ TYPED_TEST(MultiMatrix, ThrowsBeforeWritingIfMemoryFails) {
   using Exec = typename TypeParam::Exec;
   using T = typename TypeParam::T;
   const auto on = some_instances<Exec>(2);
-  const DefiniteSystem<T> system(Uplo::Lower, 50, 3);
-  for (int failing = 0, count = 1; failing < count; ++failing) {
-    SCOPED_TRACE(failing);
-    const auto a = dealt(on, system.a, Deal::Columns, 8), b = dealt(on, system.b, Deal::Rows, 8);
-    for (const Exec& exec : on) release_workspace(exec);
-    bool has_thrown = false;
-    try {
-      const Allocations allocations("gabbro::", failing, failing);
-      EXPECT_EQ(multi::posv(on, Uplo::Lower, a, b), 0);
-    } catch (const Error&) {
-      has_thrown = true, ++count;
+  // The solves need less than the factorization, larger panels, and more counters.
+  for (const auto& [n, block, count] : {std::array{50, 8, 3}, {50, 8, 400}, {1100, 1100, 1}}) {
+    const auto given_a = tame<T>(n, n).poisoned(Uplo::Lower), given_b = random<T>(n, count);
+    const Stored<Exec, T> factor(given_a), x(given_b);
+    ASSERT_EQ(posv(Exec(), Uplo::Lower, factor.view(), x.view()), 0);
+    for (int failing = 0, trials = 1; failing < trials; ++failing) {
+      SCOPED_TRACE(testing::Message() << n << " x " << count << ", allocation " << failing);
+      const auto a = dealt(on, given_a, Deal::Columns, block), b = dealt(on, given_b, Deal::Rows, block);
+      for (const Exec& exec : on) release_workspace(exec);
+      bool has_thrown = false;
+      try {
+        const Allocations allocations("gabbro::", failing, failing);
+        EXPECT_EQ(multi::posv(on, Uplo::Lower, a, b), 0);
+      } catch (const Error&) {
+        has_thrown = true, ++trials;
+      }
+      EXPECT_TRUE(has_thrown ? equal(gathered(on, a), given_a) : agrees(gathered(on, a), factor.fetch(), n));
+      EXPECT_TRUE(has_thrown ? equal(gathered(on, b), given_b) : agrees(gathered(on, b), x.fetch(), n));
+      EXPECT_TRUE(has_thrown || failing > 2);
     }
-    EXPECT_TRUE(has_thrown ? equal(gathered(on, a), system.a) : agrees(gathered(on, a), system.factor, 50));
-    EXPECT_TRUE(has_thrown ? equal(gathered(on, b), system.b) : agrees(gathered(on, b), system.x, 50));
-    EXPECT_TRUE(has_thrown || failing > 2);
   }
 }
 

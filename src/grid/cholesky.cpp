@@ -1,6 +1,7 @@
 // The right-looking Cholesky factorization of a dealt matrix with square blocks, and the solves that use it.
 #include <batched/algorithms.hpp>
 #include <grid/panels.hpp>
+#include <grid/trsm.hpp>
 #include <numeric>
 
 namespace gabbro::detail {
@@ -98,9 +99,14 @@ void factor_panel(PlaceGrid& grid, const Cyclic<T>& a, Range k) {
 }
 
 template <class T>
-int cholesky(const Places<Exec>& places, const Cyclic<T>& a) {
+Needs cholesky_needs(const Cyclic<T>& a) {
   const Index n = a.rows.extent, size = least(a.cols.block, n);
-  PlaceGrid grid(places, Arena::bytes_for<T>(size, size) + panel_bytes<T>(a.rows, a.cols, a.cols));
+  return {n, Arena::bytes_for<T>(size, size) + panel_bytes<T>(a.rows, a.cols, a.cols)};
+}
+
+template <class T>
+int cholesky(PlaceGrid& grid, const Cyclic<T>& a) {
+  const Index n = a.rows.extent, size = least(a.cols.block, n);
   const auto factors = a.as_input();
   for (Range k{0, size}; k.size() > 0; k = {k.end, a.cols.end_of_block(k.end)}) {
     factor_panel(grid, a, k);
@@ -127,20 +133,34 @@ int cholesky(const Places<Exec>& places, const Cyclic<T>& a) {
   return grid.finish();
 }
 
+/// The forward solve with a Cholesky factor, and the backward one.
+template <class T>
+std::array<DealtSolve<T>, 2> solves(Uplo uplo, const Cyclic<const T>& a, const Cyclic<T>& b) {
+  const auto with = [&](bool is_adjoint) {
+    return DealtSolve<T>(Side::Left, uplo, is_adjoint ? Op::ConjTrans : Op::NoTrans, Diag::NonUnit, T(1), a,
+                         b);
+  };
+  return {with(uplo == Uplo::Upper), with(uplo == Uplo::Lower)};
+}
+
 }  // namespace
 
 template <class Space, class T>
 void grid_potrs(const Places<Space>& places, Uplo uplo, const Cyclic<const T>& a, const Cyclic<T>& b) {
-  const bool is_lower = uplo == Uplo::Lower;
-  grid_trsm(places, Side::Left, uplo, is_lower ? Op::NoTrans : Op::ConjTrans, Diag::NonUnit, T(1), a, b);
-  grid_trsm(places, Side::Left, uplo, is_lower ? Op::ConjTrans : Op::NoTrans, Diag::NonUnit, T(1), a, b);
+  const auto [forward, backward] = solves(uplo, a, b);
+  PlaceGrid grid(places, forward.needs() | backward.needs());
+  forward.run(grid);
+  backward.run(grid);
 }
 
 template <class Space, class T>
 int grid_posv(const Places<Space>& places, Uplo uplo, const Cyclic<T>& a, const Cyclic<T>& b) {
   if (a.rows.extent == 0) return 0;
-  const int info = cholesky(places, uplo == Uplo::Lower ? a : a.transposed());
-  if (info == 0) grid_potrs(places, uplo, a.as_input(), b);
+  const auto lower = uplo == Uplo::Lower ? a : a.transposed();
+  const auto [forward, backward] = solves(uplo, a.as_input(), b);
+  PlaceGrid grid(places, cholesky_needs(lower) | forward.needs() | backward.needs());
+  const int info = cholesky(grid, lower);
+  if (info == 0) forward.run(grid), backward.run(grid);
   return info;
 }
 

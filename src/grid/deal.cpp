@@ -7,7 +7,7 @@ template <class Space, class T>
 void grid_copy(const Places<Space>& places, Matrix<T> host, const Cyclic<T>& a, bool is_upload) {
   if (host.empty()) return;
   if (a.rows.dimension != 0) return grid_copy(places, host.transposed(), a.transposed(), is_upload);
-  PlaceGrid grid(places, 0);
+  PlaceGrid grid(places, {});
   // Blocks go to the places in turn, so that all their links are busy.
   for (const Range rows : common_blocks(a.rows, a.rows)) {
     Place& place = grid.places[a.rows.owner(rows.begin)];

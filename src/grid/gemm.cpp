@@ -8,7 +8,8 @@ void grid_gemm(const Places<Space>& places, T alpha, const Cyclic<const T>& a, c
                T beta, const Cyclic<T>& c) {
   if (c.rows.extent == 0 || c.cols.extent == 0) return;
   const auto turned = b.transposed();
-  PlaceGrid grid(places, panel_bytes<T>(a.rows, a.cols, c.rows) + panel_bytes<T>(b.cols, b.rows, c.cols));
+  PlaceGrid grid(places,
+                 {0, panel_bytes<T>(a.rows, a.cols, c.rows) + panel_bytes<T>(b.cols, b.rows, c.cols)});
   scale(grid, beta, c);
   for (const Range k : alpha == T(0) ? std::vector<Range>() : common_blocks(a.cols, b.rows)) {
     const auto left = bring(grid, a, all_of(c.rows), k, c.rows),

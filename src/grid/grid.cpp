@@ -4,25 +4,32 @@
 namespace gabbro::detail {
 namespace GABBRO_BACKEND {
 
-PlaceGrid::PlaceGrid(const Places<Exec>& given, Index step_bytes, Index kept_bytes)
+PlaceGrid::PlaceGrid(const Places<Exec>& given, const Needs& needs)
     : routine_(given.routine), network_(given.network), schedule_(given.instances) {
-  const Index bytes = Arena::bytes_for<int>(1, 1) + kept_bytes + 2 * step_bytes;
+  const Index bytes = Arena::bytes_for<int>(1, 1) + needs.kept_bytes + 2 * needs.step_bytes;
   const bool is_alone = network_ == nullptr || (network_->shape[0] == 1 && network_->shape[1] == 1);
   try {
     for (Station& station : schedule_.stations) {
       const std::array<int, 2> in_column{static_cast<int>(places.size()), 0};
+      reserve_workspace(station.exec, needs.order);
       Arena arena(room_ = station.room(bytes), bytes);
       if (!is_alone && !network_->takes_any_pointer) pinned_twin_ = station.pinned_room(bytes);
       places.push_back({station, places.size(), network_ != nullptr ? network_->place : in_column,
                         take_info(station, arena)});
-      arenas_.push_back({arena.split(step_bytes), arena.split(step_bytes)});
-      places.back().kept = arena;
-      places.back().arena = arenas_.back()[0];
+      empty_arenas_.push_back({{arena.split(needs.step_bytes), arena.split(needs.step_bytes)}, arena});
     }
   } catch (const std::exception&) {
     schedule_.fail(std::current_exception());
   }
   agree();
+  empty_arenas();
+}
+
+void PlaceGrid::empty_arenas() {
+  for (Place& place : places) {
+    place.kept = empty_arenas_[place.index].kept;
+    place.arena = empty_arenas_[place.index].steps[steps_ % 2];
+  }
 }
 
 void PlaceGrid::agree() {
@@ -85,13 +92,15 @@ void PlaceGrid::defer(std::function<void(double, double)> work) {
   deferred_ = std::move(work);
   slices_ = most(std::exchange(broadcasts_, 0), 1), slices_done_ = 0;
   ++steps_;
-  for (Place& place : places) place.arena = arenas_[place.index][steps_ % 2];
+  for (Place& place : places) place.arena = empty_arenas_[place.index].steps[steps_ % 2];
 }
 
 int PlaceGrid::finish() {
   catch_up();
   schedule_.finish();
   agree();
+  empty_arenas();
+  broadcasts_ = 0;
   int info = 0;
   for (Place& place : places) info = earlier_info(info, place.station.read(place.info));
   if (network_ == nullptr) return info;

@@ -31,7 +31,7 @@ struct Place {
   std::size_t index;  ///< among a matrix's parts
   std::array<int, 2> coordinates;
   int* info = nullptr;
-  Arena kept{};   ///< for the whole call
+  Arena kept{};   ///< until the grid finishes
   Arena arena{};  ///< for the panels of this step
 
   int along(const Dealing& axis) const { return coordinates[axis.dimension]; }
@@ -56,12 +56,23 @@ struct Message {
   Bytes data;  ///< dense, and in the place's arena
 };
 
+/// What a call takes at each place.
+struct Needs {
+  Index order = 0;                       ///< the largest extent that a kernel gets
+  Index step_bytes = 0, kept_bytes = 0;  ///< the sizes of the arenas
+
+  /// Enough for either.
+  Needs operator|(const Needs& other) const {
+    return {most(order, other.order), most(step_bytes, other.step_bytes), most(kept_bytes, other.kept_bytes)};
+  }
+};
+
 /// The look-ahead is this: a step does at once only the updating that the next one waits for, and defers the
 /// rest. That is then done in slices, one behind each of the next step's broadcasts.
 class PlaceGrid {
  public:
-  /// The sizes are those of a place's arenas. If one process cannot have them, all throw.
-  PlaceGrid(const Places<Exec>& given, Index step_bytes, Index kept_bytes = 0);
+  /// Makes all the allocations of a call, which has then written nothing. If one process cannot, all throw.
+  PlaceGrid(const Places<Exec>& given, const Needs& needs);
 
   std::vector<Place> places;
 
@@ -74,19 +85,24 @@ class PlaceGrid {
   /// Ends a step, and empties the arena of the one before. Later calls work(from, to) on fractions of 1.
   void defer(std::function<void(double, double)> work);
 
-  /// Waits for everything, and returns the first failure in the places' infos. Throws on all processes if a
-  /// step failed on one.
+  /// Waits for everything, empties the arenas, and returns the first failure in the places' infos. Throws on
+  /// all processes if a step failed on one.
   int finish();
 
  private:
   void do_slice();
   void agree();
+  void empty_arenas();
   void broadcast_between_processes(int dimension, const std::vector<Message>& messages);
 
   const char* routine_;
   Network* network_;
   Schedule schedule_;
-  Each<std::array<Arena, 2>> arenas_;
+  struct Arenas {
+    std::array<Arena, 2> steps;
+    Arena kept;
+  };
+  Each<Arenas> empty_arenas_;
   char *room_ = nullptr, *pinned_twin_ = nullptr;
   Index steps_ = 0;
   std::function<void(double, double)> deferred_;

@@ -1,6 +1,7 @@
 // The triangular solve of dealt matrices. Whichever of A and B is the smaller to move goes to the other.
 #include <blas/cases.hpp>
 #include <grid/panels.hpp>
+#include <grid/trsm.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -39,9 +40,8 @@ void look_ahead(PlaceGrid& grid, const Step& step, const Update& update) {
 
 /// B := alpha A^-1 B, where A's panels go to B's rows.
 template <class T>
-void solve_at_b(const Places<Exec>& places, Uplo uplo, Diag diag, T alpha, const Cyclic<const T>& a,
+void solve_at_b(PlaceGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<const T>& a,
                 const Cyclic<T>& b) {
-  PlaceGrid grid(places, panel_bytes<T>(a.rows, a.cols, b.rows) + panel_bytes<T>(b.cols, b.rows, b.cols));
   scale(grid, alpha, b);
   const auto x_columns = b.as_input().transposed();
   for (const Step& s : alpha == T(0) ? std::vector<Step>() : steps_of(uplo, a.cols, b.rows)) {
@@ -63,7 +63,6 @@ void solve_at_b(const Places<Exec>& places, Uplo uplo, Diag diag, T alpha, const
                     place.part(b, some, all_of(b.cols)), from, to);
     });
   }
-  grid.finish();
 }
 
 /// Each place's own copy of the rows of a narrow matrix that it holds along an axis.
@@ -105,14 +104,8 @@ Each<Matrix<T>> sum_at_diagonal(PlaceGrid& grid, const Cyclic<const T>& a, const
 /// The same for a B within one block of columns, which goes to A. Each place keeps what its own columns of A
 /// take from the right-hand side, and those terms are added up when their rows are solved.
 template <class T>
-void solve_at_a(const Places<Exec>& places, Uplo uplo, Diag diag, T alpha, const Cyclic<const T>& a,
+void solve_at_a(PlaceGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<const T>& a,
                 const Cyclic<T>& b) {
-  const Index width = b.cols.extent;
-  const auto bytes = [&](Index rows) { return Arena::bytes_for<T>(rows, width); };
-  const Index moving =
-      panel_bytes<T>(b.rows, b.cols, a.rows) + panel_bytes<T>(a.cols, {width, width}, b.rows);
-  PlaceGrid grid(places, moving + (a.cols.places + 1) * bytes(a.cols.end_of_block(0)),
-                 bytes(a.rows.held(a.rows.source)) + bytes(a.cols.held(a.cols.source)));
   const auto terms = kept_along(grid, a.rows, b), x = kept_along(grid, a.cols, b);
   const auto given = bring(grid, b.as_input(), all_of(b.rows), all_of(b.cols), a.rows);
   for (Place& place : grid.places)
@@ -146,22 +139,59 @@ void solve_at_a(const Places<Exec>& places, Uplo uplo, Diag diag, T alpha, const
   for (Place& place : grid.places) {
     if (place.holds(b.cols, 0)) step::copy(place.station, back[place.index], b.parts[place.index]);
   }
-  grid.finish();
 }
 
 }  // namespace
 
+namespace GABBRO_BACKEND {
+
+template <class T>
+DealtSolve<T>::DealtSolve(Side side, Uplo uplo, Op op, Diag diag, T alpha, Cyclic<const T> a, Cyclic<T> b)
+    : a_(std::move(a)),
+      b_(std::move(b)),
+      uplo_(move_to_left(side, uplo, op, a_, b_)),
+      diag_(diag),
+      alpha_(alpha) {}
+
+template <class T>
+bool DealtSolve<T>::moves_b() const {
+  const Index width = b_.cols.extent;
+  const bool a_would_move = a_.cols.places > 1 || !are_aligned(a_.rows, b_.rows);
+  const bool is_narrow =
+      width <= least(b_.cols.block, a_.cols.block) && 2 * width * a_.cols.places <= b_.rows.extent;
+  return a_would_move && is_narrow && alpha_ != T(0);
+}
+
+template <class T>
+Needs DealtSolve<T>::needs() const {
+  if (is_empty()) return {};
+  const Index width = b_.cols.extent, order = most(b_.rows.extent, width);
+  if (!moves_b())
+    return {order, panel_bytes<T>(a_.rows, a_.cols, b_.rows) + panel_bytes<T>(b_.cols, b_.rows, b_.cols)};
+  const auto bytes = [&](Index rows) { return Arena::bytes_for<T>(rows, width); };
+  const Index moving =
+      panel_bytes<T>(b_.rows, b_.cols, a_.rows) + panel_bytes<T>(a_.cols, {width, width}, b_.rows);
+  return {order, moving + (a_.cols.places + 1) * bytes(a_.cols.end_of_block(0)),
+          bytes(a_.rows.held(a_.rows.source)) + bytes(a_.cols.held(a_.cols.source))};
+}
+
+template <class T>
+void DealtSolve<T>::run(PlaceGrid& grid) const {
+  if (is_empty()) return;
+  (moves_b() ? solve_at_a<T> : solve_at_b<T>)(grid, uplo_, diag_, alpha_, a_, b_);
+  grid.finish();
+}
+
+template class DealtSolve<Scalar>;
+
+}  // namespace GABBRO_BACKEND
+
 template <class Space, class T>
 void grid_trsm(const Places<Space>& places, Side side, Uplo uplo, Op op, Diag diag, T alpha,
                Cyclic<const T> a, Cyclic<T> b) {
-  if (b.rows.extent == 0 || b.cols.extent == 0) return;
-  uplo = move_to_left(side, uplo, op, a, b);
-  const Index width = b.cols.extent;
-  const bool a_would_move = a.cols.places > 1 || !are_aligned(a.rows, b.rows);
-  const bool is_narrow =
-      width <= least(b.cols.block, a.cols.block) && 2 * width * a.cols.places <= b.rows.extent;
-  if (a_would_move && is_narrow && alpha != T(0)) return solve_at_a(places, uplo, diag, alpha, a, b);
-  solve_at_b(places, uplo, diag, alpha, a, b);
+  const DealtSolve<T> solve(side, uplo, op, diag, alpha, std::move(a), std::move(b));
+  PlaceGrid grid(places, solve.needs());
+  solve.run(grid);
 }
 
 template void grid_trsm(const Places<Exec>&, Side, Uplo, Op, Diag, Scalar, Cyclic<const Scalar>,
