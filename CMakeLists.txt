@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gabbro VERSION 0.6.0 DESCRIPTION "Dense, batched and sparse linear algebra in Kokkos" LANGUAGES CXX)
+project(gabbro VERSION 0.7.0 DESCRIPTION "Dense, batched and sparse linear algebra in Kokkos" LANGUAGES CXX)
 
 set(GABBRO_PRECISIONS "sdcz" CACHE STRING "The scalars to build, as LAPACK's letters: any of s, d, c and z")
 option(GABBRO_VENDOR_BLAS "Give large matrix products to cuBLAS or rocBLAS, and to the system's BLAS" ON)
@@ -51,6 +51,23 @@ add_subdirectory(perf)
 if(gabbro_sparse AND GABBRO_BUILD_SOLVE)
   add_subdirectory(solve)
 endif()
+
+# Only the examples and the tests have C and Fortran, and those are left out where there is no compiler. They are enabled
+# last, so that they cannot change which libraries are found.
+if(GABBRO_BUILD_EXAMPLES OR GABBRO_BUILD_TESTS)
+  include(CheckLanguage)
+  foreach(language C Fortran)
+    check_language(${language})
+    if(CMAKE_${language}_COMPILER)
+      enable_language(${language})
+    endif()
+  endforeach()
+endif()
+if(CMAKE_Fortran_COMPILER_LOADED)
+  include(cmake/gabbroFortran.cmake)
+  gabbro_add_fortran_module("${PROJECT_BINARY_DIR}/include/gabbro.f90")
+endif()
+
 if(GABBRO_BUILD_EXAMPLES AND "d" IN_LIST gabbro_precisions)
   add_subdirectory(examples)
 endif()

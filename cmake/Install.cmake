@@ -11,6 +11,7 @@ if(NOT gabbro_mpi)
   list(APPEND left_out PATTERN "mpi*" EXCLUDE)
 endif()
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/src/gabbro" "${PROJECT_BINARY_DIR}/include/gabbro" TYPE INCLUDE ${left_out})
+install(FILES src/gabbro.h "${PROJECT_BINARY_DIR}/include/gabbro.f90" TYPE INCLUDE)
 install(EXPORT gabbroTargets NAMESPACE gabbro:: DESTINATION "${package_dir}")
 set(doc_dir "${CMAKE_INSTALL_DATAROOTDIR}/doc/gabbro")
 install(FILES LICENSE README.md DESTINATION "${doc_dir}")
@@ -59,10 +60,11 @@ foreach(package IN LISTS dependencies)
   string(APPEND find_dependencies "  gabbro_find_dependency(${package} \"${location}\")\n")
 endforeach()
 
-configure_package_config_file(cmake/gabbroConfig.cmake.in gabbroConfig.cmake INSTALL_DESTINATION "${package_dir}")
+configure_package_config_file(cmake/gabbroConfig.cmake.in gabbroConfig.cmake INSTALL_DESTINATION "${package_dir}"
+                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(gabbroConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/gabbroConfig.cmake" "${PROJECT_BINARY_DIR}/gabbroConfigVersion.cmake"
-              cmake/gabbroKokkos.cmake DESTINATION "${package_dir}")
+              cmake/gabbroFortran.cmake cmake/gabbroKokkos.cmake DESTINATION "${package_dir}")
 
 if(PROJECT_IS_TOP_LEVEL)
   list(JOIN gabbro_kokkos_devices "-" devices)

@@ -36,9 +36,11 @@ endif()
 
 function(gabbro_set_warnings target)
   target_compile_features(${target} PRIVATE cxx_std_17)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${GABBRO_WARNINGS_AS_ERRORS}>:-Werror>)
+  set(warnings -Wall -Wextra $<$<BOOL:${GABBRO_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${warnings};-Wshadow>"
+                                           "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${warnings}>")
   # Kernels join conditions with & where && would be a branch.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang,IntelLLVM>:-Wno-bitwise-instead-of-logical>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,Clang,IntelLLVM>:-Wno-bitwise-instead-of-logical>)
 endfunction()
 
 # Lets a target include its backend's headers by their plain names, and any other's as <folder/name>.

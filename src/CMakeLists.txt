@@ -11,6 +11,9 @@ foreach(header config version)
   configure_file("${PROJECT_SOURCE_DIR}/cmake/${header}.hpp.in" "${PROJECT_BINARY_DIR}/include/gabbro/${header}.hpp")
 endforeach()
 
+include("${PROJECT_SOURCE_DIR}/cmake/FortranModule.cmake")
+gabbro_write_fortran_module("${CMAKE_CURRENT_SOURCE_DIR}/gabbro.h" gabbro.f90.in "${PROJECT_BINARY_DIR}/include/gabbro.f90")
+
 add_library(gabbro_headers INTERFACE)
 target_include_directories(gabbro_headers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include")
 target_link_libraries(gabbro_headers INTERFACE Kokkos::kokkos)
@@ -32,8 +35,13 @@ set(gabbro_algorithms ${algorithms} PARENT_SCOPE)
 
 add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
-gabbro_add_objects(gabbro_core core/checks.cpp core/host_memory.cpp core/version.cpp grid/checks.cpp helpers/print.cpp
+gabbro_add_objects(gabbro_core c/queue.cpp core/checks.cpp core/host_memory.cpp core/version.cpp grid/checks.cpp helpers/print.cpp
                    schedule/bytes.cpp)
+foreach(letter IN LISTS gabbro_precisions)
+  gabbro_add_objects(gabbro_c_${letter} c/dense.cpp c/strided.cpp)
+  target_compile_definitions(gabbro_c_${letter} PRIVATE GABBRO_PRECISION=${letter}
+                                                        GABBRO_IS_COMPLEX=$<IN_LIST:${letter},c$<SEMICOLON>z>)
+endforeach()
 target_include_directories(gabbro PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
                                          "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 target_compile_features(gabbro PUBLIC cxx_std_17)

@@ -69,7 +69,8 @@ auto trsm_batched() {
 
 inline void check(cublasStatus_t status, const char* routine) {
   if (status != CUBLAS_STATUS_SUCCESS) {
-    throw Error(std::string("gabbro::") + routine + ": cuBLAS failed: " + cublasGetStatusString(status));
+    throw DeviceFailure(std::string("gabbro::") + routine +
+                        ": cuBLAS failed: " + cublasGetStatusString(status));
   }
 }
 

@@ -11,7 +11,7 @@ namespace GABBRO_BACKEND {
 namespace {
 
 void check(const char* failure) {
-  if (failure != nullptr) throw Error(std::string("the device failed: ") + failure);
+  if (failure != nullptr) throw DeviceFailure(std::string("the device failed: ") + failure);
 }
 
 /// A stream or an event.
@@ -128,6 +128,19 @@ std::vector<Space> make_instances(int count) {
   return instances;
 }
 
+template <class Space>
+Space instance_on(void* stream) {
+  return Space(static_cast<runtime::Stream>(stream));
+}
+
+template <class Space>
+int current_device() {
+  if (runtime::device_count() == 0) throw DeviceFailure("there is no GPU, or its driver does not work");
+  return runtime::current_device();
+}
+
 template std::vector<Exec> make_instances(int);
+template Exec instance_on(void*);
+template int current_device<Exec>();
 
 }  // namespace gabbro::detail

@@ -23,10 +23,11 @@ __global__ void __launch_bounds__(Kernel::threads, 1) run_together(const Kernel 
 /// Queues kernel(teammate, its team's Kernel::Scratch) on no more teams than Tuning::teams_together.
 template <class Kernel>
 void launch_together(const char* label, const Exec& exec, int teams, Kernel kernel) {
+  if (is_rehearsing) return;
   const runtime::OnDevice scope(queue_of(exec).device);
   const char* failure = runtime::launch_together(reinterpret_cast<const void*>(run_together<Kernel>), teams,
                                                  Kernel::threads, &kernel, runtime::stream_of(exec));
-  if (failure != nullptr) throw Error(std::string(label) + ": the launch failed: " + failure);
+  if (failure != nullptr) throw DeviceFailure(std::string(label) + ": the launch failed: " + failure);
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND::backend

@@ -41,7 +41,7 @@ void transfer_block(const Exec& exec, const Matrix<const T>& a, const Matrix<T>&
   const auto pitch = [](const auto& x) { return (x.cols == 1 ? x.rows : x.col_stride) * sizeof(T); };
   if (const char* failure = runtime::copy_lines(to.data, pitch(to), from.data, pitch(from),
                                                 b.rows * sizeof(T), b.cols, runtime::stream_of(exec)))
-    throw Error(std::string("gabbro::copy: the transfer failed: ") + failure);
+    throw DeviceFailure(std::string("gabbro::copy: the transfer failed: ") + failure);
   if (!has_lines(b) && is_upload) assign(exec, whole(to), b);
   exec.fence();
   if (!has_lines(b) && !is_upload) copy_on_host(to.as_input(), b);

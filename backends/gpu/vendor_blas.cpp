@@ -32,6 +32,7 @@ bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call) {
     }
     handle_ = handle;
   }
+  if (is_rehearsing) return true;
   handle_->library.allow_tensor_float(allows_tensor_float);
   using blas::native, blas::operation;
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;

@@ -68,7 +68,8 @@ auto trsm_batched() {
 inline void check(rocblas_status status, const char* routine) {
   // With too little workspace for its fastest kernel, rocBLAS gives the right result and this warning.
   if (status != rocblas_status_success && status != rocblas_status_perf_degraded) {
-    throw Error(std::string("gabbro::") + routine + ": rocBLAS failed: " + rocblas_status_to_string(status));
+    throw DeviceFailure(std::string("gabbro::") + routine +
+                        ": rocBLAS failed: " + rocblas_status_to_string(status));
   }
 }
 

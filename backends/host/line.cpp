@@ -43,6 +43,19 @@ std::vector<Space> make_instances(int count) {
   return std::vector<Space>(std::max(count, 1));
 }
 
+template <class Space>
+Space instance_on(void* stream) {
+  if (stream != nullptr) throw Error("this build has no GPU, so stream must be null");
+  return {};
+}
+
+template <class Space>
+int current_device() {
+  return -1;
+}
+
 template std::vector<Exec> make_instances(int);
+template Exec instance_on(void*);
+template int current_device<Exec>();
 
 }  // namespace gabbro::detail

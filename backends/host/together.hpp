@@ -12,6 +12,7 @@ struct Teammate {
 template <class Kernel>
 void launch_together(const char* /*label*/, const Exec& /*exec*/, int /*teams*/, const Kernel& kernel) {
   static_assert(Kernel::threads == 1);
+  if (is_rehearsing) return;
   typename Kernel::Scratch scratch;
   kernel(Teammate(), scratch);
 }

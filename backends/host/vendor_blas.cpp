@@ -1,3 +1,4 @@
+#include <core/rehearsal.hpp>
 #include <cstddef>
 #include <host/vendor_blas.hpp>
 #include <tuple>
@@ -23,6 +24,7 @@ bool VendorBlas::gemm(const Host& exec, const BlasGemm<T>& call) {
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;
   // A BLAS cannot share a small product among threads, nor be trusted with several calls at once.
   if (count > 1 && exec.concurrency() > 1 && std::max(m, n) < 1024) return false;
+  if (is_rehearsing) return true;
   for (int e = 0; e < count; ++e) {
     std::get<Gemm<T>*>(std::make_tuple(sgemm_, dgemm_, cgemm_, zgemm_))(
         &a.op, &b.op, &m, &n, &k, &alpha, a.data + e * a.stride, &a.ld, b.data + e * b.stride, &b.ld, &beta,

@@ -108,7 +108,7 @@ void solve_vector(const Exec& exec, T alpha, Matrix<const T> l, bool is_unit, Ma
     launch<Kernel, typename Kernel::Scratch>(
         "gabbro::trsv", exec, pieces(x.rows, Kernel::size),
         Kernel{alpha, l, is_unit, x, unless, counters, reinterpret_cast<Letter<T>*>(counters + 2)});
-  } else if (unless == nullptr || *unless == 0) {
+  } else if (!is_rehearsing && (unless == nullptr || *unless == 0)) {
     for (Index i = 0; i < x.rows; ++i) x(i, 0) = scaled(alpha, x(i, 0));
     solve_column(l, is_unit, x);
   }

@@ -55,8 +55,13 @@ Caches& caches() {
 }
 
 Integers allocate(const Exec& exec, Index count) {
-  return Integers(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("gabbro::workspace")),
-                  count);
+  try {
+    return Integers(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("gabbro::workspace")),
+                    count);
+  } catch (const std::exception& error) {
+    throw OutOfMemory("gabbro: there is no room for " + std::to_string(count * sizeof(int)) +
+                      " bytes of workspace: " + error.what());
+  }
 }
 
 struct Zero {
@@ -109,6 +114,20 @@ void set_to_zero(const Exec& exec, Matrix<int> column) {
 }  // namespace GABBRO_BACKEND
 
 template <class Space>
+void rehearse_and_run(const Space& exec, const std::function<void()>& queue) {
+  const Workspace workspace(exec);
+  try {
+    is_rehearsing = true;
+    queue();
+    is_rehearsing = false;
+  } catch (...) {
+    is_rehearsing = false;
+    throw;
+  }
+  queue();
+}
+
+template <class Space>
 void await_result(const Space& exec, void* result, std::size_t bytes,
                   const std::function<void(void*)>& queue) {
   Workspace workspace(exec);
@@ -134,6 +153,7 @@ void reserve_workspace(const Space& exec, Index order) {
 }
 
 template void reserve_workspace(const Exec&, Index);
+template void rehearse_and_run(const Exec&, const std::function<void()>&);
 template void await_result(const Exec&, void*, std::size_t, const std::function<void(void*)>&);
 template void release_workspace(const Exec&);
 

@@ -51,9 +51,11 @@ void gemm(const Exec& exec, Op op_a, Op op_b, detail::ScalarOf<CBatch> alpha, co
   GABBRO_REQUIRE_INPUT("batched::gemm", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_OUTPUT("batched::gemm", "Cs", Exec, CBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gemm");
-  detail::Batched<Exec, T>::gemm(exec, op_a, op_b, alpha, detail::describe_inputs(As),
-                                 detail::describe_inputs(Bs), beta, detail::describe_batch(Cs),
-                                 detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::gemm(exec, op_a, op_b, alpha, detail::describe_inputs(As),
+                                   detail::describe_inputs(Bs), beta, detail::describe_batch(Cs),
+                                   detail::describe_infos(infos));
+  });
 }
 
 /// C := alpha op(A) op(A)^H + beta C in the `uplo` triangle of each C, as gabbro::herk does.
@@ -65,8 +67,10 @@ void herk(const Exec& exec, Uplo uplo, Op op, detail::Real<detail::ScalarOf<CBat
   GABBRO_REQUIRE_INPUT("batched::herk", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::herk", "Cs", Exec, CBatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INFOS("batched::herk");
-  detail::Batched<Exec, T>::herk(exec, uplo, op, T(alpha), detail::describe_inputs(As), T(beta),
-                                 detail::describe_batch(Cs), detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::herk(exec, uplo, op, T(alpha), detail::describe_inputs(As), T(beta),
+                                   detail::describe_batch(Cs), detail::describe_infos(infos));
+  });
 }
 
 /// For real matrices, herk by its other name.
@@ -89,9 +93,11 @@ void trsm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   GABBRO_REQUIRE_OUTPUT("batched::trsm", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::trsm");
   const bool are_rows = detail::holds_vectors<BBatch> && side == Side::Right;
-  detail::Batched<Exec, T>::trsm(exec, side, uplo, op, diag, alpha, detail::describe_inputs(As),
-                                 detail::describe_batch(Bs).with(are_rows ? Op::Trans : Op::NoTrans),
-                                 detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::trsm(exec, side, uplo, op, diag, alpha, detail::describe_inputs(As),
+                                   detail::describe_batch(Bs).with(are_rows ? Op::Trans : Op::NoTrans),
+                                   detail::describe_infos(infos));
+  });
 }
 
 /// Factors each A = L L^H or U^H U in its `uplo` triangle, with the info of gabbro::potrf.
@@ -101,8 +107,10 @@ void potrf(const Exec& exec, Uplo uplo, const ABatch& As, const InfoView& infos)
   GABBRO_REQUIRE_BUILT("batched::potrf", Exec, T);
   GABBRO_REQUIRE_OUTPUT("batched::potrf", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INFOS("batched::potrf");
-  detail::Batched<Exec, T>::posv("batched::potrf", exec, uplo, detail::describe_batch(As), {},
-                                 detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::posv("batched::potrf", exec, uplo, detail::describe_batch(As), {},
+                                   detail::describe(infos));
+  });
 }
 
 /// Overwrites each B with the X of A X = B, where A holds the factor that potrf made with the same `uplo`.
@@ -113,8 +121,10 @@ void potrs(const Exec& exec, Uplo uplo, const ABatch& As, const BBatch& Bs, cons
   GABBRO_REQUIRE_INPUT("batched::potrs", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::potrs", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::potrs");
-  detail::Batched<Exec, T>::potrs(exec, uplo, detail::describe_inputs(As), detail::describe_batch(Bs),
-                                  detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::potrs(exec, uplo, detail::describe_inputs(As), detail::describe_batch(Bs),
+                                    detail::describe_infos(infos));
+  });
 }
 
 /// potrf, then potrs. A B whose info is not 0 is left as it was.
@@ -125,8 +135,10 @@ void posv(const Exec& exec, Uplo uplo, const ABatch& As, const BBatch& Bs, const
   GABBRO_REQUIRE_OUTPUT("batched::posv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::posv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::posv");
-  detail::Batched<Exec, T>::posv("batched::posv", exec, uplo, detail::describe_batch(As),
-                                 detail::describe_batch(Bs), detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::posv("batched::posv", exec, uplo, detail::describe_batch(As),
+                                   detail::describe_batch(Bs), detail::describe(infos));
+  });
 }
 
 /// Factors each m x n matrix as A = P L U in place, with partial pivoting: U on and above the diagonal, and
@@ -141,8 +153,10 @@ void getrf(const Exec& exec, const ABatch& As, const PivotView& ipivs, const Inf
   GABBRO_REQUIRE_OUTPUT("batched::getrf", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::getrf", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_INFOS("batched::getrf");
-  detail::Batched<Exec, T>::gesv("batched::getrf", exec, detail::describe_batch(As), detail::describe(ipivs),
-                                 {}, detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::gesv("batched::getrf", exec, detail::describe_batch(As),
+                                   detail::describe(ipivs), {}, detail::describe(infos));
+  });
 }
 
 /// Overwrites each B with the X of op(A) X = B, where A and `ipivs` are as getrf left them.
@@ -155,9 +169,11 @@ void getrs(const Exec& exec, Op op, const ABatch& As, const PivotView& ipivs, co
   GABBRO_REQUIRE_INPUT("batched::getrs", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("batched::getrs", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::getrs");
-  detail::Batched<Exec, T>::getrs("batched::getrs", exec, op, detail::describe_inputs(As),
-                                  detail::describe(ipivs).as_input(), detail::describe_batch(Bs),
-                                  detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::getrs("batched::getrs", exec, op, detail::describe_inputs(As),
+                                    detail::describe(ipivs).as_input(), detail::describe_batch(Bs),
+                                    detail::describe_infos(infos));
+  });
 }
 
 /// getrf, then getrs. A B whose info is not 0 is left as it was.
@@ -170,8 +186,10 @@ void gesv(const Exec& exec, const ABatch& As, const PivotView& ipivs, const BBat
   GABBRO_REQUIRE_OUTPUT("batched::gesv", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("batched::gesv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gesv");
-  detail::Batched<Exec, T>::gesv("batched::gesv", exec, detail::describe_batch(As), detail::describe(ipivs),
-                                 detail::describe_batch(Bs), detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::gesv("batched::gesv", exec, detail::describe_batch(As), detail::describe(ipivs),
+                                   detail::describe_batch(Bs), detail::describe(infos));
+  });
 }
 
 /// Overwrites the factors that getrf made with the inverse of A. An info is 0, or k if U(k, k) is the first
@@ -183,8 +201,10 @@ void getri(const Exec& exec, const ABatch& As, const PivotView& ipivs, const Inf
   GABBRO_REQUIRE_OUTPUT("batched::getri", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INPUT("batched::getri", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_INFOS("batched::getri");
-  detail::Batched<Exec, T>::getri(exec, detail::describe_batch(As), detail::describe(ipivs).as_input(),
-                                  detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::getri(exec, detail::describe_batch(As), detail::describe(ipivs).as_input(),
+                                    detail::describe(infos));
+  });
 }
 
 /// getrf without pivoting: A = L U. This is stable only for matrices that need no pivoting, such as
@@ -196,8 +216,10 @@ void getrf_nopiv(const Exec& exec, const ABatch& As, const InfoView& infos) {
   GABBRO_REQUIRE_BUILT("batched::getrf_nopiv", Exec, T);
   GABBRO_REQUIRE_OUTPUT("batched::getrf_nopiv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INFOS("batched::getrf_nopiv");
-  detail::Batched<Exec, T>::gesv("batched::getrf_nopiv", exec, detail::describe_batch(As), {}, {},
-                                 detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::gesv("batched::getrf_nopiv", exec, detail::describe_batch(As), {}, {},
+                                   detail::describe(infos));
+  });
 }
 
 /// Overwrites each B with the X of op(A) X = B, where A is as getrf_nopiv left it.
@@ -208,8 +230,10 @@ void getrs_nopiv(const Exec& exec, Op op, const ABatch& As, const BBatch& Bs, co
   GABBRO_REQUIRE_INPUT("batched::getrs_nopiv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::getrs_nopiv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::getrs_nopiv");
-  detail::Batched<Exec, T>::getrs("batched::getrs_nopiv", exec, op, detail::describe_inputs(As), {},
-                                  detail::describe_batch(Bs), detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::getrs("batched::getrs_nopiv", exec, op, detail::describe_inputs(As), {},
+                                    detail::describe_batch(Bs), detail::describe_infos(infos));
+  });
 }
 
 /// getrf_nopiv, then getrs_nopiv. A B whose info is not 0 is left as it was.
@@ -220,8 +244,10 @@ void gesv_nopiv(const Exec& exec, const ABatch& As, const BBatch& Bs, const Info
   GABBRO_REQUIRE_OUTPUT("batched::gesv_nopiv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::gesv_nopiv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gesv_nopiv");
-  detail::Batched<Exec, T>::gesv("batched::gesv_nopiv", exec, detail::describe_batch(As), {},
-                                 detail::describe_batch(Bs), detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::Batched<Exec, T>::gesv("batched::gesv_nopiv", exec, detail::describe_batch(As), {},
+                                   detail::describe_batch(Bs), detail::describe(infos));
+  });
 }
 
 /// Factors each m x n matrix A = Q R, as gabbro::geqrf does. `taus(b, k)` is a rank-2 View.
@@ -232,8 +258,10 @@ void geqrf(const Exec& exec, const ABatch& As, const TauView& taus, const InfoVi
   GABBRO_REQUIRE_OUTPUT("batched::geqrf", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::geqrf", "taus", Exec, TauView, T, 2, 2, "2");
   GABBRO_REQUIRE_INFOS("batched::geqrf");
-  detail::BatchedQr<Exec, T>::geqrf(exec, detail::describe_batch(As), detail::describe(taus),
-                                    detail::describe_infos(infos));
+  detail::all_or_none(exec, [&] {
+    detail::BatchedQr<Exec, T>::geqrf(exec, detail::describe_batch(As), detail::describe(taus),
+                                      detail::describe_infos(infos));
+  });
 }
 
 /// Solves each op(A) X = B as gabbro::gels does, except that no matrix is scaled: a column's norm must not
@@ -246,8 +274,10 @@ void gels(const Exec& exec, Op op, const ABatch& As, const BBatch& Bs, const Inf
   GABBRO_REQUIRE_OUTPUT("batched::gels", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::gels", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gels");
-  detail::BatchedQr<Exec, T>::gels(exec, op, detail::describe_batch(As), detail::describe_batch(Bs),
-                                   detail::describe(infos));
+  detail::all_or_none(exec, [&] {
+    detail::BatchedQr<Exec, T>::gels(exec, op, detail::describe_batch(As), detail::describe_batch(Bs),
+                                     detail::describe(infos));
+  });
 }
 
 }  // namespace gabbro::batched

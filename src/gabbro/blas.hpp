@@ -82,7 +82,7 @@ void trsm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   const bool is_row = detail::ViewTraits<BView>::rank == 1 && side == Side::Right;
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm("trsm", side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
-  detail::trsm(exec, side, uplo, op, diag, alpha, a, b);
+  detail::all_or_none(exec, [&] { detail::trsm(exec, side, uplo, op, diag, alpha, a, b); });
 }
 
 /// y := alpha op(A) x + beta y.
@@ -103,7 +103,7 @@ void gemv(const Exec& exec, Op op, detail::ScalarOf<YView> alpha, const AView& A
   detail::check_op("gemv", op);
   detail::check_gemm("gemv", op, op, detail::Argument("op(A)", a), detail::Argument("x", in),
                      detail::Argument("y", out));
-  detail::gemv(exec, alpha, a, in, beta, out);
+  detail::all_or_none(exec, [&] { detail::gemv(exec, alpha, a, in, beta, out); });
 }
 
 /// C := alpha A B + beta C (Side::Left) or alpha B A + beta C (Side::Right), for a Hermitian A.
@@ -124,7 +124,8 @@ void hemm(const Exec& exec, Side side, Uplo uplo, detail::ScalarOf<CView> alpha,
   detail::check_trsm("hemm", side, uplo, Op::NoTrans, Diag::NonUnit, detail::Argument("A", a),
                      detail::Argument("B", b));
   detail::check_alike("hemm", detail::Argument("B", b), detail::Argument("C", c));
-  detail::symm(exec, detail::Symmetry::Hermitian, side, uplo, alpha, a, b, beta, c);
+  detail::all_or_none(
+      exec, [&] { detail::symm(exec, detail::Symmetry::Hermitian, side, uplo, alpha, a, b, beta, c); });
 }
 
 /// The same for a symmetric A.
@@ -142,7 +143,8 @@ void symm(const Exec& exec, Side side, Uplo uplo, detail::ScalarOf<CView> alpha,
   detail::check_trsm("symm", side, uplo, Op::NoTrans, Diag::NonUnit, detail::Argument("A", a),
                      detail::Argument("B", b));
   detail::check_alike("symm", detail::Argument("B", b), detail::Argument("C", c));
-  detail::symm(exec, detail::Symmetry::Symmetric, side, uplo, alpha, a, b, beta, c);
+  detail::all_or_none(
+      exec, [&] { detail::symm(exec, detail::Symmetry::Symmetric, side, uplo, alpha, a, b, beta, c); });
 }
 
 /// C := alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, in the `uplo` triangle of C.
@@ -197,7 +199,7 @@ void trsv(const Exec& exec, Uplo uplo, Op op, Diag diag, const AView& A, const X
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(x);
   detail::check_trsm("trsv", Side::Left, uplo, op, diag, detail::Argument("A", a), detail::Argument("x", b));
-  detail::trsm(exec, Side::Left, uplo, op, diag, T(1), a, b);
+  detail::all_or_none(exec, [&] { detail::trsm(exec, Side::Left, uplo, op, diag, T(1), a, b); });
 }
 
 /// B := alpha op(A) B (Side::Left) or alpha B op(A) (Side::Right). The arguments are as in trsm.
@@ -212,7 +214,7 @@ void trmm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   const bool is_row = detail::ViewTraits<BView>::rank == 1 && side == Side::Right;
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm("trmm", side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
-  detail::trmm(exec, side, uplo, op, diag, alpha, a, b);
+  detail::all_or_none(exec, [&] { detail::trmm(exec, side, uplo, op, diag, alpha, a, b); });
 }
 
 }  // namespace gabbro

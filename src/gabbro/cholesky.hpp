@@ -21,7 +21,7 @@ void potrf(const Exec& exec, Uplo uplo, const AView& A, const InfoView& info) {
   const auto a = detail::describe(A);
   detail::check_triangle("potrf", uplo, detail::Argument("A", a));
   detail::check_info("potrf", info.data());
-  detail::posv(exec, uplo, a, a.first_cols(0), info.data());
+  detail::all_or_none(exec, [&] { detail::posv(exec, uplo, a, a.first_cols(0), info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -51,7 +51,7 @@ void potrs(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_system("potrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
-  detail::potrs(exec, uplo, a, b);
+  detail::all_or_none(exec, [&] { detail::potrs(exec, uplo, a, b); });
 }
 
 /// Solves A X = B: potrf, then potrs. Queued on exec; does not wait.
@@ -69,7 +69,7 @@ void posv(const Exec& exec, Uplo uplo, const AView& A, const BView& B, const Inf
   const auto b = detail::describe(B);
   detail::check_system("posv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("posv", info.data());
-  detail::posv(exec, uplo, a, b, info.data());
+  detail::all_or_none(exec, [&] { detail::posv(exec, uplo, a, b, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -90,7 +90,7 @@ void potri(const Exec& exec, Uplo uplo, const AView& A, const InfoView& info) {
   const auto a = detail::describe(A);
   detail::check_triangle("potri", uplo, detail::Argument("A", a));
   detail::check_info("potri", info.data());
-  detail::potri(exec, uplo, a, info.data());
+  detail::all_or_none(exec, [&] { detail::potri(exec, uplo, a, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -138,7 +138,7 @@ void hegst(const Exec& exec, int itype, Uplo uplo, const AView& A, const BView& 
   detail::check_itype("hegst", itype);
   detail::check_triangle("hegst", uplo, detail::Argument("A", a));
   detail::check_alike("hegst", detail::Argument("A", a), detail::Argument("B", b));
-  detail::hegst(exec, itype, uplo, a, b);
+  detail::all_or_none(exec, [&] { detail::hegst(exec, itype, uplo, a, b); });
 }
 
 /// hegst's name for real matrices.
@@ -154,7 +154,7 @@ void sygst(const Exec& exec, int itype, Uplo uplo, const AView& A, const BView& 
   detail::check_itype("sygst", itype);
   detail::check_triangle("sygst", uplo, detail::Argument("A", a));
   detail::check_alike("sygst", detail::Argument("A", a), detail::Argument("B", b));
-  detail::hegst(exec, itype, uplo, a, b);
+  detail::all_or_none(exec, [&] { detail::hegst(exec, itype, uplo, a, b); });
 }
 
 }  // namespace gabbro

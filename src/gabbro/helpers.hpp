@@ -60,7 +60,7 @@ void transpose(const Exec& exec, const AView& A, const BView& B, Op op = Op::Tra
   const auto b = detail::describe(B);
   detail::check_op("transpose", op);
   detail::check_alike("transpose", detail::Argument("op(A)", a), detail::Argument("B", b));
-  detail::transpose(exec, a, b);
+  detail::all_or_none(exec, [&] { detail::transpose(exec, a, b); });
 }
 
 /// Fills the other triangle of A from its `uplo` one, so that A equals op(A): with Op::ConjTrans it becomes

@@ -25,7 +25,8 @@ void hetrf(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_triangle("hetrf", uplo, detail::Argument("A", a));
   detail::check_ipiv("hetrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("hetrf", info.data());
-  detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data());
+  detail::all_or_none(
+      exec, [&] { detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -47,7 +48,7 @@ void hetrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   const auto b = detail::describe(B);
   detail::check_system("hetrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("hetrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
-  detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a, pivots, b);
+  detail::all_or_none(exec, [&] { detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a, pivots, b); });
 }
 
 /// Solves A X = B: hetrf, then hetrs. `info` is hetrf's; unless it is 0, B is left as it was.
@@ -66,8 +67,10 @@ void hesv(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, co
   detail::check_system("hesv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("hesv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("hesv", info.data());
-  detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data());
-  detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a.as_input(), pivots.as_input(), b, info.data());
+  detail::all_or_none(exec, [&] {
+    detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data());
+    detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a.as_input(), pivots.as_input(), b, info.data());
+  });
 }
 
 /// The same, but waits for exec and returns info.
@@ -89,7 +92,8 @@ void sytrf(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_triangle("sytrf", uplo, detail::Argument("A", a));
   detail::check_ipiv("sytrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("sytrf", info.data());
-  detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data());
+  detail::all_or_none(
+      exec, [&] { detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data()); });
 }
 
 template <class Exec, class AView, class PivotView>
@@ -109,7 +113,7 @@ void sytrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   const auto b = detail::describe(B);
   detail::check_system("sytrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("sytrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
-  detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a, pivots, b);
+  detail::all_or_none(exec, [&] { detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a, pivots, b); });
 }
 
 template <class Exec, class AView, class PivotView, class BView, class InfoView>
@@ -127,8 +131,10 @@ void sysv(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, co
   detail::check_system("sysv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("sysv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("sysv", info.data());
-  detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data());
-  detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a.as_input(), pivots.as_input(), b, info.data());
+  detail::all_or_none(exec, [&] {
+    detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data());
+    detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a.as_input(), pivots.as_input(), b, info.data());
+  });
 }
 
 template <class Exec, class AView, class PivotView, class BView>

@@ -24,7 +24,7 @@ void getrf(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoVi
   const auto pivots = detail::describe(ipiv);
   detail::check_ipiv("getrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("getrf", info.data());
-  detail::getrf(exec, a, pivots, info.data());
+  detail::all_or_none(exec, [&] { detail::getrf(exec, a, pivots, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -46,7 +46,7 @@ void getrf_nopiv(const Exec& exec, const AView& A, const InfoView& info) {
   const auto a = detail::describe(A);
   detail::check_data("getrf_nopiv", detail::Argument("A", a));
   detail::check_info("getrf_nopiv", info.data());
-  detail::getrf(exec, a, {}, info.data());
+  detail::all_or_none(exec, [&] { detail::getrf(exec, a, {}, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -68,7 +68,7 @@ void getrs(const Exec& exec, Op op, const AView& A, const PivotView& ipiv, const
   const auto b = detail::describe(B);
   detail::check_lu_system("getrs", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("getrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
-  detail::getrs(exec, op, a, pivots, b);
+  detail::all_or_none(exec, [&] { detail::getrs(exec, op, a, pivots, b); });
 }
 
 /// The same, given getrf_nopiv's A.
@@ -81,7 +81,7 @@ void getrs_nopiv(const Exec& exec, Op op, const AView& A, const BView& B) {
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_lu_system("getrs_nopiv", op, detail::Argument("A", a), detail::Argument("B", b));
-  detail::getrs(exec, op, a, {}, b);
+  detail::all_or_none(exec, [&] { detail::getrs(exec, op, a, {}, b); });
 }
 
 /// Solves A X = B: getrf, then getrs. `info` is getrf's; unless it is 0, B is left as it was.
@@ -99,8 +99,10 @@ void gesv(const Exec& exec, const AView& A, const PivotView& ipiv, const BView& 
   detail::check_lu_system("gesv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("gesv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("gesv", info.data());
-  detail::getrf(exec, a, pivots, info.data());
-  detail::getrs(exec, Op::NoTrans, a.as_input(), pivots.as_input(), b, info.data());
+  detail::all_or_none(exec, [&] {
+    detail::getrf(exec, a, pivots, info.data());
+    detail::getrs(exec, Op::NoTrans, a.as_input(), pivots.as_input(), b, info.data());
+  });
 }
 
 /// The same, but waits for exec and returns info.
@@ -123,7 +125,7 @@ void getri(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoVi
   detail::check_triangle("getri", Uplo::Lower, detail::Argument("A", a));
   detail::check_ipiv("getri", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("getri", info.data());
-  detail::getri(exec, a, pivots, info.data());
+  detail::all_or_none(exec, [&] { detail::getri(exec, a, pivots, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.
@@ -170,7 +172,7 @@ void laswp(const Exec& exec, const AView& A, Index k1, Index k2, const PivotView
   const auto a = detail::describe(A);
   const auto pivots = detail::describe(ipiv).as_input();
   detail::check_swaps("laswp", detail::Argument("A", a), k1, k2, detail::Argument("ipiv", pivots), incx);
-  detail::laswp(exec, a, k1 - 1, k2, pivots, incx < 0);
+  detail::all_or_none(exec, [&] { detail::laswp(exec, a, k1 - 1, k2, pivots, incx < 0); });
 }
 
 }  // namespace gabbro

@@ -10,14 +10,14 @@ namespace gabbro::detail {
 template <class Exec, class T>
 void checked_factor(const char* routine, const Exec& exec, Factorization kind, Matrix<T> a, Matrix<T> tau) {
   check_length(routine, Argument("tau", tau), least(a.rows, a.cols), Argument("A", a));
-  factor_orthogonal(exec, kind, a, tau);
+  all_or_none(exec, [&] { factor_orthogonal(exec, kind, a, tau); });
 }
 
 template <class Exec, class T, class Tau>
 void checked_generate(const char* routine, const Exec& exec, Factorization kind, Matrix<T> a, Tau tau) {
   check_generated(routine, Argument("A", a), kind == Factorization::LQ);
   check_reflectors(routine, Argument("A", a), Argument("tau", tau));
-  generate_q(exec, kind, a, tau.as_input());
+  all_or_none(exec, [&] { generate_q(exec, kind, a, tau.as_input()); });
 }
 
 template <class Exec, class A, class Tau, class T>
@@ -25,7 +25,7 @@ void checked_apply(const char* routine, const Exec& exec, Factorization kind, Si
                    Matrix<T> c) {
   check_applied(routine, side, op, Argument("A", a), kind == Factorization::LQ, Argument("C", c));
   check_reflectors(routine, Argument("A", a), Argument("tau", tau));
-  apply_q(exec, kind, side, op, a.as_input(), tau.as_input(), c);
+  all_or_none(exec, [&] { apply_q(exec, kind, side, op, a.as_input(), tau.as_input(), c); });
 }
 
 }  // namespace gabbro::detail
@@ -187,7 +187,7 @@ void gels(const Exec& exec, Op op, const AView& A, const BView& B, const InfoVie
   const auto b = detail::describe(B);
   detail::check_least_squares("gels", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("gels", info.data());
-  detail::gels(exec, op, a, b, info.data());
+  detail::all_or_none(exec, [&] { detail::gels(exec, op, a, b, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.

@@ -22,7 +22,7 @@ void gehrd(const Exec& exec, Index ilo, Index ihi, const AView& A, const TauView
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau);
   detail::check_hessenberg("gehrd", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
-  detail::gehrd(exec, ilo - 1, ihi, a, factors);
+  detail::all_or_none(exec, [&] { detail::gehrd(exec, ilo - 1, ihi, a, factors); });
 }
 
 /// Overwrites gehrd's A with its Q.
@@ -35,7 +35,7 @@ void orghr(const Exec& exec, Index ilo, Index ihi, const AView& A, const TauView
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau).as_input();
   detail::check_hessenberg("orghr", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
-  detail::orghr(exec, ilo - 1, ihi, a, factors);
+  detail::all_or_none(exec, [&] { detail::orghr(exec, ilo - 1, ihi, a, factors); });
 }
 
 /// C := op(Q) C, or on the right C op(Q), with gehrd's Q. A is only read.
@@ -52,7 +52,7 @@ void ormhr(const Exec& exec, Side side, Op op, Index ilo, Index ihi, const AView
   const auto c = detail::describe(C);
   detail::check_hessenberg("ormhr", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
   detail::check_applied("ormhr", side, op, detail::Argument("A", a), false, detail::Argument("C", c));
-  detail::ormhr(exec, side, op, ilo - 1, ihi, a, factors, c);
+  detail::all_or_none(exec, [&] { detail::ormhr(exec, side, op, ilo - 1, ihi, a, factors, c); });
 }
 
 /// Reduces the m x n matrix A to the real bidiagonal Q^H A P in place: upper if m >= n, and otherwise lower.
@@ -79,7 +79,7 @@ void gebrd(const Exec& exec, const AView& A, const DView& d, const EView& e, con
   };
   const auto diagonal = checked("d", d, 0), beside = checked("e", e, 1);
   const auto of_q = checked("tauq", tauq, 0), of_p = checked("taup", taup, 0);
-  detail::gebrd(exec, a, diagonal, beside, of_q, of_p);
+  detail::all_or_none(exec, [&] { detail::gebrd(exec, a, diagonal, beside, of_q, of_p); });
 }
 
 /// Overwrites the m x n matrix A, which holds gebrd's reflectors, with the first columns of Q or the first
@@ -96,7 +96,7 @@ void orgbr(const Exec& exec, Vect vect, Index k, const AView& A, const TauView& 
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau).as_input();
   detail::check_orgbr("orgbr", vect, k, detail::Argument("A", a), detail::Argument("tau", factors));
-  detail::orgbr(exec, vect, k, a, factors);
+  detail::all_or_none(exec, [&] { detail::orgbr(exec, vect, k, a, factors); });
 }
 
 /// C := op(Q) C, or on the right C op(Q), or the same with P. A is all of gebrd's, and is only read. `tau` is
@@ -117,7 +117,7 @@ void ormbr(const Exec& exec, Vect vect, Side side, Op op, const AView& A, const 
                         detail::Argument("C", c));
   detail::check_length("ormbr", detail::Argument("tau", factors), detail::least(a.rows, a.cols),
                        detail::Argument("A", a));
-  detail::ormbr(exec, vect, side, op, a, factors, c);
+  detail::all_or_none(exec, [&] { detail::ormbr(exec, vect, side, op, a, factors, c); });
 }
 
 // The same by their names for complex matrices.

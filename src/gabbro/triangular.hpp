@@ -20,7 +20,7 @@ void trtri(const Exec& exec, Uplo uplo, Diag diag, const AView& A, const InfoVie
   detail::check_triangle("trtri", uplo, detail::Argument("A", a));
   detail::check_trapezoid("trtri", uplo, diag, detail::Argument("A", a));
   detail::check_info("trtri", info.data());
-  detail::trtri(exec, uplo, diag, a, info.data());
+  detail::all_or_none(exec, [&] { detail::trtri(exec, uplo, diag, a, info.data()); });
 }
 
 /// The same, but waits for exec and returns info.

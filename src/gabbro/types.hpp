@@ -26,11 +26,23 @@ struct Inertia {
 /// be thrown. Nothing of that matrix has been written.
 inline constexpr int wrong_extents = -1;
 
-/// Thrown for a wrong argument, before anything is written, and if the vendor's GEMM cannot be
-/// launched. Numerical failure is never thrown: it is reported through `info`.
+/// Thrown for a wrong argument, before anything is written. Numerical failure is never thrown: it is reported
+/// through `info`.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// Thrown if a routine's workspace cannot be allocated. A dense or batched routine has then changed no input.
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Thrown if the GPU's runtime, or its vendor's GEMM, refuses some work. The outputs are then unspecified.
+class DeviceFailure : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace gabbro

@@ -185,7 +185,7 @@ Outcome or_in_double(const Exec& exec, Outcome outcome, const Matrix<const T>& b
     Workspace workspace(exec);
     const auto copy = workspace.matrix<T>(most(b.rows, x.rows), b.cols);
     assign(exec, whole(b), copy.first_rows(b.rows));
-    outcome.info = result_of<int>(exec, [&](int* info) { solve(copy, info); });
+    outcome.info = result_of<int>(exec, [&](int* info) { all_or_none(exec, [&] { solve(copy, info); }); });
     if (outcome.info == 0) assign(exec, whole(copy.first_rows(x.rows)), x);
   }
   exec.fence();

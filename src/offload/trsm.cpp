@@ -35,7 +35,7 @@ std::vector<Share<T>> solve_on_devices(Job& job, Diag diag, T alpha, const Matri
   if (sites.empty()) return {{b, {}}};
 
   const Index bytes = sites[0].arena.left();
-  const Index height = most<Index>(columns_in<T>(most(bytes / 16, (bytes - share_bytes) / 2), n, width), 4);
+  const auto height = most<Index>(columns_in<T>(most(bytes / 16, (bytes - share_bytes) / 2), n, width), 4);
   std::vector<PanelRooms> panels;
   panels.reserve(sites.size());
   for (auto& site : sites) panels.emplace_back(site.arena, Arena::bytes_for<T>(n, height));

@@ -25,6 +25,7 @@ void launch(const char* label, const Exec& exec, Index teams, const Kernel& kern
   if (teams == 0) return;
   if (teams >= INT_MAX)
     throw Error(std::string(label) + ": " + std::to_string(teams) + " teams are more than Kokkos can launch");
+  if (is_rehearsing) return;
   constexpr std::size_t bytes =
       sizeof(std::conditional_t<std::is_void_v<Scratch>, char, Scratch>) + scratch_alignment;
   // A light-weight kernel travels as a launch argument. Others go through a buffer that all instances share.

@@ -175,6 +175,16 @@ void print(std::ostream& out, Matrix<const T> a, bool is_vector, Notation notati
 
 // The workspace.
 
+template <class Space>
+void rehearse_and_run(const Space& exec, const std::function<void()>& queue);
+
+/// Has `queue` take all of its workspace before it launches anything, so that a lack of memory leaves its
+/// operands whole. It is called twice, and must neither wait nor change what it is given.
+template <class Space, class Queue>
+void all_or_none(const Space& exec, const Queue& queue) {
+  rehearse_and_run(exec, std::cref(queue));
+}
+
 /// Calls queue(room in exec's memory), waits for exec, and copies up to 16 bytes from there to `result`.
 template <class Space>
 void await_result(const Space& exec, void* result, std::size_t bytes,

@@ -129,7 +129,7 @@ KOKKOS_FORCEINLINE_FUNCTION T scaled(const T& alpha, const T& x) {
 template <class T>
 struct alignas(2 * sizeof(Real<T>)) Divisor {
   using R = Real<T>;
-  static constexpr R smallest_normal = std::numeric_limits<R>::min();
+  static constexpr R smallest_normal = std::numeric_limits<R>::min(), largest = std::numeric_limits<R>::max();
   static constexpr R boost = 1 / std::numeric_limits<R>::epsilon();
 
   T reciprocal;
@@ -140,6 +140,7 @@ struct alignas(2 * sizeof(Real<T>)) Divisor {
   KOKKOS_FORCEINLINE_FUNCTION static Divisor of(const T& d) {
     if constexpr (is_complex<T>) {
       const R size = most(std::fabs(d.real()), std::fabs(d.imag()));
+      if (size > largest) return {T(0), 1};  // as for a real Inf
       const auto by_size = Divisor<R>::of(size);
       const R x = by_size(d.real());
       const R y = by_size(d.imag());

@@ -159,6 +159,14 @@ void grid_gemm(const Places<Space>& places, T alpha, const Cyclic<const T>& a, c
 template <class Space, class T>
 void grid_copy(const Places<Space>& places, Matrix<T> host, const Cyclic<T>& a, bool is_upload);
 
+/// An instance on the caller's stream.
+template <class Space>
+Space instance_on(void* stream);
+
+/// The calling thread's, or -1 for the host. It does not need Kokkos to run.
+template <class Space>
+int current_device();
+
 /// The device of each instance.
 template <class Space>
 std::vector<int> devices_of(const std::vector<Space>& instances);

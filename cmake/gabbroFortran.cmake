@@ -1,0 +1,13 @@
+# Makes gabbro::fortran from the module's source, since a compiled module suits only the compiler that made it.
+function(gabbro_add_fortran_module source)
+  if(TARGET gabbro::fortran)
+    return()
+  endif()
+  set(modules "${CMAKE_CURRENT_BINARY_DIR}/gabbro_modules")
+  file(MAKE_DIRECTORY "${modules}")
+  add_library(gabbro_fortran STATIC EXCLUDE_FROM_ALL "${source}")
+  add_library(gabbro::fortran ALIAS gabbro_fortran)
+  set_target_properties(gabbro_fortran PROPERTIES Fortran_MODULE_DIRECTORY "${modules}" POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(gabbro_fortran INTERFACE "${modules}")
+  target_link_libraries(gabbro_fortran INTERFACE gabbro::gabbro)
+endfunction()

@@ -1,0 +1,150 @@
+/* Gabbro for C99 and later: the dense solvers and the strided batches, on raw pointers and a stream.
+ *
+ * A routine is named as in LAPACK, with the letter of its scalar: gabbro_dpotrf. It does what the C++ routine
+ * of that name does, and makes the same promises. Its arguments are a queue and then LAPACK's, without
+ * workspace.
+ *
+ * - Options are LAPACK's letters, in either case. Matrices are column-major, and pivots count from 1.
+ * - Matrices, pivots and infos lie in the queue's memory. Only alpha and beta are on the host.
+ * - A complex array must be aligned to the size of its elements, as malloc's and a device's are.
+ * - A call queues its work and returns. Read an info after gabbro_download or gabbro_wait.
+ * - Only the scalars that the library was built with can be linked.
+ */
+#ifndef GABBRO_H
+#define GABBRO_H
+
+/* NOLINTBEGIN(modernize-*, bugprone-macro-parentheses): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#include <complex>
+typedef std::complex<float> gabbro_complex_float;
+typedef std::complex<double> gabbro_complex_double;
+extern "C" {
+#else
+typedef float _Complex gabbro_complex_float;
+typedef double _Complex gabbro_complex_double;
+#endif
+
+/* Whether a call was accepted. A numerical failure is not among these: it is reported through info. */
+typedef enum {
+  GABBRO_SUCCESS = 0,
+  GABBRO_WRONG_ARGUMENT = 1, /* Nothing has been written. */
+  GABBRO_OUT_OF_MEMORY = 2,  /* No input has been changed. */
+  GABBRO_NOT_RUNNING = 3,    /* Kokkos has not been started, or has been finalized. */
+  GABBRO_FAILURE = 4         /* The device or its runtime failed. */
+} gabbro_status;
+
+/* A sentence on the calling thread's last status that was not GABBRO_SUCCESS. It lasts until the next one. */
+const char* gabbro_last_error(void);
+
+/* Starts Kokkos on the calling thread's current device, unless it runs already. It can be started only once.
+ */
+gabbro_status gabbro_initialize(void);
+
+/* Finalizes Kokkos, if gabbro_initialize started it. All queues must have been destroyed. */
+gabbro_status gabbro_finalize(void);
+
+/* Where calls run, in order. Several threads may use one. */
+typedef struct gabbro_queue_state* gabbro_queue;
+
+/* On Kokkos' default instance: a stream of the GPU, or the host in a build without one. */
+gabbro_status gabbro_queue_create(gabbro_queue* queue);
+/* On the caller's CUDA or HIP stream, which must outlive the queue. A build without a GPU takes only NULL. */
+gabbro_status gabbro_queue_create_on_stream(gabbro_queue* queue, void* stream);
+/* On the host, with the host's memory. */
+gabbro_status gabbro_queue_create_on_host(gabbro_queue* queue);
+/* Waits for a queue, and frees it. One on the caller's stream frees that stream's workspace too. */
+gabbro_status gabbro_queue_destroy(gabbro_queue queue);
+
+gabbro_status gabbro_wait(gabbro_queue queue);
+
+/* The queue's memory, for a program that has none of its own there. All four wait for the queue. */
+gabbro_status gabbro_allocate(gabbro_queue queue, size_t bytes, void** memory);
+gabbro_status gabbro_free(gabbro_queue queue, void* memory);
+gabbro_status gabbro_upload(gabbro_queue queue, size_t bytes, const void* host, void* memory);
+gabbro_status gabbro_download(gabbro_queue queue, size_t bytes, const void* memory, void* host);
+
+/* clang-format off */
+#define GABBRO_DECLARE_LDL(name, T) \
+  gabbro_status name##trf(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, int* ipiv, int* info); \
+  gabbro_status name##trs(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, const T* a, int64_t lda, \
+      const int* ipiv, T* b, int64_t ldb); \
+  gabbro_status name##sv(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, T* a, int64_t lda, int* ipiv, \
+      T* b, int64_t ldb, int* info)
+
+#define GABBRO_DECLARE_DENSE(x, T) \
+  gabbro_status gabbro_##x##gemm(gabbro_queue queue, char transa, char transb, int64_t m, int64_t n, int64_t k, \
+      const T* alpha, const T* a, int64_t lda, const T* b, int64_t ldb, const T* beta, T* c, int64_t ldc); \
+  gabbro_status gabbro_##x##trsm(gabbro_queue queue, char side, char uplo, char trans, char diag, int64_t m, \
+      int64_t n, const T* alpha, const T* a, int64_t lda, T* b, int64_t ldb); \
+  gabbro_status gabbro_##x##potrf(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, int* info); \
+  gabbro_status gabbro_##x##potrs(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, const T* a, \
+      int64_t lda, T* b, int64_t ldb); \
+  gabbro_status gabbro_##x##posv(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, T* a, int64_t lda, \
+      T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##potri(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, int* info); \
+  gabbro_status gabbro_##x##getrf(gabbro_queue queue, int64_t m, int64_t n, T* a, int64_t lda, int* ipiv, \
+      int* info); \
+  gabbro_status gabbro_##x##getrs(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, const T* a, \
+      int64_t lda, const int* ipiv, T* b, int64_t ldb); \
+  gabbro_status gabbro_##x##gesv(gabbro_queue queue, int64_t n, int64_t nrhs, T* a, int64_t lda, int* ipiv, \
+      T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##getri(gabbro_queue queue, int64_t n, T* a, int64_t lda, const int* ipiv, int* info); \
+  gabbro_status gabbro_##x##gels(gabbro_queue queue, char trans, int64_t m, int64_t n, int64_t nrhs, T* a, \
+      int64_t lda, T* b, int64_t ldb, int* info); \
+  GABBRO_DECLARE_LDL(gabbro_##x##sy, T)
+
+/* Matrix k of a batch starts k strides after the first, counted in elements. An input may have a stride of 0.
+ * The pivots of one matrix follow those of the last without a gap, and there is an info for each matrix. */
+#define GABBRO_DECLARE_STRIDED(x, T) \
+  gabbro_status gabbro_##x##gemm_strided(gabbro_queue queue, char transa, char transb, int64_t m, int64_t n, \
+      int64_t k, const T* alpha, const T* a, int64_t lda, int64_t stride_a, const T* b, int64_t ldb, \
+      int64_t stride_b, const T* beta, T* c, int64_t ldc, int64_t stride_c, int64_t count); \
+  gabbro_status gabbro_##x##trsm_strided(gabbro_queue queue, char side, char uplo, char trans, char diag, \
+      int64_t m, int64_t n, const T* alpha, const T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, \
+      int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##potrf_strided(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, \
+      int64_t stride_a, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##potrs_strided(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, const T* a, \
+      int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##posv_strided(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, T* a, \
+      int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrf_strided(gabbro_queue queue, int64_t m, int64_t n, T* a, int64_t lda, \
+      int64_t stride_a, int* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrs_strided(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, const T* a, \
+      int64_t lda, int64_t stride_a, const int* ipiv, T* b, int64_t ldb, int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##gesv_strided(gabbro_queue queue, int64_t n, int64_t nrhs, T* a, int64_t lda, \
+      int64_t stride_a, int* ipiv, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getri_strided(gabbro_queue queue, int64_t n, T* a, int64_t lda, int64_t stride_a, \
+      const int* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrf_nopiv_strided(gabbro_queue queue, int64_t m, int64_t n, T* a, int64_t lda, \
+      int64_t stride_a, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrs_nopiv_strided(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, \
+      const T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##gels_strided(gabbro_queue queue, char trans, int64_t m, int64_t n, int64_t nrhs, \
+      T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count)
+/* clang-format on */
+
+GABBRO_DECLARE_DENSE(s, float);
+GABBRO_DECLARE_DENSE(d, double);
+GABBRO_DECLARE_DENSE(c, gabbro_complex_float);
+GABBRO_DECLARE_DENSE(z, gabbro_complex_double);
+GABBRO_DECLARE_LDL(gabbro_che, gabbro_complex_float);
+GABBRO_DECLARE_LDL(gabbro_zhe, gabbro_complex_double);
+GABBRO_DECLARE_STRIDED(s, float);
+GABBRO_DECLARE_STRIDED(d, double);
+GABBRO_DECLARE_STRIDED(c, gabbro_complex_float);
+GABBRO_DECLARE_STRIDED(z, gabbro_complex_double);
+
+#undef GABBRO_DECLARE_LDL
+#undef GABBRO_DECLARE_DENSE
+#undef GABBRO_DECLARE_STRIDED
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, bugprone-macro-parentheses) */
+
+#endif
