@@ -224,6 +224,7 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_flag("-l,--lapack", options.lapack, "Time the system's LAPACK and BLAS too, on the host");
   app.add_flag("--vendor", options.vendor, "Time the GPU vendor's library too");
   app.add_flag("--json", options.json, "Print a JSON object for each row, one to a line");
+  app.add_option("--label", options.label, "Put this in each JSON object");
   app.add_flag("--list", options.list, "List the routines");
   app.add_flag("--version", options.version, "Say how this copy was built");
   app.add_option("--script", options.script,

@@ -55,6 +55,7 @@ struct Options {
   Index align = 1;
   MatrixKind matrix;
   int niter = 1;
+  std::string label;
   double tolerance = 30;
   bool check = true, warmup = true, lapack = false, vendor = false, json = false, variable = false;
   bool list = false, version = false, tf32 = false;

@@ -16,6 +16,7 @@ double gflops(const Row& row) { return row.flops / row.time / 1e9; }
 void print_json(const Row& row, const Options& options) {
   nlohmann::ordered_json object{
       {"routine", row.routine}, {"precision", std::string(1, row.precision)}, {"backend", row.backend}};
+  if (!options.label.empty()) object["label"] = options.label;
   for (const auto& [name, value] : row.settings) object[name] = value;
   for (const auto& [name, value] : row.extents) object[name] = value;
   object["time_ms"] = row.time * 1e3;

@@ -10,11 +10,12 @@ find_library(GABBRO_REFERENCE_BLAS blas PATH_SUFFIXES blas REQUIRED DOC "The BLA
 add_executable(gabbro-tests accesses.cpp arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
                             batched_pivoted.cpp batched_qr.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp
                             ldl.cpp least_squares.cpp lu.cpp main.cpp multi.cpp norms.cpp offload.cpp products.cpp qr.cpp
-                            reductions.cpp reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp)
+                            reductions.cpp reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp
+                            stress/endurance.cpp stress/failures.cpp stress/properties.cpp)
 target_include_directories(gabbro-tests PRIVATE .)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_memory
                                            GTest::gtest Threads::Threads)
-gabbro_set_warnings(gabbro-tests)
+gabbro_set_up_test_program(gabbro-tests)
 
 # A process to a suite, not to a test, since starting a GPU takes a second.
 function(gabbro_add_suites program size)
@@ -25,20 +26,26 @@ function(gabbro_add_suites program size)
   set(listed_suites "${listed_suites}" PARENT_SCOPE)
 endfunction()
 gabbro_add_suites(gabbro-tests quick Accesses Arguments BatchedForms Instances ReflectorArguments SolverArguments)
+add_subdirectory(c)
+gabbro_add_suites(gabbro-tests quick CInterface CInterfaceStreams)
 if("z" IN_LIST gabbro_precisions)
   gabbro_add_suites(gabbro-tests quick ComplexArguments)
 endif()
 gabbro_add_suites(gabbro-tests full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
                   LeastSquares Lu Multi MultiMatrix Norms Offload OffloadMemory Qr RankUpdate Reductions StructuredProducts Trsm)
+gabbro_add_suites(gabbro-tests full Endurance Failures Properties)
 if(gabbro_mixed_precisions)
   target_sources(gabbro-tests PRIVATE mixed.cpp)
   gabbro_add_suites(gabbro-tests full Mixed)
 endif()
 if(gabbro_letters MATCHES "[dc]")
-  target_sources(gabbro-tests PRIVATE in_kernel.cpp support/kernels.cpp)
+  add_library(gabbro_test_kernels OBJECT support/kernels.cpp) # optimized as a user's would be
+  target_link_libraries(gabbro_test_kernels PRIVATE gabbro_memory GTest::gtest)
+  gabbro_set_warnings(gabbro_test_kernels)
+  target_sources(gabbro-tests PRIVATE in_kernel.cpp $<TARGET_OBJECTS:gabbro_test_kernels>)
   gabbro_add_suites(gabbro-tests full InKernel)
 endif()
-gabbro_add_suites(gabbro-tests large Large)
+gabbro_add_suites(gabbro-tests large Large WideOffsets)
 if(gabbro_gpu)
   target_sources(gabbro-tests PRIVATE graphs.cpp)
   gabbro_add_suites(gabbro-tests quick Graphs)
@@ -91,6 +98,8 @@ gabbro_add_misuse(misuse misuse/misuse.cpp)
 if(gabbro_sparse)
   gabbro_add_misuse(sparse_misuse sparse/misuse.cpp gabbro::kokkos_kernels)
 endif()
+
+add_subdirectory(manual)
 
 if(GABBRO_INSTALL AND PROJECT_IS_TOP_LEVEL)
   include(packages.cmake)

@@ -13,6 +13,15 @@ foreach(setting GABBRO_TEST_THREADS GABBRO_TESTS_PER_GPU)
   endif()
 endforeach()
 
+# A test program's own code need not be fast, and so compiles in little more than half the time. Kokkos' wrapper for
+# nvcc would warn of a second -O.
+function(gabbro_set_up_test_program target)
+  gabbro_set_warnings(${target})
+  if(NOT gabbro_gpu)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 # `size` is quick, full or large. A quick test is part of the full set too.
 function(gabbro_label_test name size)
   set_tests_properties(${name} PROPERTIES LABELS ${size})

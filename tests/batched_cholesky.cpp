@@ -50,7 +50,8 @@ TYPED_TEST(BatchedCholesky, ABadMatrixKeepsItsRightHandSideAndDisturbsNoOther) {
       EXPECT_EQ(infos.fetch(), (std::vector<int>{0, k + 1, 0, k + 1, 0})) << "order " << n;
       const auto x = held_b.fetch();
       for (int e = 0; e < 5; ++e)
-        EXPECT_TRUE(e % 2 == 0 ? solves(good, x[e], b) : equal(x[e], b)) << "order " << n << ", matrix " << e;
+        EXPECT_TRUE(e % 2 == 0 ? is_solution(good, x[e], b) : equal(x[e], b))
+            << "order " << n << ", matrix " << e;
     }
   }
 }

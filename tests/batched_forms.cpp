@@ -49,7 +49,7 @@ TYPED_TEST(BatchedForms, EachMatrixCanHaveItsOwnLeadingDimension) {
       const auto row = [&](const Dense<T>& all) {
         return Dense<T>(sizes[e], 1).map([&](int i, int, T) { return all(e, i); });
       };
-      EXPECT_TRUE(solves(tame<T>(sizes[e], sizes[e]), row(x), row(given)));
+      EXPECT_TRUE(is_solution(tame<T>(sizes[e], sizes[e]), row(x), row(given)));
     }
   }
 }
@@ -152,8 +152,8 @@ TEST(Large, BatchesLargerThanTheWorkspace) {
   EXPECT_EQ(infos.fetch(), std::vector<int>(count, 0));
   const auto inverses = a.fetch_all(), x = b.fetch_all();
   for (const int e : {0, count / 2, count - 10, count - 9, count - 1}) {
-    EXPECT_TRUE(solves(few[e % 5], x[e], random<T>(n, 1)));
-    EXPECT_TRUE(solves(inverses[e], few[e % 5], identity<T>(n)));
+    EXPECT_TRUE(is_solution(few[e % 5], x[e], random<T>(n, 1)));
+    EXPECT_TRUE(is_solution(inverses[e], few[e % 5], identity<T>(n)));
   }
 }
 

@@ -60,7 +60,7 @@ TYPED_TEST(BatchedPivoted, GesvFactorsAndSolves) {
     const auto rows = pivots.fetch();
     for (int e = 0; e < plan.count(); ++e) {
       ASSERT_TRUE(is_pivoted_lu(a[e], factors[e], rows[e])) << "matrix " << e;
-      ASSERT_TRUE(solves(a[e], x[e], b[e])) << "matrix " << e;
+      ASSERT_TRUE(is_solution(a[e], x[e], b[e])) << "matrix " << e;
     }
   });
 }
@@ -83,8 +83,8 @@ TYPED_TEST(BatchedPivoted, GetrsAndGetriUseLapacksFactors) {
     ASSERT_EQ(inverse_infos.fetch(), std::vector<int>(plan.count(), 0));
     const auto inverses = held_a.fetch(), x = held_b.fetch();
     for (int e = 0; e < plan.count(); ++e) {
-      ASSERT_TRUE(solves(a[e], x[e], b[e], op)) << "matrix " << e;
-      ASSERT_TRUE(solves(inverses[e], a[e], identity<T>(plan.orders[e]))) << "matrix " << e;
+      ASSERT_TRUE(is_solution(a[e], x[e], b[e], op)) << "matrix " << e;
+      ASSERT_TRUE(is_solution(inverses[e], a[e], identity<T>(plan.orders[e]))) << "matrix " << e;
     }
   });
 }
@@ -103,8 +103,8 @@ TYPED_TEST(BatchedPivoted, SolvesWithoutPivotingWhereNoneIsNeeded) {
     batched::getrs_nopiv(exec, op, held_a.form(), second.form(), infos.all());
     const auto x = first.fetch(), y = second.fetch();
     for (int e = 0; e < plan.count(); ++e) {
-      ASSERT_TRUE(solves(a[e], x[e], b[e])) << "matrix " << e;
-      ASSERT_TRUE(solves(a[e], y[e], b[e], op)) << "matrix " << e;
+      ASSERT_TRUE(is_solution(a[e], x[e], b[e])) << "matrix " << e;
+      ASSERT_TRUE(is_solution(a[e], y[e], b[e], op)) << "matrix " << e;
     }
   });
 }
@@ -130,13 +130,13 @@ TYPED_TEST(BatchedPivoted, SingularAndNanMatricesAreReportedAndDisturbNoOther) {
       for (int k = 0; k < n; ++k) EXPECT_EQ(rows[1].at(k), k + 1);
       for (int k = 0; k < nans; ++k) EXPECT_TRUE(rows[2].at(k) > k && rows[2].at(k) <= nans);
       const auto x = held_b.fetch();
-      EXPECT_TRUE(solves(good, x[0], b) && solves(good, x[3], b));
+      EXPECT_TRUE(is_solution(good, x[0], b) && is_solution(good, x[3], b));
       EXPECT_TRUE(equal(x[1], b));
 
       batched::getri(exec, held_a.form(), pivots.all(), infos.all());
       EXPECT_EQ(infos.fetch(), (std::vector<int>{0, 2, 0, 0}));
       EXPECT_TRUE(equal(held_a.fetch()[1], singular));
-      EXPECT_TRUE(solves(held_a.fetch()[3], good, identity<T>(n)));
+      EXPECT_TRUE(is_solution(held_a.fetch()[3], good, identity<T>(n)));
     }
   }
 }

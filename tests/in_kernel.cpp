@@ -69,8 +69,8 @@ TYPED_TEST(InKernel, CholeskyMatchesTheReferenceAndReportsFailure) {
     auto a = whole.poisoned(uplo), factor = a;
     ASSERT_EQ(lapack::potrf(uplo, factor.raw()), 0);
     EXPECT_TRUE(agrees(run_in_kernel<Exec>(crew, {Call::Potrf, uplo}, turn, a).a, factor, n));
-    EXPECT_TRUE(solves(whole, run_in_kernel<Exec>(crew, {Call::Potrs, uplo}, turn, factor, b).b, b));
-    EXPECT_TRUE(solves(whole, run_in_kernel<Exec>(crew, {Call::Posv, uplo}, turn, a, b).b, b));
+    EXPECT_TRUE(is_solution(whole, run_in_kernel<Exec>(crew, {Call::Potrs, uplo}, turn, factor, b).b, b));
+    EXPECT_TRUE(is_solution(whole, run_in_kernel<Exec>(crew, {Call::Posv, uplo}, turn, a, b).b, b));
     if (n == 0) return;
     a(n / 2, n / 2) = turn % 3 == 0 ? poison<T>() : T(-1);
     const auto failed = run_in_kernel<Exec>(crew, {Call::Posv, uplo}, turn, a, b);
@@ -95,9 +95,9 @@ TYPED_TEST(InKernel, LuMatchesTheReferenceAndReportsFailure) {
     EXPECT_TRUE(unpivoted.info == 0 && agrees(unpivoted.a, expected, n));
 
     const auto solved = run_in_kernel<Exec>(crew, {Call::Gesv}, turn, a, b);
-    EXPECT_TRUE(solved.info == 0 && solves(a, solved.b, b));
+    EXPECT_TRUE(solved.info == 0 && is_solution(a, solved.b, b));
     for (const Op op : ops)
-      EXPECT_TRUE(solves(
+      EXPECT_TRUE(is_solution(
           a,
           run_in_kernel<Exec>(crew, {Call::Getrs, Uplo::Lower, op}, turn, solved.a, b, {0, 0}, solved.pivots)
               .b,
@@ -155,7 +155,7 @@ TYPED_TEST(InKernel, StaticExtentsWorkOnLocalArrays) {
   using View = decltype(x.view());
   Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, 2),
                        StaticSolves<T, View, View>{system.view(), x.view()});
-  EXPECT_TRUE(solves(a, x.fetch(), Dense<T>(5, 2).map([&](int i, int, T) { return b(i, 0); })));
+  EXPECT_TRUE(is_solution(a, x.fetch(), Dense<T>(5, 2).map([&](int i, int, T) { return b(i, 0); })));
 }
 
 }  // namespace

@@ -69,6 +69,44 @@ TEST(Large, OffsetsPass2To31) {
   EXPECT_EQ(entries_unlike_identity(a), 0);
   release_workspace(Device());
 }
+
+// A has ones on its diagonal and in its last corner, which is the element that a wrapped index would miss.
+TEST(Large, TallOperandsPass2To31) {
+  const int n = 64;
+  const Index m = (Index{1} << 25) + 3;
+  GABBRO_NEEDS_MEMORY(Device, 2.4 * static_cast<double>(m) * n * sizeof(float));
+  const Device exec;
+  const Square<float> a("a", m, n), b("b", m, 1), gram("gram", n, n);
+  const Kokkos::View<int*, Device::memory_space> ipiv("ipiv", n);
+  const auto fill = [&] {
+    laset(exec, Uplo::General, 0, 1, a);
+    Kokkos::deep_copy(Kokkos::subview(a, m - 1, n - 1), 1.0F);
+  };
+  const auto at = [](const Square<float>& x, Index i, Index j) {
+    float value = 0;
+    Kokkos::deep_copy(value, Kokkos::subview(x, i, j));
+    return value;
+  };
+  fill();
+  gemm(exec, Op::Trans, Op::NoTrans, 1, a, a, 0, gram);
+  EXPECT_EQ(at(gram, n - 1, n - 1), 2);
+  trsm(exec, Side::Right, Uplo::Lower, Op::NoTrans, Diag::NonUnit, 8, gram, a);
+  EXPECT_EQ(at(a, m - 1, n - 1), 4);
+  Kokkos::deep_copy(Kokkos::subview(a, m - 1, n - 1), 16.0F);
+  EXPECT_EQ(getrf(exec, a, ipiv), 0);
+  EXPECT_EQ(at(a, m - 1, n - 1), 0.25);
+
+  fill();
+  Kokkos::deep_copy(Kokkos::subview(b, m - 1, 0), 6.0F);
+  EXPECT_EQ(gels(exec, Op::NoTrans, a, b), 0);
+  EXPECT_NEAR(at(b, n - 1, 0), 3, 1e-5);
+
+  fill();
+  const Kokkos::View<float*, Device::memory_space> d("d", n), e("e", n), tauq("tauq", n), taup("taup", n);
+  gebrd(exec, a, d, e, tauq, taup);
+  EXPECT_NEAR(std::abs(at(a, n - 1, n - 1)), std::sqrt(2), 1e-5);
+  release_workspace(exec);
+}
 #endif
 
 }  // namespace

@@ -39,7 +39,7 @@ Setting<Exec> setting_at(int turn, int rows) {
 /// Calls f with a value of the type of a pageable or a pinned place for matrices.
 template <class F>
 void in_memory_at(int turn, const F& f) {
-  turn / 7 % 2 == 0 ? f(Host()) : f(Pinned());
+  turn / 7 % 2 == 0 ? f(Host()) : f(Pinned());  // NOLINT(bugprone-branch-clone): one space without a GPU
 }
 
 /// P A = L U.

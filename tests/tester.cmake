@@ -58,3 +58,17 @@ if(gabbro_sparse)
   gabbro_add_usage_test(file_size "is 2 x 2, but the routine needs 3 x 3" getrf -n 3 --matrix "${file}")
   gabbro_add_usage_test(file "no-such.mtx: it cannot be opened" getrf --matrix no-such.mtx)
 endif()
+
+gabbro_add_tester_test(label 0 "\"label\":\"first\"" potrf -n 9 --json --label first)
+
+# The system's Python comes first, since that is the one for which a distribution installs matplotlib.
+find_program(GABBRO_PYTHON python3 HINTS /usr/bin DOC "Runs the tests of perf/benchmark, or OFF")
+if(GABBRO_PYTHON)
+  set(tester "")
+  if(gabbro_sparse AND gabbro_mpi AND gabbro_letters MATCHES "^....$")
+    set(tester $<TARGET_FILE:gabbro-tester>)
+  endif()
+  add_test(NAME benchmark COMMAND "${CMAKE_COMMAND}" -E env "GABBRO_TESTER=${tester}" PYTHONDONTWRITEBYTECODE=1
+                                  "${GABBRO_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/benchmark/test_benchmark.py")
+  gabbro_label_test(benchmark full)
+endif()

@@ -45,7 +45,7 @@ class OnHost {
   OnHost(Operand<T>& operand, std::size_t number, bool is_pinned)
       : operand_(operand), there_(span_of(operand.result().first)) {
     const std::size_t bytes = there_.size() * sizeof(T);
-    char* const room =
+    char* const room =  // NOLINTNEXTLINE(misc-redundant-expression): the two are one space without a GPU
         is_pinned ? host_room<PinnedSpace>(number, bytes) : host_room<Kokkos::HostSpace>(number, bytes);
     here_ = decltype(here_)(reinterpret_cast<T*>(room), there_.size());
   }

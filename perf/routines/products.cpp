@@ -50,6 +50,7 @@ void solve_vector(Trial<T>& trial) {
   trial.time_lapack([&] { lapack::trsv(o.uplo, o.op_a, o.diag, a.on_host(), x.on_host()); });
   trial.time_vendor(
       [&](auto peer) { return peer.trsv(o.uplo, o.op_a, o.diag, a.on_device(), x.on_device()); });
+  trial.time_copy(a, 0.25);  // It reads half of A, and writes none.
 }
 
 template <class T>

@@ -4,7 +4,7 @@ add_executable(gabbro-mpi-tests contracts.cpp main.cpp routines.cpp)
 target_include_directories(gabbro-mpi-tests PRIVATE ..)
 target_link_libraries(gabbro-mpi-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro::mpi
                                                gabbro_memory GTest::gtest)
-gabbro_set_warnings(gabbro-mpi-tests)
+gabbro_set_up_test_program(gabbro-mpi-tests)
 if(GABBRO_SCALAPACK)
   target_sources(gabbro-mpi-tests PRIVATE scalapack.cpp)
   target_link_libraries(gabbro-mpi-tests PRIVATE "${GABBRO_SCALAPACK}")

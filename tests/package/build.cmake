@@ -35,7 +35,8 @@ if(ROUTE STREQUAL "installed")
   # Another Kokkos that merely lies in the search path is passed over. One that is asked for must match.
   fake_kokkos(Kokkos_ENABLE_HPX ON)
   set(ENV{CMAKE_PREFIX_PATH} "${WORK}/other:$ENV{CMAKE_PREFIX_PATH}")
-  build(build "-Dgabbro_ROOT=${prefix}" -DVERSION=${VERSION} -DHEADERS_ALONE=ON -DSPARSE=${SPARSE} -DWITH_MPI=${WITH_MPI})
+  build(build "-Dgabbro_ROOT=${prefix}" -DVERSION=${VERSION} -DHEADERS_ALONE=ON -DSPARSE=${SPARSE} -DWITH_MPI=${WITH_MPI}
+        -DWITH_FORTRAN=${WITH_FORTRAN})
   expect_refusal("but this project has Kokkos .*HPX" "-Dgabbro_ROOT=${prefix}" "-DKokkos_ROOT=${WORK}/other")
   fake_kokkos(Kokkos_VERSION 2.9.0)
   expect_refusal("but this project has Kokkos 2.9.0" "-Dgabbro_ROOT=${prefix}" "-DKokkos_ROOT=${WORK}/other")
@@ -48,7 +49,8 @@ elseif(ROUTE STREQUAL "archive")
   file(GLOB unpacked "${WORK}/unpacked/*")
   build(build "-Dgabbro_ROOT=${unpacked}")
 elseif(ROUTE STREQUAL "subdirectory")
-  build(build -DROUTE=subdirectory ${from_source})
+  # Without optimization and with assertions, as an application's own debugging builds are.
+  build(build -DROUTE=subdirectory ${from_source} -DCMAKE_BUILD_TYPE=None)
 elseif(ROUTE STREQUAL "fetched")
   # This one is also shared and C++20, and is then installed, moved and used again.
   build(first -DROUTE=fetched ${from_source} -DBUILD_SHARED_LIBS=ON -DCMAKE_CXX_STANDARD=20)

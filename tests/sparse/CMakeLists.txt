@@ -2,7 +2,7 @@ add_executable(gabbro-sparse-tests ../main.cpp eigenpairs.cpp market.cpp matrice
 target_include_directories(gabbro-sparse-tests PRIVATE ..)
 target_link_libraries(gabbro-sparse-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro::sparse
                                                   gabbro_memory GTest::gtest Threads::Threads)
-gabbro_set_warnings(gabbro-sparse-tests)
+gabbro_set_up_test_program(gabbro-sparse-tests)
 
 set(listed_suites "")
 gabbro_add_suites(gabbro-sparse-tests quick MarketFiles MarketReader SparseArguments SparseMatrices SparsePreconditioners)

@@ -162,8 +162,8 @@ class Pivots {
 
 /// Whether op(A) X = B, to within 30 eps of the size of its terms.
 template <class T>
-testing::AssertionResult solves(const Dense<T>& a, const Dense<T>& x, const Dense<T>& b,
-                                Op op = Op::NoTrans) {
+testing::AssertionResult is_solution(const Dense<T>& a, const Dense<T>& x, const Dense<T>& b,
+                                     Op op = Op::NoTrans) {
   return near(product(a, x, op), b, 30 * eps<T> * std::max(a.rows, 1) * a.largest() * x.largest());
 }
 

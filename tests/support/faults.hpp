@@ -16,10 +16,14 @@ class Allocations {
     Kokkos::Tools::Experimental::set_allocate_data_callback(
         [](Kokkos::Profiling::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
           State& s = state();
-          if (std::string_view(label).substr(0, s.prefix.size()) != s.prefix) return;
+          if (!s.covers(label)) return;
           const int number = s.count++;
           if (number >= s.first_failing && number <= s.last_failing) throw std::bad_alloc();
           s.bytes += static_cast<std::int64_t>(bytes);
+        });
+    Kokkos::Tools::Experimental::set_deallocate_data_callback(
+        [](Kokkos::Profiling::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          if (state().covers(label)) state().freed_bytes += static_cast<std::int64_t>(bytes);
         });
   }
   ~Allocations() { Kokkos::Tools::Experimental::set_callbacks({}); }
@@ -28,12 +32,15 @@ class Allocations {
 
   int count() const { return state().count; }
   std::int64_t bytes() const { return state().bytes; }
+  std::int64_t held_bytes() const { return state().bytes - state().freed_bytes; }
 
  private:
   struct State {
     std::string_view prefix;
     int first_failing = 0, last_failing = -1, count = 0;
-    std::int64_t bytes = 0;
+    std::int64_t bytes = 0, freed_bytes = 0;
+
+    bool covers(std::string_view label) const { return label.substr(0, prefix.size()) == prefix; }
   };
   static State& state() {
     static State one;

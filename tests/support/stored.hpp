@@ -22,6 +22,15 @@ inline constexpr std::array batch_storages{Storage::ColumnMajor, Storage::RowMaj
 /// Goes through all pairs of layouts as `turn` counts up.
 inline Storage storage_at(int turn, int operand = 0) { return matrix_storages[(turn >> 2 * operand) % 4]; }
 
+/// Any layout.
+struct Placement {
+  bool by_columns;
+  Index step;     ///< between neighbours in a column, or else in a row
+  Index padding;  ///< after each of those
+  Index offset;   ///< into its buffer
+  bool is_interleaved;
+};
+
 template <class Exec, class T>
 class Stored {
   template <class Data>
@@ -32,16 +41,11 @@ class Stored {
       : Stored(std::vector<Dense<T>>{matrix}, storage) {}
 
   Stored(const std::vector<Dense<T>>& matrices, Storage storage) : shape_(arrange(matrices, storage)) {
-    const Index offset = storage == Storage::OddColumns ? 1 : 0;
-    const auto& a = shape_.first;
-    const Index last =
-        (shape_.count - 1) * shape_.stride + (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride;
-    std::vector<T> host(offset + (a.empty() ? 0 : last + 1), poison<T>());
-    shape_.first.data = host.data() + offset;
-    for_each_entry([&](Index b, int i, int j) { shape_[b](i, j) = matrices[b](i, j); });
-    buffer_ = Buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("stored")), host.size());
-    Kokkos::deep_copy(buffer_, HostBuffer(host.data(), host.size()));
-    shape_.first.data = buffer_.data() + offset;
+    store(matrices, storage == Storage::OddColumns ? 1 : 0);
+  }
+  Stored(const std::vector<Dense<T>>& matrices, const Placement& placement)
+      : shape_(arrange(matrices, placement)) {
+    store(matrices, placement.offset);
   }
 
   const detail::Batch<T>& shape() const { return shape_; }
@@ -51,8 +55,8 @@ class Stored {
     return View<T***>(a.data, Kokkos::LayoutStride(shape_.count, shape_.stride, a.rows, a.row_stride, a.cols,
                                                    a.col_stride));
   }
-  View<T**> view(Index b = 0) const {
-    const auto a = shape_[b];
+  View<T**> view(Index b = 0) const { return view_of(shape_[b]); }
+  static View<T**> view_of(const detail::Matrix<T>& a) {
     return View<T**>(a.data, Kokkos::LayoutStride(a.rows, a.row_stride, a.cols, a.col_stride));
   }
   /// The first column.
@@ -98,6 +102,28 @@ class Stored {
       default:
         return {{nullptr, m, n, count, count * m}, count, 1};
     }
+  }
+
+  static detail::Batch<T> arrange(const std::vector<Dense<T>>& matrices, const Placement& placement) {
+    const auto count = static_cast<Index>(matrices.size());
+    const Index m = matrices.front().rows, n = matrices.front().cols;
+    const Index step = placement.step * (placement.is_interleaved ? count : 1);
+    const Index ld = step * (placement.by_columns ? m : n) + placement.padding;
+    return {{nullptr, m, n, placement.by_columns ? step : ld, placement.by_columns ? ld : step},
+            count,
+            placement.is_interleaved ? 1 : ld * (placement.by_columns ? n : m) + placement.offset};
+  }
+
+  void store(const std::vector<Dense<T>>& matrices, Index offset) {
+    const auto& a = shape_.first;
+    const Index last =
+        (shape_.count - 1) * shape_.stride + (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride;
+    std::vector<T> host(offset + (a.empty() ? 0 : last + 1), poison<T>());
+    shape_.first.data = host.data() + offset;
+    for_each_entry([&](Index b, int i, int j) { shape_[b](i, j) = matrices[b](i, j); });
+    buffer_ = Buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("stored")), host.size());
+    Kokkos::deep_copy(buffer_, HostBuffer(host.data(), host.size()));
+    shape_.first.data = buffer_.data() + offset;
   }
 
   template <class F>

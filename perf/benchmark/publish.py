@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Turns the JSON of run.py into the tables and plots of docs/performance.md, and the README's headlines.
+
+It replaces what stands between <!-- results: GROUP --> and <!-- end -->, for each group that was measured.
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Dict, Iterable, List
+
+from cases import GROUPS, PEERS
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator, ScalarFormatter
+from run import Row, is_below
+
+
+def split(results: Iterable[Row], key: str) -> Dict[str, List[Row]]:
+    parts: Dict[str, List[Row]] = {}
+    for result in results:
+        parts.setdefault(result[key], []).append(result)
+    return parts
+
+
+def markdown(heading: List[str], rows: List[List[str]]) -> str:
+    return "".join("| " + " | ".join(cells) + " |\n" for cells in [heading, ["---"] * len(heading), *rows])
+
+
+def cell(result: Row) -> str:
+    """Bold is for a case that is below its must, or slower than another implementation."""
+    if result["ratio"] is None:
+        return ""
+    is_loss = result["ratio"] < 1 and result["peer"] not in ("copy", "best")
+    mark = "**" if is_below(result) or is_loss else ""
+    return f"{mark}{result['ratio']:.2f}{mark} ({result['share_of_floor']:.0%})"
+
+
+def table(results: List[Row]) -> str:
+    sizes = list(split(sorted(results, key=lambda r: r["order"]), "size"))
+    rows = []
+    for name, some in split(results, "case").items():
+        cells = {result["size"]: cell(result) for result in some}
+        musts = dict.fromkeys(f"{r['must']:g}" for r in sorted(some, key=lambda r: r["order"]) if r["must"])
+        rows.append([name, PEERS[some[0]["peer"]], "; ".join(musts), *(cells.get(size, "") for size in sizes)])
+    return markdown(["Case", "Against", "Must", *sizes], rows)
+
+
+def draw(axes: Axes, results: List[Row]) -> None:
+    for name, some in split(results, "case").items():
+        points = sorted((r["order"], r["ratio"]) for r in some if r["ratio"] is not None)
+        axes.plot([x for x, _ in points], [y for _, y in points], marker=".", label=name)
+    axes.axhline(1, color="black", linewidth=0.8)
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter(ScalarFormatter())
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set(xlabel="order", ylabel=f"speed over that of {PEERS[results[0]['peer']]}")
+    axes.set_ylim(bottom=0)
+    axes.legend(frameon=False, fontsize="small")
+
+
+def plot(path: Path, panels: List[List[Row]]) -> None:
+    figure = Figure(figsize=(2 + 4.5 * len(panels), 3.6), constrained_layout=True)
+    for axes, results in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels):
+        draw(axes, results)
+    path.parent.mkdir(exist_ok=True)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "gabbro"}):  # The same results give the same file.
+        figure.savefig(path, metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
+
+
+def headline_table(results: List[Row]) -> str:
+    rows = []
+    for name, some in split(results, "case").items():
+        orders, ratios = [r["order"] for r in some], [r["ratio"] for r in some]
+        rows.append([name, f"{min(orders)} to {max(orders)}", f"{min(ratios):.2f} to {max(ratios):.2f}"])
+    return markdown(["Routine", "Orders", "Speed over the vendor's"], rows)
+
+
+def replaced(page: str, name: str, text: str) -> str:
+    before, start, rest = page.partition(f"<!-- results: {name} -->\n")
+    _, end, after = rest.partition("<!-- end -->")
+    if not end:
+        raise ValueError(f"the manual has no place from <!-- results: {name} --> to <!-- end -->")
+    return f"{before}{start}\n{text}\n{end}{after}"
+
+
+def publish(results: List[Row], root: Path) -> None:
+    if not all(result["is_right"] for result in results):
+        raise ValueError("the run has a wrong result, whose speed means nothing")
+    groups = split(results, "group")
+    manual, readme = root / "docs/performance.md", root / "README.md"
+    pages = {manual: manual.read_text()}
+    plots = {}
+    for name, some in groups.items():
+        text = table(some) if len(split(some, "size")) <= 16 else ""
+        if GROUPS[name].has_plot:
+            plots[name] = [some]
+            text += f"\n![The ratios of {name} over the order](plots/{name}.svg)\n"
+        pages[manual] = replaced(pages[manual], name, text.lstrip())
+
+    headlines = [r for r in results if r["is_headline"] and r["ratio"] is not None]
+    wanted = {case.name for group in GROUPS.values() for case in group.cases if case.is_headline}
+    if set(split(headlines, "case")) == wanted:
+        plots["headlines"] = [[r for r in headlines if ("batch" in r["row"]) == batched] for batched in (False, True)]
+        text = "![Gabbro's speed over the vendor's](docs/plots/headlines.svg)\n\n" + headline_table(headlines)
+        pages[readme] = replaced(readme.read_text(), "headlines", text)
+
+    for name, panels in plots.items():
+        plot(root / f"docs/plots/{name}.svg", panels)
+    for path, text in pages.items():
+        path.write_text(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, nargs="?", default=Path("build/results.json"))
+    parser.add_argument("--root", type=Path, default=Path(__file__).resolve().parents[2], help="the checkout")
+    options = parser.parse_args()
+    try:
+        publish(json.loads(options.results.read_text())["results"], options.root)
+    except (KeyError, TypeError, json.JSONDecodeError):
+        print(f"publish.py: {options.results} is not what run.py writes", file=sys.stderr)
+        return 1
+    except (OSError, ValueError) as error:
+        print(f"publish.py: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,87 @@
+! Each interface of the Fortran module, in double, on the host. Every system is A x = b with x = (1, 2).
+program module_test
+  use, intrinsic :: iso_c_binding
+  use gabbro
+  implicit none
+  integer(c_int64_t), parameter :: n = 2, ld = 3, ldb = 4, one = 1, sa = 6, sb = 4, count = 2
+  real(c_double), target :: as(ld, n, count), bs(ldb, count), cs(ldb, count)
+  integer(c_int), target :: pivots(n, count), infos(count)
+  type(c_ptr) :: q, a, b, c, ipiv, info
+
+  a = c_loc(as); b = c_loc(bs); c = c_loc(cs); ipiv = c_loc(pivots); info = c_loc(infos)
+  call ok(gabbro_initialize())
+  call ok(gabbro_queue_create_on_stream(q, c_null_ptr))
+  call ok(gabbro_queue_destroy(q))
+  call ok(gabbro_queue_create_on_host(q))
+  call refill()
+
+  call solved(1, gabbro_dposv(q, 'L', n, one, a, ld, b, ldb, info))
+  call solved(1, gabbro_dgesv(q, n, one, a, ld, ipiv, b, ldb, info))
+  call solved(1, gabbro_dsysv(q, 'U', n, one, a, ld, ipiv, b, ldb, info))
+  call solved(1, gabbro_dgels(q, 'N', n, n, one, a, ld, b, ldb, info))
+  call ok(gabbro_dpotrf(q, 'U', n, a, ld, info))
+  call solved(1, gabbro_dpotrs(q, 'U', n, one, a, ld, b, ldb))
+  call ok(gabbro_dgetrf(q, n, n, a, ld, ipiv, info))
+  call solved(1, gabbro_dgetrs(q, 'T', n, one, a, ld, ipiv, b, ldb))
+  call ok(gabbro_dsytrf(q, 'L', n, a, ld, ipiv, info))
+  call solved(1, gabbro_dsytrs(q, 'L', n, one, a, ld, ipiv, b, ldb))
+  call ok(gabbro_dpotrf(q, 'L', n, a, ld, info))
+  call ok(gabbro_dtrsm(q, 'L', 'L', 'N', 'N', n, one, 4d0, a, ld, b, ldb))
+  call solved(1, gabbro_dtrsm(q, 'L', 'L', 'T', 'N', n, one, 0.25d0, a, ld, b, ldb))
+  call ok(gabbro_dgetrf(q, n, n, a, ld, ipiv, info))
+  call ok(gabbro_dgetri(q, n, a, ld, ipiv, info))
+  call solved(1, gabbro_dgemm(q, 'N', 'N', n, one, n, 1d0, a, ld, c, ldb, 0d0, b, ldb))
+  call ok(gabbro_dpotrf(q, 'L', n, a, ld, info))
+  call ok(gabbro_dpotri(q, 'L', n, a, ld, info))
+  as(1, 2, 1) = as(2, 1, 1)
+  call solved(1, gabbro_dgemm(q, 'T', 'N', n, one, n, 2d0, a, ld, c, ldb, 0d0, b, ldb), 2d0)
+
+  call solved(2, gabbro_dposv_strided(q, 'L', n, one, a, ld, sa, b, ldb, sb, info, count))
+  call solved(2, gabbro_dgesv_strided(q, n, one, a, ld, sa, ipiv, b, ldb, sb, info, count))
+  call solved(2, gabbro_dgels_strided(q, 'N', n, n, one, a, ld, sa, b, ldb, sb, info, count))
+  call ok(gabbro_dpotrf_strided(q, 'U', n, a, ld, sa, info, count))
+  call solved(2, gabbro_dpotrs_strided(q, 'U', n, one, a, ld, sa, b, ldb, sb, count))
+  call ok(gabbro_dgetrf_strided(q, n, n, a, ld, sa, ipiv, info, count))
+  call solved(2, gabbro_dgetrs_strided(q, 'N', n, one, a, ld, sa, ipiv, b, ldb, sb, count))
+  call ok(gabbro_dgetrf_nopiv_strided(q, n, n, a, ld, sa, info, count))
+  call solved(2, gabbro_dgetrs_nopiv_strided(q, 'N', n, one, a, ld, sa, b, ldb, sb, count))
+  call ok(gabbro_dpotrf_strided(q, 'L', n, a, ld, sa, info, count))
+  call ok(gabbro_dtrsm_strided(q, 'L', 'L', 'N', 'N', n, one, 4d0, a, ld, sa, b, ldb, sb, count))
+  call solved(2, gabbro_dtrsm_strided(q, 'L', 'L', 'T', 'N', n, one, 0.25d0, a, ld, sa, b, ldb, sb, count))
+  call ok(gabbro_dgetrf_strided(q, n, n, a, ld, sa, ipiv, info, count))
+  call ok(gabbro_dgetri_strided(q, n, a, ld, sa, ipiv, info, count))
+  call solved(2, gabbro_dgemm_strided(q, 'N', 'N', n, one, n, 1d0, a, ld, sa, c, ldb, sb, 0d0, b, ldb, sb, count))
+
+  if (gabbro_dpotrf(q, 'X', n, a, ld, info) /= gabbro_wrong_argument) error stop 'a wrong letter was taken'
+  print '(3a)', '[', gabbro_last_error(), ']'
+  call ok(gabbro_queue_destroy(q))
+  call ok(gabbro_finalize())
+
+contains
+
+  subroutine refill()
+    as = reshape([4, 2, -1, 2, 5, -1, 8, 4, -1, 4, 10, -1], shape(as))
+    bs = reshape([8, 12, -1, -1, 16, 24, -1, -1], shape(bs))
+    cs = bs
+    infos = -1
+  end subroutine
+
+  subroutine ok(status)
+    integer(c_int), intent(in) :: status
+    if (status /= gabbro_success) print '(a)', gabbro_last_error()
+    if (status /= gabbro_success) error stop
+  end subroutine
+
+  subroutine solved(systems, status, factor)
+    integer, intent(in) :: systems
+    integer(c_int), intent(in) :: status
+    real(c_double), intent(in), optional :: factor
+    call ok(status)
+    call ok(gabbro_wait(q))
+    if (present(factor)) bs(:n, :) = bs(:n, :)/factor
+    if (any(abs(bs(:n, :systems) - spread([1, 2], 2, systems)) > 1d-14)) error stop 'x is wrong'
+    if (any(infos(:systems) /= 0) .or. any(bs(n + 1:, :) > -1)) error stop 'info or the padding is wrong'
+    call refill()
+  end subroutine
+
+end program

@@ -1,0 +1,251 @@
+// Each routine of the C interface gives the bits of its C++ routine. No two of its sizes are equal.
+#include <gabbro.h>
+
+#include <support/batches.hpp>
+#include <support/faults.hpp>
+#include <support/suites.hpp>
+#if GABBRO_HAS_GPU
+#include <runtime.hpp>
+#endif
+
+// The routine for the scalar T.
+#define GABBRO_C(name)                                                 \
+  [](auto value) {                                                     \
+    using U = decltype(value);                                         \
+    if constexpr (std::is_same_v<U, float>) return gabbro_s##name;     \
+    if constexpr (std::is_same_v<U, double>) return gabbro_d##name;    \
+    if constexpr (std::is_same_v<U, lapack::C>) return gabbro_c##name; \
+    if constexpr (std::is_same_v<U, lapack::Z>) return gabbro_z##name; \
+  }(T())
+#define GABBRO_COMPLEX_C(name)                                                       \
+  [](auto value) {                                                                   \
+    if constexpr (std::is_same_v<decltype(value), lapack::C>) return gabbro_c##name; \
+    if constexpr (std::is_same_v<decltype(value), lapack::Z>) return gabbro_z##name; \
+  }(T())
+
+namespace gabbro::test {
+namespace {
+
+GABBRO_SUITE(CInterface, EveryScalar);
+
+constexpr int m = 9, n = 7, k = 4, count = 3;
+
+template <class T>
+using InC = std::conditional_t<is_complex<T>, std::complex<Real<T>>, T>;
+
+template <class Exec>
+std::shared_ptr<gabbro_queue_state> make_queue() {
+  gabbro_queue queue = nullptr;
+  const auto create = std::is_same_v<Exec, Device> ? gabbro_queue_create : gabbro_queue_create_on_host;
+  EXPECT_EQ(create(&queue), GABBRO_SUCCESS);
+  return {queue, gabbro_queue_destroy};
+}
+
+/// A padded batch, as both languages take it.
+template <class Exec, class T>
+struct Operand {
+  Stored<Exec, T> stored;
+  InC<T>* data = reinterpret_cast<InC<T>*>(stored.shape().first.data);
+  Index ld = stored.shape().first.col_stride, stride = stored.shape().stride;
+
+  Operand(int rows, int cols, unsigned seed)
+      : stored({tame<T>(rows, cols, seed), tame<T>(rows, cols, seed + 10), tame<T>(rows, cols, seed + 20)},
+               Placement{true, 1, seed, 2, false}) {}
+  auto one() const { return stored.view(); }
+  auto all() const { return stored.views(); }
+};
+
+template <class Exec, class T>
+struct Operands {
+  Operand<Exec, T> square{n, n, 1}, tall{m, n, 2}, b{n, k, 3}, c{m, k, 4};
+  Kokkos::View<int**, Kokkos::LayoutRight, typename Exec::memory_space> pivots{"pivots", count, n};
+  Infos<Exec> infos{count};
+  int *ipiv = pivots.data(), *info = infos.all().data();
+
+  auto first_pivots() const { return Kokkos::subview(pivots, 0, Kokkos::ALL); }
+  std::vector<int> integers() const {
+    auto all = infos.fetch();
+    const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), pivots);
+    all.insert(all.end(), mirror.data(), mirror.data() + mirror.size());
+    return all;
+  }
+};
+
+/// Calls are made in pairs, one on each set of operands.
+template <class Exec, class T>
+struct Twins {
+  Operands<Exec, T> in_c, in_cpp;
+
+  void expect_alike(gabbro_status status) const {
+    ASSERT_EQ(status, GABBRO_SUCCESS) << gabbro_last_error();
+    using O = Operands<Exec, T>;
+    for (const auto operand : {&O::square, &O::tall, &O::b, &O::c}) {
+      const auto actual = (in_c.*operand).stored.fetch_all(), expected = (in_cpp.*operand).stored.fetch_all();
+      for (int b = 0; b < count; ++b) EXPECT_TRUE(equal(actual[b], expected[b])) << "matrix " << b;
+    }
+    EXPECT_EQ(in_c.integers(), in_cpp.integers());
+  }
+};
+
+#define GABBRO_TWINS                                                     \
+  GABBRO_CASE;                                                           \
+  const auto queue = make_queue<Exec>();                                 \
+  const gabbro_queue q = queue.get(); /* NOLINT(misc-misplaced-const) */ \
+  const Twins<Exec, T> twins;                                            \
+  const auto &x = twins.in_c, &y = twins.in_cpp
+
+#define GABBRO_ALIKE(cpp_call, name, ...)               \
+  {                                                     \
+    SCOPED_TRACE(#name);                                \
+    cpp_call;                                           \
+    twins.expect_alike(GABBRO_C(name)(q, __VA_ARGS__)); \
+  }
+
+template <class T>
+const InC<T>* in_c(const T& number) {
+  return reinterpret_cast<const InC<T>*>(&number);
+}
+
+TYPED_TEST(CInterface, ProductsAndTriangles) {
+  GABBRO_TWINS;
+  const T alpha = scalar<T>(0.5, 2), beta = scalar<T>(-3, 1);
+  const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
+  GABBRO_ALIKE(gemm(exec, Op::ConjTrans, Op::NoTrans, alpha, y.tall.one(), y.c.one(), beta, y.b.one()), gemm,
+               'C', 'n', n, k, m, in_c(alpha), t.data, t.ld, c.data, c.ld, in_c(beta), b.data, b.ld);
+  GABBRO_ALIKE(batched::gemm(exec, Op::NoTrans, Op::Trans, alpha, y.c.all(), y.b.all(), beta, y.tall.all()),
+               gemm_strided, 'N', 't', m, n, k, in_c(alpha), c.data, c.ld, c.stride, b.data, b.ld, b.stride,
+               in_c(beta), t.data, t.ld, t.stride, count);
+  GABBRO_ALIKE(
+      trsm(exec, Side::Right, Uplo::Upper, Op::Trans, Diag::Unit, alpha, y.square.one(), y.tall.one()), trsm,
+      'R', 'U', 'T', 'U', m, n, in_c(alpha), a.data, a.ld, t.data, t.ld);
+  GABBRO_ALIKE(batched::trsm(exec, Side::Left, Uplo::Lower, Op::ConjTrans, Diag::NonUnit, alpha,
+                             y.square.all(), y.b.all()),
+               trsm_strided, 'L', 'L', 'C', 'N', n, k, in_c(alpha), a.data, a.ld, a.stride, b.data, b.ld,
+               b.stride, count);
+}
+
+TYPED_TEST(CInterface, Solvers) {
+  GABBRO_TWINS;
+  const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
+  const auto square = y.square.one(), rhs = y.b.one();
+  const auto ipiv = y.first_pivots();
+  const auto info = y.infos.one();
+  GABBRO_ALIKE(potrf(exec, Uplo::Upper, square, info), potrf, 'U', n, a.data, a.ld, x.info);
+  GABBRO_ALIKE(potrs(exec, Uplo::Upper, square, rhs), potrs, 'u', n, k, a.data, a.ld, b.data, b.ld);
+  GABBRO_ALIKE(posv(exec, Uplo::Lower, square, rhs, info), posv, 'L', n, k, a.data, a.ld, b.data, b.ld,
+               x.info);
+  GABBRO_ALIKE(potri(exec, Uplo::Lower, square, info), potri, 'L', n, a.data, a.ld, x.info);
+  GABBRO_ALIKE(getrf(exec, y.tall.one(), ipiv, info), getrf, m, n, t.data, t.ld, x.ipiv, x.info);
+  GABBRO_ALIKE(gesv(exec, square, ipiv, rhs, info), gesv, n, k, a.data, a.ld, x.ipiv, b.data, b.ld, x.info);
+  GABBRO_ALIKE(getrs(exec, Op::Trans, square, ipiv, rhs), getrs, 'T', n, k, a.data, a.ld, x.ipiv, b.data,
+               b.ld);
+  GABBRO_ALIKE(getri(exec, square, ipiv, info), getri, n, a.data, a.ld, x.ipiv, x.info);
+  GABBRO_ALIKE(gels(exec, Op::ConjTrans, y.tall.one(), y.c.one(), info), gels, 'C', m, n, k, t.data, t.ld,
+               c.data, c.ld, x.info);
+  GABBRO_ALIKE(sytrf(exec, Uplo::Upper, square, ipiv, info), sytrf, 'U', n, a.data, a.ld, x.ipiv, x.info);
+  GABBRO_ALIKE(sytrs(exec, Uplo::Upper, square, ipiv, rhs), sytrs, 'U', n, k, a.data, a.ld, x.ipiv, b.data,
+               b.ld);
+  GABBRO_ALIKE(sysv(exec, Uplo::Lower, square, ipiv, rhs, info), sysv, 'L', n, k, a.data, a.ld, x.ipiv,
+               b.data, b.ld, x.info);
+  if constexpr (is_complex<T>) {
+    hetrf(exec, Uplo::Upper, square, ipiv, info);
+    twins.expect_alike(GABBRO_COMPLEX_C(hetrf)(q, 'U', n, a.data, a.ld, x.ipiv, x.info));
+    hetrs(exec, Uplo::Upper, square, ipiv, rhs);
+    twins.expect_alike(GABBRO_COMPLEX_C(hetrs)(q, 'U', n, k, a.data, a.ld, x.ipiv, b.data, b.ld));
+    hesv(exec, Uplo::Lower, square, ipiv, rhs, info);
+    twins.expect_alike(GABBRO_COMPLEX_C(hesv)(q, 'L', n, k, a.data, a.ld, x.ipiv, b.data, b.ld, x.info));
+  }
+}
+
+TYPED_TEST(CInterface, StridedSolvers) {
+  GABBRO_TWINS;
+  const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
+  const auto squares = y.square.all(), rhs = y.b.all();
+  const auto& infos = y.infos.all();
+  GABBRO_ALIKE(batched::potrf(exec, Uplo::Upper, squares, infos), potrf_strided, 'U', n, a.data, a.ld,
+               a.stride, x.info, count);
+  GABBRO_ALIKE(batched::potrs(exec, Uplo::Upper, squares, rhs), potrs_strided, 'U', n, k, a.data, a.ld,
+               a.stride, b.data, b.ld, b.stride, count);
+  GABBRO_ALIKE(batched::posv(exec, Uplo::Lower, squares, rhs, infos), posv_strided, 'L', n, k, a.data, a.ld,
+               a.stride, b.data, b.ld, b.stride, x.info, count);
+  GABBRO_ALIKE(batched::getrf(exec, y.tall.all(), y.pivots, infos), getrf_strided, m, n, t.data, t.ld,
+               t.stride, x.ipiv, x.info, count);
+  GABBRO_ALIKE(batched::gesv(exec, squares, y.pivots, rhs, infos), gesv_strided, n, k, a.data, a.ld, a.stride,
+               x.ipiv, b.data, b.ld, b.stride, x.info, count);
+  GABBRO_ALIKE(batched::getrs(exec, Op::ConjTrans, squares, y.pivots, rhs), getrs_strided, 'C', n, k, a.data,
+               a.ld, a.stride, x.ipiv, b.data, b.ld, b.stride, count);
+  GABBRO_ALIKE(batched::getri(exec, squares, y.pivots, infos), getri_strided, n, a.data, a.ld, a.stride,
+               x.ipiv, x.info, count);
+  GABBRO_ALIKE(batched::getrf_nopiv(exec, y.tall.all(), infos), getrf_nopiv_strided, m, n, t.data, t.ld,
+               t.stride, x.info, count);
+  GABBRO_ALIKE(batched::getrs_nopiv(exec, Op::Trans, squares, rhs), getrs_nopiv_strided, 'T', n, k, a.data,
+               a.ld, a.stride, b.data, b.ld, b.stride, count);
+  GABBRO_ALIKE(batched::gels(exec, Op::NoTrans, y.tall.all(), y.c.all(), infos), gels_strided, 'N', m, n, k,
+               t.data, t.ld, t.stride, c.data, c.ld, c.stride, x.info, count);
+}
+
+TYPED_TEST(CInterface, ReturnsAStatusAndWritesNothing) {
+  GABBRO_TWINS;
+  const auto& a = x.square;
+  const auto expect = [&](gabbro_status status, const std::string& message,
+                          gabbro_status expected = GABBRO_WRONG_ARGUMENT) {
+    EXPECT_EQ(status, expected) << message;
+    EXPECT_EQ(std::string(gabbro_last_error()).substr(std::strlen("gabbro_d"), message.size()), message);
+  };
+  const auto factor = GABBRO_C(potrf);
+  const auto factor_batch = GABBRO_C(potrf_strided);
+  expect(factor(nullptr, 'L', n, a.data, a.ld, x.info), "potrf: queue is null");
+  expect(factor(q, 'G', n, a.data, a.ld, x.info), "potrf: uplo is 'G' but must be one of LU");
+  expect(factor(q, '\0', n, a.data, a.ld, x.info), "potrf: uplo is 0 but must be one of LU");
+  expect(factor(q, 'L', -1, a.data, a.ld, x.info), "potrf: a is -1 x -1 but no extent may be negative");
+  expect(factor(q, 'L', n, a.data, 6, x.info), "potrf: a has 7 rows but a leading dimension of 6");
+  expect(factor(q, 'L', n, nullptr, a.ld, x.info), "potrf: a is null");
+  expect(factor(q, 'L', n, a.data, a.ld, nullptr), "potrf: info");
+  expect(factor(q, 'L', n, reinterpret_cast<InC<T>*>(reinterpret_cast<char*>(a.data) + alignof(T) / 2), a.ld,
+                x.info),
+         "potrf: a must be aligned to " + std::to_string(alignof(T)) + " bytes");
+  expect(factor_batch(q, 'L', n, a.data, a.ld, a.stride, x.info, -2),
+         "potrf_strided: count is -2 but must not be negative");
+  expect(factor_batch(q, 'L', n, a.data, a.ld, 0, x.info, count), "potrf_strided: stride is 0");
+  expect(GABBRO_C(trsm)(q, 'L', 'L', 'N', 'N', n, k, nullptr, a.data, a.ld, x.b.data, x.b.ld),
+         "trsm: alpha is null");
+  release_workspace(exec);
+  {
+    const Allocations allocations("gabbro::", 0, INT_MAX);
+    expect(factor(q, 'L', n, a.data, a.ld, x.info), "potrf: there is no room for ", GABBRO_OUT_OF_MEMORY);
+  }
+  twins.expect_alike(factor_batch(q, 'L', n, nullptr, a.ld, a.stride, nullptr, 0));
+  GABBRO_ALIKE(potrf(exec, Uplo::Lower, y.square.one(), y.infos.one()), potrf, 'L', n, a.data, a.ld, x.info);
+
+  void* memory = &memory;
+  EXPECT_EQ(gabbro_allocate(q, SIZE_MAX, &memory), GABBRO_OUT_OF_MEMORY);
+  EXPECT_EQ(memory, nullptr);
+}
+
+#if GABBRO_HAS_GPU
+TEST(CInterfaceStreams, RunOnTheCallersStream) {
+  using T = AnyScalar;
+  const Device exec = two_instances<Device>()[0];
+  gabbro_queue q = nullptr;
+  ASSERT_EQ(gabbro_queue_create_on_stream(&q, runtime::stream_of(exec)), GABBRO_SUCCESS);
+  const Twins<Device, T> twins;
+  const auto &x = twins.in_c, &y = twins.in_cpp;
+  const auto factor = [&] { return GABBRO_C(potrf)(q, 'L', n, x.square.data, x.square.ld, x.info); };
+  potrf(exec, Uplo::Lower, y.square.one(), y.infos.one());
+  // Only work on that very stream can be captured.
+  const auto graph = runtime::capture(runtime::stream_of(exec), factor);
+  ASSERT_TRUE(graph && runtime::replay(graph, runtime::stream_of(exec)));
+  twins.expect_alike(gabbro_wait(q));
+  EXPECT_EQ(gabbro_queue_destroy(q), GABBRO_SUCCESS);
+}
+#else
+TEST(CInterfaceStreams, AreRefusedWithoutAGpu) {
+  gabbro_queue q = nullptr;
+  EXPECT_EQ(gabbro_queue_create_on_stream(&q, &q), GABBRO_WRONG_ARGUMENT);
+  EXPECT_STREQ(gabbro_last_error(),
+               "gabbro_queue_create_on_stream: this build has no GPU, so stream must be null");
+}
+#endif
+
+}  // namespace
+}  // namespace gabbro::test

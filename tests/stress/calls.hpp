@@ -1,0 +1,159 @@
+// One call of each dense and batched routine that queues its work, for tests of what all of them promise.
+#pragma once
+
+#include <functional>
+#include <support/batches.hpp>
+#include <support/orthogonal.hpp>
+
+namespace gabbro::test {
+
+/// Operands on which every routine succeeds. All are bands of rows of one column-major table.
+template <class Exec, class T>
+class Operands {
+  template <class Data>
+  using View = Kokkos::View<Data, Kokkos::LayoutStride, typename Exec::memory_space>;
+
+ public:
+  static constexpr int few = 5;  ///< the right-hand sides of a narrow solve, and the matrices of a batch
+  const int n, small = n / few;
+
+  /// With `ld`, the table's columns are so far apart.
+  explicit Operands(int order, Index ld = 0)
+      : n(order),
+        ld_(std::max<Index>(ld, rows())),
+        memory_(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("operands")),
+                ld_ * (n - 1) + rows()) {
+    store(given());
+    Kokkos::deep_copy(pivots_, to_device<Exec>(unswapped()));
+  }
+
+  Dense<T> given() const {
+    const auto a = tame<T>(n, n), block = tame<T>(small, small);
+    return random<T>(rows(), n).map([&](int i, int j, T x) {
+      if (i >= 3 * n + 2 * small) return T(0.02F) + x * Real<T>(0.01) / Real<T>(n);  // tau
+      return i < 2 * n ? a(i % n, j) : i >= 3 * n && i < 3 * n + small ? block(i - 3 * n, j % small) : x;
+    });
+  }
+  void store(const Dense<T>& values) const { copy(Exec(), on_host(values), table()); }
+  Dense<T> fetch() const {
+    Dense<T> values(rows(), n);
+    Kokkos::fence();
+    copy(Exec(), table(), on_host(values));
+    Exec().fence();
+    return values;
+  }
+  /// Queues the return of everything to what another's is.
+  void reset(const Exec& exec, const Operands& other) const {
+    lacpy(exec, Uplo::General, other.table(), table());
+    Kokkos::deep_copy(exec, pivots_, other.pivots_);
+  }
+
+  View<T**> table() const { return band(0, rows(), n); }
+  View<T**> a() const { return band(0, n, n); }
+  View<T**> second() const { return band(n, n, n); }  ///< another like A
+  View<T**> b(int cols) const { return band(2 * n, n, cols); }
+  View<T*> x() const { return View<T*>(memory_.data() + 2 * n, Kokkos::LayoutStride(n, 1)); }
+  View<T*> tau(int k = 0) const {
+    return View<T*>(memory_.data() + 3 * n + 2 * small + k, Kokkos::LayoutStride(n, ld_));
+  }
+  batched::RawBatch<T> as() const { return batch(3 * n); }
+  batched::RawBatch<T> bs() const { return batch(3 * n + small); }
+  View<T**> taus() const {
+    return View<T**>(tau().data(), Kokkos::LayoutStride(few, small * ld_, small, ld_));
+  }
+  View<int*> ipiv() const { return View<int*>(pivots_.data(), Kokkos::LayoutStride(n, 1)); }
+  View<int**> ipivs() const {
+    return View<int**>(pivots_.data() + n, Kokkos::LayoutStride(few, small, small, 1));
+  }
+
+  Kokkos::View<Real<T>*, typename Exec::memory_space> d{"d", static_cast<std::size_t>(n)}, e{"e", d.size()};
+  Kokkos::View<Real<T>, typename Exec::memory_space> number{"number"};
+  Kokkos::View<int, typename Exec::memory_space> info{"info"};
+  Kokkos::View<int*, typename Exec::memory_space> infos{"infos", few};
+
+ private:
+  int rows() const { return 3 * n + 2 * small + 2; }
+  View<T**> band(Index top, Index m, Index cols) const {
+    return View<T**>(memory_.data() + top, Kokkos::LayoutStride(m, 1, cols, ld_));
+  }
+  batched::RawBatch<T> batch(Index top) const {
+    return batched::strided(memory_.data() + top, small, small, ld_, small * ld_, few);
+  }
+  static auto on_host(const Dense<T>& values) {
+    return Kokkos::View<T**, Kokkos::LayoutLeft, Kokkos::HostSpace>(values.raw().data, values.rows,
+                                                                    values.cols);
+  }
+  std::vector<int> unswapped() const {
+    std::vector<int> rows(pivots_.size());
+    for (int k = 0; k < 2 * n; ++k) rows[k] = 1 + (k < n ? k : (k - n) % small);
+    return rows;
+  }
+
+  Index ld_;
+  Kokkos::View<T*, typename Exec::memory_space> memory_;
+  Kokkos::View<int*, typename Exec::memory_space> pivots_{"pivots", 2 * static_cast<std::size_t>(n)};
+};
+
+template <class Exec, class T>
+struct Call {
+  const char* name;
+  bool teams_wait;  ///< whether its kernels synchronize between teams, at some size
+  std::function<void(const Exec&, const Operands<Exec, T>&)> queue;
+};
+
+template <class Exec, class T>
+std::vector<Call<Exec, T>> every_call() {
+  using O = const Operands<Exec, T>&;
+  using E = const Exec&;
+  static constexpr auto lower = Uplo::Lower, upper = Uplo::Upper;
+  static constexpr auto plain = Op::NoTrans, adjoint = Op::ConjTrans;
+  static constexpr auto left = Side::Left, right = Side::Right;
+  static constexpr auto stored = Diag::NonUnit;
+  return {
+      {"gemm", false, [](E e, O o) { gemm(e, plain, adjoint, 1, o.a(), o.second(), 1, o.b(o.n)); }},
+      {"gemv", false, [](E e, O o) { gemv(e, adjoint, 1, o.a(), o.tau(), 2, o.x()); }},
+      {"herk", false, [](E e, O o) { herk(e, lower, plain, 1, o.b(o.n), 1, o.a()); }},
+      {"hemm", false, [](E e, O o) { hemm(e, left, upper, 1, o.a(), o.second(), 2, o.b(o.n)); }},
+      {"trmm", false, [](E e, O o) { trmm(e, right, lower, plain, stored, 2, o.a(), o.b(o.n)); }},
+      {"trsm", true, [](E e, O o) { trsm(e, left, lower, plain, stored, 2, o.a(), o.b(o.n)); }},
+      {"trsv", true, [](E e, O o) { trsv(e, upper, plain, stored, o.a(), o.x()); }},
+      {"trtri", false, [](E e, O o) { trtri(e, lower, stored, o.a(), o.info); }},
+      {"potrf", true, [](E e, O o) { potrf(e, lower, o.a(), o.info); }},
+      {"potrs", false, [](E e, O o) { potrs(e, lower, o.a(), o.b(o.few)); }},
+      {"posv", false, [](E e, O o) { posv(e, upper, o.a(), o.x(), o.info); }},
+      {"potri", false, [](E e, O o) { potri(e, upper, o.a(), o.info); }},
+      {"pocon", false, [](E e, O o) { pocon(e, lower, o.a(), 1, o.number); }},
+      {"hegst", false, [](E e, O o) { hegst(e, 1, lower, o.a(), o.second()); }},
+      {"hegst 2", false, [](E e, O o) { hegst(e, 2, upper, o.a(), o.second()); }},
+      {"getrf", true, [](E e, O o) { getrf(e, o.b(o.n), o.ipiv(), o.info); }},
+      {"getrf_nopiv", true, [](E e, O o) { getrf_nopiv(e, o.a(), o.info); }},
+      {"getrs", false, [](E e, O o) { getrs(e, adjoint, o.a(), o.ipiv(), o.b(o.n)); }},
+      {"gesv", false, [](E e, O o) { gesv(e, o.a(), o.ipiv(), o.b(o.n), o.info); }},
+      {"getri", false, [](E e, O o) { getri(e, o.a(), o.ipiv(), o.info); }},
+      {"gecon", false, [](E e, O o) { gecon(e, Norm::One, o.a(), 1, o.number); }},
+      {"hetrf", true, [](E e, O o) { hetrf(e, lower, o.b(o.n), o.ipiv(), o.info); }},
+      {"hetrs", false, [](E e, O o) { hetrs(e, upper, o.a(), o.ipiv(), o.b(o.few)); }},
+      {"sysv", false, [](E e, O o) { sysv(e, upper, o.a(), o.ipiv(), o.b(o.few), o.info); }},
+      {"geqrf", true, [](E e, O o) { geqrf(e, o.a(), o.tau()); }},
+      {"gelqf", false, [](E e, O o) { gelqf(e, o.a(), o.tau()); }},
+      {"orgqr", false, [](E e, O o) { orgqr(e, o.a(), o.tau()); }},
+      {"ormql", false, [](E e, O o) { ormql(e, right, adjoint, o.a(), o.tau(), o.b(o.n)); }},
+      {"gels", false, [](E e, O o) { gels(e, plain, o.a(), o.b(o.few), o.info); }},
+      {"gehrd", true, [](E e, O o) { gehrd(e, 1, o.n, o.a(), o.tau()); }},
+      {"orghr", false, [](E e, O o) { orghr(e, 1, o.n, o.a(), o.tau()); }},
+      {"gebrd", true, [](E e, O o) { gebrd(e, o.a(), o.d, o.e, o.tau(), o.tau(1)); }},
+      {"ormbr", false, [](E e, O o) { ormbr(e, Vect::P, left, plain, o.a(), o.tau(), o.b(o.few)); }},
+      {"lange", false, [](E e, O o) { lange(e, Norm::Frobenius, o.a(), o.number); }},
+      {"transpose", false, [](E e, O o) { transpose(e, o.a(), o.a()); }},
+      {"batched::trsm", true,
+       [](E e, O o) { batched::trsm(e, left, upper, plain, stored, 2, o.as(), o.bs()); }},
+      {"batched::posv", true, [](E e, O o) { batched::posv(e, lower, o.as(), o.bs(), o.infos); }},
+      {"batched::gesv", false, [](E e, O o) { batched::gesv(e, o.as(), o.ipivs(), o.bs(), o.infos); }},
+      {"batched::gesv_nopiv", true, [](E e, O o) { batched::gesv_nopiv(e, o.as(), o.bs(), o.infos); }},
+      {"batched::getri", false, [](E e, O o) { batched::getri(e, o.as(), o.ipivs(), o.infos); }},
+      {"batched::geqrf", false, [](E e, O o) { batched::geqrf(e, o.as(), o.taus()); }},
+      {"batched::gels", false, [](E e, O o) { batched::gels(e, plain, o.as(), o.bs(), o.infos); }},
+  };
+}
+
+}  // namespace gabbro::test
