@@ -64,6 +64,9 @@ gabbro_add_tester_test(label 0 "\"label\":\"first\"" potrf -n 9 --json --label f
 # The system's Python comes first, since that is the one for which a distribution installs matplotlib.
 find_program(GABBRO_PYTHON python3 HINTS /usr/bin DOC "Runs the tests of perf/benchmark, or OFF")
 if(GABBRO_PYTHON)
+  execute_process(COMMAND "${GABBRO_PYTHON}" -c "import dataclasses" RESULT_VARIABLE is_too_old ERROR_QUIET)
+endif()
+if(GABBRO_PYTHON AND NOT is_too_old)
   set(tester "")
   if(gabbro_sparse AND gabbro_mpi AND gabbro_letters MATCHES "^....$")
     set(tester $<TARGET_FILE:gabbro-tester>)

@@ -232,6 +232,8 @@ TEST(CInterfaceStreams, RunOnTheCallersStream) {
   const auto &x = twins.in_c, &y = twins.in_cpp;
   const auto factor = [&] { return GABBRO_C(potrf)(q, 'L', n, x.square.data, x.square.ld, x.info); };
   potrf(exec, Uplo::Lower, y.square.one(), y.infos.one());
+  twins.expect_alike(factor());
+  potrf(exec, Uplo::Lower, y.square.one(), y.infos.one());
   // Only work on that very stream can be captured.
   const auto graph = runtime::capture(runtime::stream_of(exec), factor);
   ASSERT_TRUE(graph && runtime::replay(graph, runtime::stream_of(exec)));

@@ -147,7 +147,6 @@ TYPED_TEST(Endurance, WorkspaceDoesNotGrowWithShortLivedThreadsAndInstances) {
   using T = typename TypeParam::T;
   const Stored<Exec, T> a(identity<T>(40));
   const Allocations allocations("gabbro::");
-  std::int64_t first = 0;
   for (int turn = 0; turn < 300; ++turn) {
     std::thread([&] {
       const Exec exec = instances<Exec>(1)[0];
@@ -155,9 +154,8 @@ TYPED_TEST(Endurance, WorkspaceDoesNotGrowWithShortLivedThreadsAndInstances) {
       if (!std::is_same_v<Exec, Host>)
         release_workspace(exec);  // Nothing tells Gabbro that a stream is gone.
     }).join();
-    if (turn == 0) first = allocations.held_bytes();
   }
-  EXPECT_LE(allocations.held_bytes(), 2 * first);
+  EXPECT_LT(allocations.held_bytes(), 1 << 18);  // Each workspace has 32 KiB.
 }
 
 // Only the elements of the operands are touched, so a host need not commit the rest.
