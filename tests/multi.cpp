@@ -136,7 +136,9 @@ TYPED_TEST(MultiMatrix, ThrowsBeforeWritingIfMemoryFails) {
   using T = typename TypeParam::T;
   const auto on = some_instances<Exec>(2);
   // The solves need less than the factorization, larger panels, and more counters.
-  for (const auto& [n, block, count] : {std::array{50, 8, 3}, {50, 8, 400}, {1100, 1100, 1}}) {
+  const int sizes[][3] = {{50, 8, 3}, {50, 8, 400}, {1100, 1100, 1}};
+  for (const int* size : sizes) {
+    const int n = size[0], block = size[1], count = size[2];
     const auto given_a = tame<T>(n, n).poisoned(Uplo::Lower), given_b = random<T>(n, count);
     const Stored<Exec, T> factor(given_a), x(given_b);
     ASSERT_EQ(posv(Exec(), Uplo::Lower, factor.view(), x.view()), 0);

@@ -63,6 +63,7 @@ void solve_at_b(PlaceGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<con
                     place.part(b, some, all_of(b.cols)), from, to);
     });
   }
+  grid.finish();
 }
 
 /// Each place's own copy of the rows of a narrow matrix that it holds along an axis.
@@ -139,6 +140,7 @@ void solve_at_a(PlaceGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<con
   for (Place& place : grid.places) {
     if (place.holds(b.cols, 0)) step::copy(place.station, back[place.index], b.parts[place.index]);
   }
+  grid.finish();  // here, since the deferred work refers to `terms`
 }
 
 }  // namespace
@@ -179,7 +181,6 @@ template <class T>
 void DealtSolve<T>::run(PlaceGrid& grid) const {
   if (is_empty()) return;
   (moves_b() ? solve_at_a<T> : solve_at_b<T>)(grid, uplo_, diag_, alpha_, a_, b_);
-  grid.finish();
 }
 
 template class DealtSolve<Scalar>;

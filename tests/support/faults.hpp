@@ -4,6 +4,9 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <string_view>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 namespace gabbro::test {
 
@@ -14,11 +17,11 @@ class Allocations {
   explicit Allocations(std::string_view prefix, int first_failing = 0, int last_failing = -1) {
     state() = {prefix, first_failing, last_failing};
     Kokkos::Tools::Experimental::set_allocate_data_callback(
-        [](Kokkos::Profiling::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+        [](Kokkos::Profiling::SpaceHandle, const char* label, const void* memory, std::uint64_t bytes) {
           State& s = state();
           if (!s.covers(label)) return;
           const int number = s.count++;
-          if (number >= s.first_failing && number <= s.last_failing) throw std::bad_alloc();
+          if (number >= s.first_failing && number <= s.last_failing) fail(memory);
           s.bytes += static_cast<std::int64_t>(bytes);
         });
     Kokkos::Tools::Experimental::set_deallocate_data_callback(
@@ -35,6 +38,14 @@ class Allocations {
   std::int64_t held_bytes() const { return state().bytes - state().freed_bytes; }
 
  private:
+  /// Kokkos has allocated by now, and so that memory is lost.
+  [[noreturn]] static void fail([[maybe_unused]] const void* memory) {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_ignore_object(memory);
+#endif
+    throw std::bad_alloc();
+  }
+
   struct State {
     std::string_view prefix;
     int first_failing = 0, last_failing = -1, count = 0;
