@@ -72,6 +72,7 @@ void lu_update(const Space& exec, Matrix<const T> l, Matrix<T> b) {
 }
 
 template <class Space, class T>
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernels write info
 void getrf_from(const Space& exec, Matrix<T> a, Index first, Matrix<int> pivots, int* info) {
   Workspace workspace(exec);
   const int teams = Tuning::teams_together(exec);
