@@ -18,10 +18,8 @@ Pack<T>& operator*=(Pack<T>& x, const Pack<Real<T>>& factor) {
 }
 
 template <class R>
-bool is_positive(const Pack<R>& pivots) {
-  bool all = true;
-  for (int e = 0; e < Pack<R>::size; ++e) all &= pivots.parts[e] > 0;
-  return all;
+[[gnu::always_inline]] inline bool is_positive(const Pack<R>& pivots) {
+  return all_of(pivots.parts > Pack<R>::all(0));
 }
 
 template <class R>

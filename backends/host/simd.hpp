@@ -37,6 +37,19 @@ template <int Count, class F>
   }
 }
 
+/// Whether a comparison of vectors holds in every place. It halves their number until one is left.
+template <int Left = 0, class Truths>
+[[gnu::always_inline]] inline bool all_of(const Truths& holds) {
+  constexpr int places = sizeof(holds) / sizeof(holds[0]), half = (Left == 0 ? places : Left) / 2;
+  if constexpr (half == 0) {
+    return holds[0] != 0;
+  } else {
+    Truths others = holds;
+    for (int e = 0; e < places; ++e) others[e] = holds[e ^ half];
+    return all_of<half>(holds & others);
+  }
+}
+
 /// The same element of neighbouring matrices of a batch, so that one instruction serves them all.
 /// Complex elements lie as they do in memory, with their two parts side by side.
 template <class T>
@@ -102,13 +115,10 @@ auto denominators(const Pack<T>& x) {
 }
 
 template <class T>
-bool is_ordinary(const Pack<T>& x) {
+[[gnu::always_inline]] inline bool is_ordinary(const Pack<T>& x) {
   const auto sizes = denominators(x);
-  const auto holds =
-      (sizes >= Pack<T>::all(least_ordinary<Real<T>>)) & (sizes <= Pack<T>::all(most_ordinary<Real<T>>));
-  auto all = holds[0];
-  for (unsigned e = 1; e < vector_bytes / sizeof(Real<T>); ++e) all &= holds[e];
-  return all != 0;
+  return all_of((sizes >= Pack<T>::all(least_ordinary<Real<T>>)) &
+                (sizes <= Pack<T>::all(most_ordinary<Real<T>>)));
 }
 
 template <class T>

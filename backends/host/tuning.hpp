@@ -2,6 +2,7 @@
 #pragma once
 
 #include <host/accumulator.hpp>
+#include <host/runs.hpp>
 #include <host/vendor_blas.hpp>
 #include <tuple>
 
@@ -31,8 +32,11 @@ struct Tuning {
   struct SizeClass {
     using Scalar = T;
     using Cell = backend::Pack<T>;
+    template <class U>
+    using Runs = backend::Runs<U>;
     static constexpr int size = Size, smallest = 1, row_lanes = 1, col_lanes = 1;
     static constexpr int lanes = 1, threads = 1, resident = 1, matrices = Cell::size;
+    static constexpr int prefetched_bytes = 8192;
   };
   template <class T>
   using LaneClasses =

@@ -222,23 +222,36 @@ class Staging {
   /// A single thread's walk: the same element of each matrix, and then the next.
   template <bool Stores, class U, class F>
   GABBRO_KERNEL void side_by_side(U* const (&planes)[matrices], int length, int lines, T* staged,
-                                  int diagonal, int lowest, const F& f) const {
+                                  int diagonal, int lowest, [[maybe_unused]] const F& f) const {
+    using Cell = typename Shape::Cell;
+    constexpr int shares_ahead = pieces(Shape::prefetched_bytes, sizeof(Cell) * Rows * Cols);
     const Axis near = near_, inner = inner_;
-    const Index next_share = matrices * outer_.stride;
-    for (int y = 0; y < lines; ++y) {
-      const int distance = diagonal + y * inner.slope;  // at x = 0
-      const int begin = HasTriangles && near.slope > 0 ? most(lowest - distance, 0) : 0;
-      const int end = !HasTriangles || near.slope > 0 ? length : least(distance - lowest + 1, length);
-      for (int x = begin; !Stores && x < end; x += 64 / sizeof(T)) {
-        for (U* plane : planes) __builtin_prefetch(plane + (x * near.stride + y * inner.stride + next_share));
-      }
-      for (int x = begin; x < end; ++x) {
-        T* near_cell = staged + (x * near.pitch + y * inner.pitch);
-        T cell[matrices];  // in a register, and so one access to scratch instead of several
-        for (int z = 0; Stores && z < matrices; ++z) cell[z] = near_cell[z];
-        for (int z = 0; z < matrices; ++z)
-          f(cell + z, planes[z] + (x * near.stride + y * inner.stride), distance + x * near.slope);
-        for (int z = 0; !Stores && z < matrices; ++z) near_cell[z] = cell[z];
+    const Index ahead = shares_ahead * matrices * outer_.stride;
+    const bool is_whole = !HasTriangles || lowest == whole_matrix;
+    // Whole lines that follow each other in memory make one run.
+    const int lines_in_run = is_whole && inner.stride == length * near.stride ? lines : 1;
+    for (int y = 0; y < lines; y += lines_in_run) {
+      int distance = diagonal + y * inner.slope;  // at x = 0
+      int x = !is_whole && near.slope > 0 ? most(lowest - distance, 0) : 0;
+      const int end = is_whole || near.slope > 0 ? length : least(distance - lowest + 1, length);
+      const typename Shape::template Runs<U> runs{planes, x * near.stride + y * inner.stride, near.stride,
+                                                  (end - x) * lines_in_run, ahead};
+      T* cell = staged + (x * near.pitch + y * inner.pitch);
+      distance += x * near.slope;
+      const auto next = [&] {
+        cell += near.pitch, distance += near.slope;
+        if (++x < length) return;
+        x = 0, cell += inner.pitch - length * near.pitch, distance += inner.slope - length * near.slope;
+      };
+      if constexpr (Stores) {
+        runs.write([&] {
+          T values[matrices];
+          Cell::load(cell).store(values);
+          for (T& value : values) f(&value, &value, distance);
+          return next(), Cell::load(values);
+        });
+      } else {
+        runs.read([&](const Cell& values) { values.store(cell), next(); });
       }
     }
   }
