@@ -88,8 +88,13 @@ Vectors Meaning<T>::operator*(const Vectors& x) const {
   Vectors y("product", batch.count * rows);
   Kokkos::parallel_for(
       "gabbro-tester::apply", Range(0, batch.count * rows), KOKKOS_LAMBDA(Index e) {
-        Wide sum = 0.0;
-        for (Index j = 0; j < cols; ++j) sum += entry(a, e / rows, e % rows, j) * x(e / rows * cols + j);
+        // Kahan's sum, or over a long row the check's own rounding would pass the routine's.
+        Wide sum = 0.0, lost = 0.0;
+        for (Index j = 0; j < cols; ++j) {
+          const Wide term = entry(a, e / rows, e % rows, j) * x(e / rows * cols + j) + lost;
+          const Wide next = sum + term;
+          lost = term - (next - sum), sum = next;
+        }
         y(e) = sum;
       });
   return y;

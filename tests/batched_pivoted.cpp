@@ -25,7 +25,7 @@ void expect_factored(const Matrices<T>& a, int form, bool varies = false) {
 TYPED_TEST(BatchedPivoted, GetrfTakesEveryShape) {
   using Exec = typename TypeParam::Exec;
   using T = typename TypeParam::T;
-  const std::array extents{0, 1, 3, 8, 20, 32, 45, 70, 130};
+  const std::array extents{0, 1, 3, 8, 20, 32, 45, 60, 70, 90, 130};
   int turn = 0;
   for (const int m : extents) {
     for (const int n : extents)
@@ -34,7 +34,7 @@ TYPED_TEST(BatchedPivoted, GetrfTakesEveryShape) {
   for (const int m : {512, 513, 1024, 1025})
     expect_factored<Exec, T>({random<T>(m, 40, 1), random<T>(m, 40, 2)}, turn++ % 6);
   expect_factored<Exec, T>({random<T>(40, 700)}, 0);
-  for (const int bound : {20, 70, 130}) {
+  for (const int bound : {20, 45, 70, 130}) {
     Matrices<T> mixed;
     for (const int m : extents) {
       for (const int n : extents) {
@@ -42,6 +42,32 @@ TYPED_TEST(BatchedPivoted, GetrfTakesEveryShape) {
       }
     }
     expect_factored<Exec, T>(mixed, turn++ % 6, true);
+  }
+}
+
+// Where the entries of each row that are not 0 are a run of ones or minus ones, elimination makes only 0, 1
+// and -1. So it is exact, and nearly every search is a tie. The other matrix has one entry just above the
+// rest.
+TYPED_TEST(BatchedPivoted, TakesLapacksPivotsWhereSizesTieOrNearly) {
+  GABBRO_CASE;
+  for (int n = 5; n < 110; n += 7) {
+    SCOPED_TRACE(n);
+    auto runs = Dense<T>(n, n).map([&](int i, int j, T) {
+      const int first = (i * 37 + 11) % n - i % 5;
+      return T(j < first || j > first + 2 + i * 5 % 9 ? 0 : i % 3 == 0 ? -1 : 1);
+    });
+    auto close = random<T>(n, n).map([](int, int j, T x) { return j == 0 ? T(1) : x; });
+    close(n / 2, 0) = scalar<T>(1 + 0x1p-20);
+    const Held<Exec, T> held({runs, close}, n % 6, false);
+    const Pivots<Exec> pivots(2, n);
+    const Infos<Exec> infos(2);
+    batched::getrf(exec, held.form(), pivots.all(), infos.all());
+    std::vector<int> rows(n);
+    EXPECT_EQ(infos.fetch(), (std::vector<int>{lapack::getrf(runs.raw(), rows.data()), 0}));
+    EXPECT_EQ(pivots.fetch()[0], rows);
+    EXPECT_TRUE(equal(held.fetch()[0], runs));
+    EXPECT_EQ(pivots.fetch()[1][0], n / 2 + 1);
+    EXPECT_TRUE(is_pivoted_lu(close, held.fetch()[1], pivots.fetch()[1]));
   }
 }
 
@@ -112,7 +138,7 @@ TYPED_TEST(BatchedPivoted, SolvesWithoutPivotingWhereNoneIsNeeded) {
 TYPED_TEST(BatchedPivoted, SingularAndNanMatricesAreReportedAndDisturbNoOther) {
   GABBRO_CASE;
   int turn = 0;
-  for (const int n : {3, 8, 20, 32, 40, 130}) {
+  for (const int n : {3, 8, 20, 32, 40, 70, 130}) {
     for (const bool varies : {false, true}) {
       SCOPED_TRACE(n);
       const Plan plan{std::vector<int>(4, n), turn++, varies};

@@ -160,5 +160,25 @@ TYPED_TEST(Cholesky, TakesTheRootOfASubnormalPivot) {
   EXPECT_TRUE(agrees(result.factor, Dense<T>{{root, 0}, {root, 2 * root}}.poisoned(Uplo::Lower)));
 }
 
+TYPED_TEST(Cholesky, TakesTheRootsOfExtremePivotsAmongOrdinaryOnes) {
+  using T = typename TypeParam::T;
+  using Limits = std::numeric_limits<Real<T>>;
+  for (const Real<T> extreme : {Limits::min() / 16, Limits::min(), Limits::max() / 2}) {
+    // The factor is the identity, except that column 21 has the root and then ones.
+    const auto root = static_cast<Real<T>>(std::sqrt(extreme));
+    auto a = identity<T>(48);
+    a(21, 21) = extreme;
+    for (int i = 22; i < 48; ++i) {
+      for (int j = 21; j <= i; ++j) a(i, j) += j == 21 ? root : 1;
+    }
+    const auto result = factor<typename TypeParam::Exec>(Uplo::Lower, a);
+    EXPECT_EQ(result.info, 0);
+    auto l = result.factor.triangle(Uplo::Lower, T(0));
+    l(21, 21) /= root;
+    EXPECT_TRUE(
+        agrees(l, identity<T>(48).map([](int i, int j, T x) { return j == 21 && i > j ? T(1) : x; }), 48));
+  }
+}
+
 }  // namespace
 }  // namespace gabbro::test

@@ -69,6 +69,17 @@ TYPED_TEST(Trsm, MatchesTheReferenceAroundEachTileBoundary) {
   }
 }
 
+// A GPU has other tiles for these than for a narrow B.
+TYPED_TEST(Trsm, MatchesTheReferenceWithManyRightHandSides) {
+  using T = typename TypeParam::T;
+  const int elements = is_complex<T> ? 1 << 18 : 1 << 20;
+  int turn = 0;
+  for (const int order : {2, 17, 127, 128, 129, 260}) {
+    expect_solve<typename TypeParam::Exec, T>(turn % Variant::count, order, elements / order + 1, turn);
+    turn += 7;
+  }
+}
+
 TYPED_TEST(Trsm, ZeroAlphaReadsNeitherMatrix) {
   using T = typename TypeParam::T;
   const Dense<T> unread(70, 70, poison<T>());

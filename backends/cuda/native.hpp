@@ -120,6 +120,19 @@ GABBRO_KERNEL float reciprocal(float x) {
   return fmaf(fmaf(-x, y, 1.0F), y, y);
 }
 
+// Likewise, except that the estimate in float is good enough.
+GABBRO_KERNEL double ordinary_inverse_root(double x) {
+  double y;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  const double error = fma(-x, y * y, 1.0);
+  return fma(fma(error, 0.375, 0.5), y * error, y);
+}
+GABBRO_KERNEL float ordinary_inverse_root(float x) {
+  float y;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return y;
+}
+
 GABBRO_KERNEL double inverse_root(double x) { return rsqrt(x); }
 GABBRO_KERNEL float inverse_root(float x) { return rsqrtf(x); }
 

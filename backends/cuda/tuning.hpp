@@ -27,12 +27,32 @@ struct Shapes {
       gpu::TileShape<T,  128, 64,  64, 32,  16,     8,    3,      2>,
       gpu::TileShape<T,   64, 64,  32, 32,   8,     8,    4,      2>,
       gpu::TileShape<T,   64, 64,  32, 32,   8,     8,    2,      2>>;
-  template <class T> using SolveTile = ProductTile<T>;
+  template <class T> using SolveTile = gpu::ByScalar<T,
+      gpu::TileShape<T,  64, 128,  32, 32,  16,    16,    3,      2>,
+      gpu::TileShape<T,  64, 128,  64, 32,  16,     8,    3,      2>,
+      gpu::TileShape<T,  32, 128,  32, 16,  16,     8,    4,      2>,
+      gpu::TileShape<T,  32, 128,  32, 32,   8,     8,    2,      2>>;
+  template <class T> using NarrowTile = gpu::ByWidth<T,
+      gpu::TileShape<T,  16, 128,  16, 16,  16,    16,    2,      2>,
+      gpu::TileShape<T,   16, 64,  16, 16,   8,     8,    4,      4>>;
+  template <class T> using CholeskyTile = gpu::ByScalar<T,
+      gpu::TileShape<T,  128, 64,  64, 32,  16,    16,    3,      2>,
+      ProductTile<T>, ProductTile<T>, ProductTile<T>>;
+  template <class T> using LoneTile = gpu::ByScalar<T,
+      gpu::TileShape<T,  128, 64,  32, 32,  16,    16,    3,      1>,
+      gpu::TileShape<T,   64, 64,  32, 16,  16,     8,    4,      1>,
+      gpu::TileShape<T,   64, 64,  32, 16,  16,     8,    4,      1>,
+      gpu::TileShape<T,   64, 64,  32, 16,   8,     8,    2,      1>>;
   template <class T> using BatchTile = gpu::ByScalar<T,
       gpu::TileShape<T,   64, 64,  32, 32,  16,    16,    3,      4>,
       gpu::TileShape<T,   64, 64,  32, 32,   8,     8,    3,      4>,
       gpu::TileShape<T,   64, 64,  32, 16,   8,     8,    3,      2>,
       gpu::TileShape<T,   64, 64,  32, 16,   8,     8,    2,      2>>;
+  template <class T> using SmallTile = gpu::ByScalar<T,
+      gpu::TileShape<T,   32, 32,  32, 32,   8,     8,    3,     12>,
+      gpu::TileShape<T,   32, 32,  32, 32,   8,     8,    3,     12>,
+      gpu::TileShape<T,   32, 32,  32, 16,   8,     8,    3,      8>,
+      gpu::TileShape<T,   32, 32,  32, 16,   8,     8,    2,      6>>;
 
   //                     size  lanes    threads  resident  smallest
   template <class T> using LaneClasses = gpu::ByWidth<T, std::tuple<
@@ -84,6 +104,23 @@ struct Shapes {
       gpu::SizeClass<T,   16,  16,  1,  128,     4>,
       gpu::SizeClass<T,   24,  32,  1,  128,     3>,
       gpu::SizeClass<T,   32,  32,  1,   64,     4>>>;
+  template <class T> using PivotTeamClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   24,   8,  4,   32,    28,         17>,
+      gpu::SizeClass<T,   32,   8,  4,   32,    16,         25>,
+      gpu::SizeClass<T,   40,   8,  4,   32,    12,         33>,
+      gpu::SizeClass<T,   48,   8,  4,   32,     8,         41>,
+      gpu::SizeClass<T,   56,   8,  4,   32,     8,         49>, std::conditional_t<sizeof(T) == 4,
+      gpu::SizeClass<T,   64,   8,  4,   32,    10,         57>,
+      gpu::SizeClass<T,   64,   8,  8,   64,     5,         57>>,
+      gpu::SizeClass<T,   72,   8,  8,   64,     4,         65>,
+      gpu::SizeClass<T,   80,  16,  8,  128,     3,         73>,
+      gpu::SizeClass<T,   96,  16,  8,  128,     3,         81>,
+      gpu::SizeClass<T,  112,  16,  8,  128,     2,         97>>, std::tuple<
+      gpu::SizeClass<T,   24,   8,  4,   32,    14,         17>,
+      gpu::SizeClass<T,   32,   8,  4,   32,     8,         25>,
+      gpu::SizeClass<T,   40,   8,  8,   64,     6,         33>,
+      gpu::SizeClass<T,   48,   8,  8,   64,     4,         41>,
+      gpu::SizeClass<T,   64,  16,  8,  128,     2,         49>>>;
   template <class T> using SolveClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,    4,   2,  1,  128,     8>,
       gpu::SizeClass<T,    8,   4,  2,  128,     8>,
@@ -126,18 +163,14 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
     const auto is_aligned = [](const T* data, int ld) {
       return (reinterpret_cast<std::uintptr_t>(data) | ld * sizeof(T)) % 16 == 0;
     };
-    return GABBRO_CUDA_NATIVE == 0 || call.count > 1 || !std::is_same_v<T, double> ||
-           Index{call.m} * call.n < 1 << 21 ||
+    return GABBRO_CUDA_NATIVE == 0 || !std::is_same_v<T, double> ||
+           Index{call.m} * call.n * call.count < 1 << 21 ||
            (is_aligned(call.a.data, call.a.ld) && is_aligned(call.b.data, call.b.ld) &&
             is_aligned(call.c, call.ldc));
   }
 
   static int teams_together(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
-
-  template <class T>
-  static Index cholesky_teams(const Kokkos::Cuda& exec, Index rows) {
-    return cholesky_residents<SolveTile<T>>(rows) * exec.cuda_device_prop().multiProcessorCount;
-  }
+  static Index processors(const Kokkos::Cuda& exec) { return teams_together(exec); }
 };
 
 }  // namespace gabbro::detail::on_cuda

@@ -27,7 +27,8 @@ class Accumulator {
   GABBRO_KERNEL Accumulator(int rank, Storage& /*storage*/)
       : lane_(static_cast<int>(static_cast<unsigned>(rank) % 32)),
         row_(static_cast<int>(static_cast<unsigned>(rank) / 32 / patches_across) * Shape::patch_rows),
-        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / 128) % patches_across) *
+        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / most(128, 32 * patches_across)) %
+                              patches_across) *
              Shape::patch_cols) {}
 
   GABBRO_KERNEL void clear(const Region& /*region*/) {

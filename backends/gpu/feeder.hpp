@@ -56,7 +56,8 @@ class Feeder {
 /// Calls f with feeders for the left and the right panel: of 16 bytes a copy if both matrices allow it.
 template <class Shape, class T, class F>
 GABBRO_KERNEL void with_feeders(int rank, const Matrix<const T>& a, const Matrix<const T>& b, const F& f) {
-  constexpr int wide = least<int>(16 / sizeof(T), Shape::cols * Shape::depth / Shape::threads);
+  constexpr int wide =
+      least<int>(16 / sizeof(T), least(Shape::rows, Shape::cols) * Shape::depth / Shape::threads);
   const auto allows_wide = [](const Matrix<const T>& x) {
     return x.row_stride == 1 && (x.col_stride | x.rows) % wide == 0 &&
            reinterpret_cast<std::uintptr_t>(x.data) % (wide * sizeof(T)) == 0;

@@ -92,10 +92,14 @@ GABBRO_KERNEL void fence() { Kokkos::memory_fence(); }
 GABBRO_KERNEL void finish_stores() { Kokkos::memory_fence(); }
 GABBRO_KERNEL void pause() {}
 
-/// To about an ulp: 1 / x for an x that is_ordinary, and 1 / sqrt(x) for any positive one.
+/// To about an ulp: 1 / x and 1 / sqrt(x) for an x that is_ordinary, and the latter for any positive one.
 template <class R>
 GABBRO_KERNEL R reciprocal(R x) {
   return 1 / x;
+}
+template <class R>
+GABBRO_KERNEL R ordinary_inverse_root(R x) {
+  return 1 / std::sqrt(x);
 }
 template <class R>
 GABBRO_KERNEL R inverse_root(R x) {

@@ -23,7 +23,12 @@ struct PortableShapes {
       TileShape<T,        64, 64,  32, 16,   8,     8,    2,      2>,
       TileShape<T,        64, 64,  32, 16,   8,     8,    2,      2>,
       TileShape<T,        64, 64,  32, 16,   8,     8,    2,      1>>;
+  template <class T> using CholeskyTile = SolveTile<T>;
+  template <class T> using LoneTile = ByWidth<T,
+      TileShape<T,        64, 64,  32, 16,   8,     8,    2,      1>, SolveTile<T>>;
+  template <class T> using NarrowTile = SolveTile<T>;
   template <class T> using BatchTile = SolveTile<T>;
+  template <class T> using SmallTile = SolveTile<T>;
 
   //                     size  lanes    threads  resident  smallest
   template <class T> using LaneClasses = ByWidth<T, std::tuple<
@@ -54,6 +59,10 @@ struct PortableShapes {
       SizeClass<T,        32,  32,  1,   64,     3>>, std::tuple<
       SizeClass<T,         8,   8,  1,   64,     4>,
       SizeClass<T,        16,  16,  1,   64,     3>>>;
+  template <class T> using PivotTeamClasses = ByWidth<T, std::tuple<
+      SizeClass<T,        48,   8,  8,   64,     8,         33>,
+      SizeClass<T,        64,  16,  8,  128,     4,         49>>, std::tuple<
+      SizeClass<T,        32,   8,  8,   64,     8,         17>>>;
   template <class T> using SolveClasses = ByWidth<T, std::tuple<
       SizeClass<T,         4,   2,  2,   64,     8>,
       SizeClass<T,         8,   4,  2,   64,     6>,

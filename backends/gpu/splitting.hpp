@@ -54,10 +54,17 @@ struct Splitting {
   }
   static constexpr int reduction_threads = 256, reduction_depth = 64, columns_together = 4, least_range = 16;
 
-  /// While the chain of pivots sets the pace, a second team on its multiprocessor only slows it down.
-  template <class Shape>
-  static Index cholesky_residents(Index rows) {
-    return rows <= (is_complex<typename Shape::Scalar> ? 2500 : 5000) ? 1 : Shape::resident;
+  template <class T>
+  static bool is_narrow(Index right_hand_sides, Index order) {
+    return right_hand_sides <= 64 || right_hand_sides * order <= (is_complex<T> ? 1 << 18 : 1 << 20);
+  }
+  /// Then a second team on the multiprocessor would only slow the chain of pivots down.
+  template <class T>
+  static bool is_paced_by_pivots(Index rows) {
+    return rows <= (is_complex<T> ? 3200 : 5120);
+  }
+  static bool prefers_small_tiles(Index right_hand_sides, Index order) {
+    return order <= 96 && (right_hand_sides <= 32 || (right_hand_sides > 64 && right_hand_sides <= 96));
   }
 };
 

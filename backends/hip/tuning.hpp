@@ -14,11 +14,7 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
   }
 
   static int teams_together(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
-
-  template <class T>
-  static Index cholesky_teams(const Kokkos::HIP& exec, Index rows) {
-    return cholesky_residents<SolveTile<T>>(rows) * exec.hip_device_prop().multiProcessorCount;
-  }
+  static Index processors(const Kokkos::HIP& exec) { return teams_together(exec); }
 };
 
 }  // namespace gabbro::detail::on_hip

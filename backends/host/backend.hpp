@@ -98,6 +98,8 @@ R reciprocal(R x) {
   return 1 / x;
 }
 template <class R>
+R ordinary_inverse_root(R x) = delete;  // A host's branches cost too little to need it.
+template <class R>
 R inverse_root(R x) {
   return 1 / std::sqrt(x);
 }

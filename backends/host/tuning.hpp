@@ -26,7 +26,15 @@ struct Tuning {
   template <class T>
   using SolveTile = ProductTile<T>;
   template <class T>
+  using NarrowTile = ProductTile<T>;
+  template <class T>
+  using CholeskyTile = ProductTile<T>;
+  template <class T>
+  using LoneTile = ProductTile<T>;
+  template <class T>
   using BatchTile = std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, 144, 144>>;
+  template <class T>
+  using SmallTile = BatchTile<T>;
 
   template <class T, int Size>
   struct SizeClass {
@@ -50,6 +58,8 @@ struct Tuning {
 
   template <class T>
   using PivotClasses = LaneClasses<T>;
+  template <class T>
+  using PivotTeamClasses = std::tuple<>;
   template <class T>
   using SolveClasses =
       std::tuple<SizeClass<T, 4>, SizeClass<T, 8>, SizeClass<T, 16>, SizeClass<T, 32>, SizeClass<T, 64>>;
@@ -117,10 +127,16 @@ struct Tuning {
   static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
   static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, least_range = 1;
 
+  static Index processors(const Host& exec) { return exec.concurrency(); }
   template <class T>
-  static Index cholesky_teams(const Host& exec, Index /*rows*/) {
-    return exec.concurrency();
+  static bool is_narrow(Index /*right_hand_sides*/, Index /*order*/) {
+    return false;
   }
+  template <class T>
+  static bool is_paced_by_pivots(Index /*rows*/) {
+    return false;
+  }
+  static bool prefers_small_tiles(Index /*right_hand_sides*/, Index /*order*/) { return false; }
 };
 
 }  // namespace gabbro::detail::on_host

@@ -61,6 +61,7 @@ def batch(routine: str, orders: str, size: str = "1GiB") -> str:
 SMALL, LARGE = "-n 8:32:8", "-n 48 -n 64:512:x2"
 BATCHED = ("getrf", "getrf_nopiv", "potrf", "trsm", "gemm")
 TRIPLE = "-n 1024 -n 4096 -n 8192"
+OBLONG = "-n 64,100000 -n 256,16384 -n 2048,8192 -n 8192,2048 -n 16384,256"
 VARIANTS = {
     "potrf": ("", "-U", "--layout row", "--align 8193"),
     "trsm": ("", "-U", "-T", "-U -T -DU", "-SR", "-SR -U", "-SR -T", "--layout row", "--align 8193"),
@@ -103,6 +104,10 @@ GROUPS: Dict[str, Group] = {
             *(Case(routine, f"{routine} -n 1000 -n 4099", "best", 0.75) for routine in VARIANTS),
         ]
     ),
+    "odd_orders": Group(
+        [Case(r, f"{r} -n 333 -n 1001 -n 2049 -n 3001 -n 5121 -n 8705") for r in ("potrf", "trsm", "getrf", "geqrf")]
+    ),
+    "oblong": Group([Case(routine, f"{routine} {OBLONG}") for routine in ("trsm", "getrf", "geqrf")]),
     "solvers": Group(
         [
             headline("getrf", "getrf -n 1024:16384:x2", 1.2),

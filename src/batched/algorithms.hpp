@@ -111,6 +111,8 @@ void pivoted_lu(const Exec& exec, const Batch<T>& a, const Report& report);
 template <class T>
 bool pivoted_lu_in_lanes(const Exec& exec, const Systems<T>& systems);
 template <class T>
+bool pivoted_lu_in_teams(const Exec& exec, const Batch<T>& a, const Report& report);
+template <class T>
 bool pivoted_lu_of_panels(const Exec& exec, const Batch<T>& a, const Report& report);
 
 /// Swaps the rows of each B as the pivots first <= k < last of the same matrix of `factors` say, or undoes

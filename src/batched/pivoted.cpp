@@ -23,7 +23,8 @@ void factor_columns(const Exec& exec, const Batch<T>& a, const Report& report, I
   const Index m = a.first.rows;
   const auto panel = a.block(first, first, m, last - first);
   const Report panel_report{report.infos, report.pivots, static_cast<int>(first)};
-  if (pivoted_lu_in_lanes(exec, Systems<T>{panel, panel_report}) ||
+  if (pivoted_lu_in_teams(exec, panel, panel_report) ||
+      pivoted_lu_in_lanes(exec, Systems<T>{panel, panel_report}) ||
       pivoted_lu_of_panels(exec, panel, panel_report))
     return;
 

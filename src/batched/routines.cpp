@@ -168,6 +168,7 @@ void Batched<Space, T>::gesv(const char* routine, const Space& exec, Output a, P
 
   const Report report{infos, pivots.value_or(Matrix<int>())};
   const Systems<T> systems{a, report, lu_solve<T>(Op::NoTrans, report.pivots.as_input()), rhs.unless(infos)};
+  if (pivots && rhs.empty() && !a.is_interleaved() && pivoted_lu_in_teams(exec, a, report)) return;
   if (pivots) return factor_and_solve(exec, systems, whole_matrix, pivoted_lu_in_lanes<T>, pivoted_lu<T>);
   if (rhs.empty() && a.is_interleaved() && !a.empty() && lu_in_teams(exec, a, report, true)) return;
   factor_and_solve(exec, systems, whole_matrix, lu_in_lanes<T>, lu<T>);

@@ -8,9 +8,9 @@ namespace {
 
 /// X L^T = alpha B. A team goes along one row of tiles by itself, so that what it has solved is still in the
 /// cache.
-template <class T>
+template <class Shape>
 struct SolveTiles {
-  using Shape = Tuning::BatchTile<T>;
+  using T = typename Shape::Scalar;
   T alpha;
   Batch<const T> triangles;
   Diagonal diagonal;
@@ -56,9 +56,14 @@ void sweep(const Exec& exec, T alpha, const Batch<const T>& l, bool is_unit, con
                                            SolveColumns<T>{alpha, l, is_unit, b});
     }
   }
-  using Shape = Tuning::BatchTile<T>;  // L X = B is X^T L^T = B^T.
-  launch_tiles<Shape>("gabbro::batched::solve::tiles", exec, b.count * pieces(b.first.cols, Shape::rows),
-                      SolveTiles<T>{alpha, l, is_unit ? Diagonal::Unit : Diagonal::Stored, b.transposed()});
+  const auto in_tiles = [&](auto shape) {
+    using Shape = decltype(shape);  // L X = B is X^T L^T = B^T.
+    launch_tiles<Shape>(
+        "gabbro::batched::solve::tiles", exec, b.count * pieces(b.first.cols, Shape::rows),
+        SolveTiles<Shape>{alpha, l, is_unit ? Diagonal::Unit : Diagonal::Stored, b.transposed()});
+  };
+  Tuning::prefers_small_tiles(b.first.cols, b.first.rows) ? in_tiles(Tuning::SmallTile<T>())
+                                                          : in_tiles(Tuning::BatchTile<T>());
 }
 
 }  // namespace

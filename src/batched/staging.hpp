@@ -197,6 +197,17 @@ class Staging {
       T* staged = scratch.staged + (origin + x * near_.pitch + y * inner_.pitch);
       const Index offset = x * near_.stride + y * inner_.stride;
       const int distance = diagonal + x * near_.slope + y * inner_.slope;
+      if (batch.pointers != nullptr && length * outer_.threads < count) {  // The longer loop goes inside.
+        GABBRO_KEEP_LOOP
+        for (int e = 0; e < length * inner_.threads; e += inner_.threads) {
+          GABBRO_UNROLL_BY_4
+          for (int z = first(outer_); z < count; z += outer_.threads) {
+            move(staged + (e * inner_.pitch + z * matrix_pitch), plane(z) + (offset + e * inner_.stride),
+                 distance + e * inner_.slope);
+          }
+        }
+        return;
+      }
       for (int z = first(outer_); z < end(outer_); z += outer_.threads) {
         walk(inner_, length, staged + z * outer_.pitch, plane(z) + offset, distance + z * outer_.slope, move);
       }

@@ -9,9 +9,9 @@ namespace gabbro::detail {
 namespace {
 
 /// X L^T = alpha B in one launch, a column of tiles after another. Rows of tiles are independent.
-template <class T>
+template <class Shape>
 struct SolveTiles {
-  using Shape = Tuning::SolveTile<T>;
+  using T = typename Shape::Scalar;
   T alpha;
   Matrix<const T> l;
   Diagonal diagonal;
@@ -34,15 +34,19 @@ struct SolveTiles {
 
 template <class T>
 void solve(const Exec& exec, T alpha, Matrix<const T> l, Diagonal diagonal, Matrix<T> b, const int* unless) {
-  using Shape = Tuning::SolveTile<T>;
-  // The vendor's GEMM cannot be made to depend on `unless`.
-  if (unless != nullptr || Tuning::solves_in_one_launch(exec, b.rows, b.cols)) {
+  const auto in_one_launch = [&](auto shape) {
+    using Shape = decltype(shape);
     const Index tile_rows = pieces(b.rows, Shape::rows);
     int* counters = Workspace(exec).zeroed_counters(1 + tile_rows);
-    return launch_tiles<Shape>("gabbro::trsm::tiles", exec, tile_rows * pieces(b.cols, Shape::cols),
-                               SolveTiles<T>{alpha, l, diagonal, b, counters, unless});
+    launch_tiles<Shape>("gabbro::trsm::tiles", exec, tile_rows * pieces(b.cols, Shape::cols),
+                        SolveTiles<Shape>{alpha, l, diagonal, b, counters, unless});
+  };
+  // The vendor's GEMM cannot be made to depend on `unless`.
+  if (unless != nullptr || Tuning::solves_in_one_launch(exec, b.rows, b.cols)) {
+    return Tuning::is_narrow<T>(b.rows, b.cols) ? in_one_launch(Tuning::NarrowTile<T>())
+                                                : in_one_launch(Tuning::SolveTile<T>());
   }
-  const Index half = round_up(b.cols / 2, Shape::rows);
+  const Index half = round_up(b.cols / 2, Tuning::SolveTile<T>::cols);
   const auto b1 = b.first_cols(half);
   const auto b2 = b.from(0, half);
   const auto l21 = l.from(half, 0).first_cols(half);

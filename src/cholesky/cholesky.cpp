@@ -8,16 +8,17 @@ namespace {
 
 /// Left-looking Cholesky of a lower trapezoid in one launch. Tickets go down one band of columns after
 /// another. A band is as wide as a tile is high, so that tiles which read the same rows run together.
-template <class T>
+/// Its diagonal tiles are drawn as early as they can be, or the rest of the band would wait for their pivots.
+template <class Shape>
 struct CholeskyTiles {
-  using Shape = Tuning::SolveTile<T>;
+  using T = typename Shape::Scalar;
   static_assert(Shape::rows % Shape::cols == 0);
   Matrix<T> a;
   Info info;
   int* counters;  ///< The ticket, then the progress of each row of tiles.
 
   KOKKOS_FUNCTION int tiles_across(int band) const {
-    return pieces(least(static_cast<int>(a.cols) - band * Shape::rows, Shape::rows), Shape::cols);
+    return pieces(most(least(static_cast<int>(a.cols) - band * Shape::rows, Shape::rows), 0), Shape::cols);
   }
   KOKKOS_FUNCTION int tiles_in(int band) const {
     return tiles_across(band) * (pieces(static_cast<int>(a.rows), Shape::rows) - band);
@@ -28,12 +29,16 @@ struct CholeskyTiles {
     Tile<Shape> tile(member);
     for (int band = 0, first_ticket = 0;;) {
       const int ticket = draw_ticket(tile, counters);
-      for (; band < bands() && ticket >= first_ticket + tiles_in(band); ++band)
+      for (; band < bands() && ticket >= first_ticket + tiles_in(band) + tiles_across(band + 1); ++band)
         first_ticket += tiles_in(band);
       if (band == bands()) return;
-      const int place = ticket - first_ticket;
-      cholesky_step(tile, a, band + place / tiles_across(band),
-                    band * Shape::rows + place % tiles_across(band) * Shape::cols, counters + 1, info);
+      // The next band's diagonal tiles come after the first two rows of this one.
+      const int place = ticket - first_ticket, across = tiles_across(band), early = tiles_across(band + 1);
+      const bool is_early = place >= 2 * across && place < 2 * across + early;
+      const int own = place < 2 * across + early ? place : place - early;
+      const int i = is_early ? band + 1 : band + own / across;
+      const int col = (is_early ? band + 1 : band) * Shape::rows + own % across * Shape::cols;
+      cholesky_step(tile, a, i, col, counters + 1, info);
     }
   }
 };
@@ -43,15 +48,20 @@ struct CholeskyTiles {
 /// device while the diagonal goes pivot by pivot.
 template <class T>
 void cholesky(const Exec& exec, Matrix<T> a, Info info) {
-  using Shape = Tuning::SolveTile<T>;
-  if (Tuning::factors_in_one_launch(exec, a.rows, a.cols)) {
-    const CholeskyTiles<T> kernel{a, info, Workspace(exec).zeroed_counters(1 + pieces(a.rows, Shape::rows))};
+  const auto in_one_launch = [&](auto shape) {
+    using Shape = decltype(shape);
+    const CholeskyTiles<Shape> kernel{a, info,
+                                      Workspace(exec).zeroed_counters(1 + pieces(a.rows, Shape::rows))};
     Index tiles = 0;
     for (int band = 0; band < kernel.bands(); ++band) tiles += kernel.tiles_in(band);
-    const Index teams = least(tiles, Tuning::cholesky_teams<T>(exec, a.rows));
-    return launch_tiles<Shape>("gabbro::potrf::tiles", exec, teams, kernel);
+    launch_tiles<Shape>("gabbro::potrf::tiles", exec,
+                        least(tiles, Shape::resident * Tuning::processors(exec)), kernel);
+  };
+  if (Tuning::factors_in_one_launch(exec, a.rows, a.cols)) {
+    return Tuning::is_paced_by_pivots<T>(a.rows) ? in_one_launch(Tuning::LoneTile<T>())
+                                                 : in_one_launch(Tuning::CholeskyTile<T>());
   }
-  const Index half = round_up(a.cols / 2, Shape::rows);
+  const Index half = round_up(a.cols / 2, Tuning::CholeskyTile<T>::rows);
   cholesky(exec, a.first_cols(half), info);
   cholesky_update(exec, a.from(half, 0).first_cols(half).as_input(), a.from(half, half));
   cholesky(exec, a.from(half, half), info.from(half));

@@ -99,12 +99,20 @@ struct Dealt {
 
   /// A = L L^H from pivot `first` on, except that the diagonal keeps the pivots, whose roots belong there.
   /// Calls on_pivot(k, pivot, the reciprocal of its root) at each step.
-  template <class Exchange, class OnPivot>
+  /// If it `IsHasty`, it has neither loops nor branches, and is right only if all pivots are ordinary and
+  /// positive.
+  template <bool IsHasty = false, class Exchange, class OnPivot>
   GABBRO_KERNEL void factor_cholesky(int first, const Exchange& exchange, const OnPivot& on_pivot) {
-    for_steps(first, Size, [&](const Step& step) {
+    for_steps<IsHasty>(first, Size, [&](const Step& step) {
       T l[height], u[width];
       const auto pivot = real_part(exchange(*this, step, l, u));
-      const auto inverse_root = backend::inverse_root(positive_or_one(pivot));
+      const auto inverse_root = [&] {
+        if constexpr (IsHasty) {
+          return backend::ordinary_inverse_root(pivot);
+        } else {
+          return backend::inverse_root(positive_or_one(pivot));
+        }
+      }();
       on_pivot(step.k, pivot, inverse_root);
       for_rows_after(step.i, [&](int i) { l[i] *= inverse_root; });
       for_cols_after(step.j, [&](int j) { u[j] *= inverse_root; });
@@ -125,15 +133,21 @@ struct Dealt {
   }
 
  private:
-  /// Registers cannot be indexed, so each slot needs code of its own. Its lanes share that code.
-  template <class F>
-  GABBRO_KERNEL static void for_steps(int first, int last, const F& f) {
+  /// Registers cannot be indexed, so each slot needs code of its own. Its lanes share that code, unless
+  /// it `Unrolls`, which takes all the steps.
+  template <bool Unrolls = false, class F>
+  GABBRO_KERNEL static void for_steps([[maybe_unused]] int first, [[maybe_unused]] int last, const F& f) {
     GABBRO_UNROLL
     for (int j = 0; j < width; ++j) {
       const int i = j * ColLanes / RowLanes;
-      GABBRO_KEEP_LOOP
-      for (int k = most(first, j * ColLanes); k < least(last, (j + 1) * ColLanes); ++k) {
-        f(Step{k, i, j, k - i * RowLanes, k - j * ColLanes});
+      if constexpr (Unrolls) {
+        GABBRO_UNROLL
+        for (int k = j * ColLanes; k < (j + 1) * ColLanes; ++k)
+          f(Step{k, i, j, k - i * RowLanes, k - j * ColLanes});
+      } else {
+        GABBRO_KEEP_LOOP
+        for (int k = most(first, j * ColLanes); k < least(last, (j + 1) * ColLanes); ++k)
+          f(Step{k, i, j, k - i * RowLanes, k - j * ColLanes});
       }
     }
   }

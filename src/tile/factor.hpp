@@ -26,6 +26,28 @@ template <class Shape>
 using DiagonalBlock =
     Dealt<typename Shape::Scalar, Shape::strip, Shape::block_row_lanes, Shape::block_col_lanes>;
 
+/// Cholesky of the block at row s of the left panel, which has `count` pivots and then padding. A hasty
+/// attempt returns false, and leaves the block as it was, unless every pivot is ordinary and positive.
+template <bool IsHasty, class Shape>
+GABBRO_KERNEL bool factor_diagonal_block(Tile<Shape>& tile, int s, int count, const Info& info) {
+  using T = typename Shape::Scalar;
+  const auto l = tile.left().from(s, 0);
+  DiagonalBlock<Shape> block(tile.rank);
+  block.for_each([&](int i, int k, T& x) { x = l(i, k); });
+  int failed = Shape::strip;
+  const auto on_pivot = [&](int k, Real<T> pivot, Real<T> inverse_root) {
+    constexpr Real<T> lowest = least_ordinary<Real<T>>, highest = most_ordinary<Real<T>>;
+    const bool is_fine = IsHasty ? (pivot >= lowest) & (pivot <= highest) : pivot > 0;
+    failed = is_fine ? failed : least(failed, k);
+    if (tile.rank == 0) tile.scratch.divisors[k] = Divisor<T>::from_reciprocal(T(inverse_root));
+  };
+  block.template factor_cholesky<IsHasty>(0, LaneExchange<true>(), on_pivot);
+  if (IsHasty && failed < Shape::strip) return false;
+  block.for_each([&](int i, int k, const T& x) { l(i, k) = x; });
+  if (tile.rank == 0 && failed < count) info.fail_at(s + failed);
+  return true;
+}
+
 /// Finishes a tile that holds minus the top of a lower trapezoid A, by writing the L of A = L L1^H to
 /// `out`, where L1 is the leading square of L. Publishes each strip.
 template <class Shape, class T>
@@ -41,15 +63,10 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
 
     if (s > 0) publish(tile, progress, s);  // late, where its delay hides behind the diagonal block
     if (tile.rank < DiagonalBlock<Shape>::lanes) {
-      DiagonalBlock<Shape> block(tile.rank);
-      block.for_each([&](int i, int k, T& x) { x = l(s + i, k); });
-      int failed = strip;
-      block.factor_cholesky(0, LaneExchange<true>(), [&](int k, Real<T> pivot, Real<T> inverse_root) {
-        failed = pivot > 0 ? failed : least(failed, k);
-        if (tile.rank == 0) tile.scratch.divisors[k] = Divisor<T>::from_reciprocal(T(inverse_root));
-      });
-      block.for_each([&](int i, int k, const T& x) { l(s + i, k) = x; });
-      if (tile.rank == 0 && failed < least(strip, order - s)) info.fail_at(s + failed);
+      const int count = least(strip, order - s);
+      const bool is_done =
+          backend::is_gpu && count == strip && factor_diagonal_block<backend::is_gpu>(tile, s, count, info);
+      if (!is_done) factor_diagonal_block<false>(tile, s, count, info);
     }
     tile.barrier();
 

@@ -94,10 +94,13 @@ class Operands {
   Kokkos::View<int*, typename Exec::memory_space> pivots_{"pivots", 2 * static_cast<std::size_t>(n)};
 };
 
+/// How often, at the least, a call on large operands launches a kernel whose teams wait for each other.
+enum class Waits { Never, Once, Every64Columns };
+
 template <class Exec, class T>
 struct Call {
   const char* name;
-  bool teams_wait;  ///< whether its kernels synchronize between teams, at some size
+  Waits waits;
   std::function<void(const Exec&, const Operands<Exec, T>&)> queue;
 };
 
@@ -109,50 +112,51 @@ std::vector<Call<Exec, T>> every_call() {
   static constexpr auto plain = Op::NoTrans, adjoint = Op::ConjTrans;
   static constexpr auto left = Side::Left, right = Side::Right;
   static constexpr auto stored = Diag::NonUnit;
+  static constexpr auto never = Waits::Never, once = Waits::Once, often = Waits::Every64Columns;
   return {
-      {"gemm", false, [](E e, O o) { gemm(e, plain, adjoint, 1, o.a(), o.second(), 1, o.b(o.n)); }},
-      {"gemv", false, [](E e, O o) { gemv(e, adjoint, 1, o.a(), o.tau(), 2, o.x()); }},
-      {"herk", false, [](E e, O o) { herk(e, lower, plain, 1, o.b(o.n), 1, o.a()); }},
-      {"hemm", false, [](E e, O o) { hemm(e, left, upper, 1, o.a(), o.second(), 2, o.b(o.n)); }},
-      {"trmm", false, [](E e, O o) { trmm(e, right, lower, plain, stored, 2, o.a(), o.b(o.n)); }},
-      {"trsm", true, [](E e, O o) { trsm(e, left, lower, plain, stored, 2, o.a(), o.b(o.n)); }},
-      {"trsv", true, [](E e, O o) { trsv(e, upper, plain, stored, o.a(), o.x()); }},
-      {"trtri", false, [](E e, O o) { trtri(e, lower, stored, o.a(), o.info); }},
-      {"potrf", true, [](E e, O o) { potrf(e, lower, o.a(), o.info); }},
-      {"potrs", false, [](E e, O o) { potrs(e, lower, o.a(), o.b(o.few)); }},
-      {"posv", false, [](E e, O o) { posv(e, upper, o.a(), o.x(), o.info); }},
-      {"potri", false, [](E e, O o) { potri(e, upper, o.a(), o.info); }},
-      {"pocon", false, [](E e, O o) { pocon(e, lower, o.a(), 1, o.number); }},
-      {"hegst", false, [](E e, O o) { hegst(e, 1, lower, o.a(), o.second()); }},
-      {"hegst 2", false, [](E e, O o) { hegst(e, 2, upper, o.a(), o.second()); }},
-      {"getrf", true, [](E e, O o) { getrf(e, o.b(o.n), o.ipiv(), o.info); }},
-      {"getrf_nopiv", true, [](E e, O o) { getrf_nopiv(e, o.a(), o.info); }},
-      {"getrs", false, [](E e, O o) { getrs(e, adjoint, o.a(), o.ipiv(), o.b(o.n)); }},
-      {"gesv", false, [](E e, O o) { gesv(e, o.a(), o.ipiv(), o.b(o.n), o.info); }},
-      {"getri", false, [](E e, O o) { getri(e, o.a(), o.ipiv(), o.info); }},
-      {"gecon", false, [](E e, O o) { gecon(e, Norm::One, o.a(), 1, o.number); }},
-      {"hetrf", true, [](E e, O o) { hetrf(e, lower, o.b(o.n), o.ipiv(), o.info); }},
-      {"hetrs", false, [](E e, O o) { hetrs(e, upper, o.a(), o.ipiv(), o.b(o.few)); }},
-      {"sysv", false, [](E e, O o) { sysv(e, upper, o.a(), o.ipiv(), o.b(o.few), o.info); }},
-      {"geqrf", true, [](E e, O o) { geqrf(e, o.a(), o.tau()); }},
-      {"gelqf", false, [](E e, O o) { gelqf(e, o.a(), o.tau()); }},
-      {"orgqr", false, [](E e, O o) { orgqr(e, o.a(), o.tau()); }},
-      {"ormql", false, [](E e, O o) { ormql(e, right, adjoint, o.a(), o.tau(), o.b(o.n)); }},
-      {"gels", false, [](E e, O o) { gels(e, plain, o.a(), o.b(o.few), o.info); }},
-      {"gehrd", true, [](E e, O o) { gehrd(e, 1, o.n, o.a(), o.tau()); }},
-      {"orghr", false, [](E e, O o) { orghr(e, 1, o.n, o.a(), o.tau()); }},
-      {"gebrd", true, [](E e, O o) { gebrd(e, o.a(), o.d, o.e, o.tau(), o.tau(1)); }},
-      {"ormbr", false, [](E e, O o) { ormbr(e, Vect::P, left, plain, o.a(), o.tau(), o.b(o.few)); }},
-      {"lange", false, [](E e, O o) { lange(e, Norm::Frobenius, o.a(), o.number); }},
-      {"transpose", false, [](E e, O o) { transpose(e, o.a(), o.a()); }},
-      {"batched::trsm", true,
+      {"gemm", never, [](E e, O o) { gemm(e, plain, adjoint, 1, o.a(), o.second(), 1, o.b(o.n)); }},
+      {"gemv", never, [](E e, O o) { gemv(e, adjoint, 1, o.a(), o.tau(), 2, o.x()); }},
+      {"herk", never, [](E e, O o) { herk(e, lower, plain, 1, o.b(o.n), 1, o.a()); }},
+      {"hemm", never, [](E e, O o) { hemm(e, left, upper, 1, o.a(), o.second(), 2, o.b(o.n)); }},
+      {"trmm", never, [](E e, O o) { trmm(e, right, lower, plain, stored, 2, o.a(), o.b(o.n)); }},
+      {"trsm", once, [](E e, O o) { trsm(e, left, lower, plain, stored, 2, o.a(), o.b(o.n)); }},
+      {"trsv", once, [](E e, O o) { trsv(e, upper, plain, stored, o.a(), o.x()); }},
+      {"trtri", never, [](E e, O o) { trtri(e, lower, stored, o.a(), o.info); }},
+      {"potrf", once, [](E e, O o) { potrf(e, lower, o.a(), o.info); }},
+      {"potrs", never, [](E e, O o) { potrs(e, lower, o.a(), o.b(o.few)); }},
+      {"posv", never, [](E e, O o) { posv(e, upper, o.a(), o.x(), o.info); }},
+      {"potri", never, [](E e, O o) { potri(e, upper, o.a(), o.info); }},
+      {"pocon", never, [](E e, O o) { pocon(e, lower, o.a(), 1, o.number); }},
+      {"hegst", never, [](E e, O o) { hegst(e, 1, lower, o.a(), o.second()); }},
+      {"hegst 2", never, [](E e, O o) { hegst(e, 2, upper, o.a(), o.second()); }},
+      {"getrf", often, [](E e, O o) { getrf(e, o.b(o.n), o.ipiv(), o.info); }},
+      {"getrf_nopiv", once, [](E e, O o) { getrf_nopiv(e, o.a(), o.info); }},
+      {"getrs", never, [](E e, O o) { getrs(e, adjoint, o.a(), o.ipiv(), o.b(o.n)); }},
+      {"gesv", never, [](E e, O o) { gesv(e, o.a(), o.ipiv(), o.b(o.n), o.info); }},
+      {"getri", never, [](E e, O o) { getri(e, o.a(), o.ipiv(), o.info); }},
+      {"gecon", never, [](E e, O o) { gecon(e, Norm::One, o.a(), 1, o.number); }},
+      {"hetrf", often, [](E e, O o) { hetrf(e, lower, o.b(o.n), o.ipiv(), o.info); }},
+      {"hetrs", never, [](E e, O o) { hetrs(e, upper, o.a(), o.ipiv(), o.b(o.few)); }},
+      {"sysv", never, [](E e, O o) { sysv(e, upper, o.a(), o.ipiv(), o.b(o.few), o.info); }},
+      {"geqrf", often, [](E e, O o) { geqrf(e, o.a(), o.tau()); }},
+      {"gelqf", never, [](E e, O o) { gelqf(e, o.a(), o.tau()); }},
+      {"orgqr", never, [](E e, O o) { orgqr(e, o.a(), o.tau()); }},
+      {"ormql", never, [](E e, O o) { ormql(e, right, adjoint, o.a(), o.tau(), o.b(o.n)); }},
+      {"gels", never, [](E e, O o) { gels(e, plain, o.a(), o.b(o.few), o.info); }},
+      {"gehrd", often, [](E e, O o) { gehrd(e, 1, o.n, o.a(), o.tau()); }},
+      {"orghr", never, [](E e, O o) { orghr(e, 1, o.n, o.a(), o.tau()); }},
+      {"gebrd", often, [](E e, O o) { gebrd(e, o.a(), o.d, o.e, o.tau(), o.tau(1)); }},
+      {"ormbr", never, [](E e, O o) { ormbr(e, Vect::P, left, plain, o.a(), o.tau(), o.b(o.few)); }},
+      {"lange", never, [](E e, O o) { lange(e, Norm::Frobenius, o.a(), o.number); }},
+      {"transpose", never, [](E e, O o) { transpose(e, o.a(), o.a()); }},
+      {"batched::trsm", once,
        [](E e, O o) { batched::trsm(e, left, upper, plain, stored, 2, o.as(), o.bs()); }},
-      {"batched::posv", true, [](E e, O o) { batched::posv(e, lower, o.as(), o.bs(), o.infos); }},
-      {"batched::gesv", false, [](E e, O o) { batched::gesv(e, o.as(), o.ipivs(), o.bs(), o.infos); }},
-      {"batched::gesv_nopiv", true, [](E e, O o) { batched::gesv_nopiv(e, o.as(), o.bs(), o.infos); }},
-      {"batched::getri", false, [](E e, O o) { batched::getri(e, o.as(), o.ipivs(), o.infos); }},
-      {"batched::geqrf", false, [](E e, O o) { batched::geqrf(e, o.as(), o.taus()); }},
-      {"batched::gels", false, [](E e, O o) { batched::gels(e, plain, o.as(), o.bs(), o.infos); }},
+      {"batched::posv", once, [](E e, O o) { batched::posv(e, lower, o.as(), o.bs(), o.infos); }},
+      {"batched::gesv", never, [](E e, O o) { batched::gesv(e, o.as(), o.ipivs(), o.bs(), o.infos); }},
+      {"batched::gesv_nopiv", once, [](E e, O o) { batched::gesv_nopiv(e, o.as(), o.bs(), o.infos); }},
+      {"batched::getri", never, [](E e, O o) { batched::getri(e, o.as(), o.ipivs(), o.infos); }},
+      {"batched::geqrf", never, [](E e, O o) { batched::geqrf(e, o.as(), o.taus()); }},
+      {"batched::gels", never, [](E e, O o) { batched::gels(e, plain, o.as(), o.bs(), o.infos); }},
   };
 }
 

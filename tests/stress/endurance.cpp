@@ -91,7 +91,7 @@ TYPED_TEST(Endurance, TeamsThatWaitGiveTheSameBitsOnABusyDevice) {
   using Count = Kokkos::View<int, typename Exec::memory_space>;
   using Range = Kokkos::RangePolicy<Exec, Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
   constexpr bool is_gpu = !std::is_same_v<Exec, Host>;
-  const int repeats = setting("GABBRO_TEST_REPEATS", is_gpu ? 20 : 2);
+  const int repeats = setting("GABBRO_TEST_REPEATS", is_gpu ? 100 : 4);
   const auto on = some_instances<Exec>(4);
   const Operands<Exec, T> given(is_gpu ? 1100 : 210), expected(given.n);
   const std::array<Operands<Exec, T>, 3> rooms{Operands<Exec, T>(given.n), Operands<Exec, T>(given.n),
@@ -103,14 +103,15 @@ TYPED_TEST(Endurance, TeamsThatWaitGiveTheSameBitsOnABusyDevice) {
         CountDifferences<decltype(given.table()), Count>{operands.table(), expected.table(), differences});
   };
   for (const auto& call : every_call<Exec, T>()) {
-    if (!call.teams_wait) continue;
+    if (call.waits == Waits::Never) continue;
+    const int calls = call.waits == Waits::Once ? repeats : detail::pieces(repeats, given.n / 64);
     result_of(call, given, expected);
     compare(exec, expected);  // Kokkos sets up a kernel at its first launch, without a lock.
     std::atomic<std::size_t> finished = 0;
     std::vector<std::thread> threads;
     for (std::size_t t = 0; t < rooms.size(); ++t) {
       threads.emplace_back([&, t] {
-        for (int repeat = 0; repeat < repeats; ++repeat) {
+        for (int repeat = 0; repeat < calls; ++repeat) {
           rooms[t].reset(on[t], given);
           call.queue(on[t], rooms[t]);
           compare(on[t], rooms[t]);
@@ -171,6 +172,46 @@ TYPED_TEST(WideOffsets, Pass2To31InEveryRoutine) {
   }
   release_workspace(exec);
 }
+
+#if GABBRO_HAS_GPU
+/// All of the device's free memory, in as many pieces as that takes.
+std::vector<Kokkos::View<char*>> all_that_is_free() {
+  std::vector<Kokkos::View<char*>> pieces;
+  for (auto bytes = static_cast<std::size_t>(memory::free_bytes<Device>()); bytes >= 1024;) {
+    try {
+      pieces.emplace_back(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("others")), bytes);
+    } catch (const std::exception&) {
+      bytes /= 2;
+    }
+  }
+  return pieces;
+}
+
+TEST(Large, AFullDeviceLeavesTheInputsAndTheNextCall) {
+  const Device exec;
+  const Operands<Device, AnyScalar> given(splitting_order<Device>), operands(given.n);
+  const auto inputs = given.fetch();
+  int failures = 0;
+  for (const auto& call : every_call<Device, AnyScalar>()) {
+    SCOPED_TRACE(call.name);
+    const auto expected = result_of(call, given, operands);
+    operands.reset(exec, given);
+    release_workspace(exec);
+    try {
+      const auto taken = all_that_is_free();
+      call.queue(exec, operands);
+      exec.fence();
+    } catch (const OutOfMemory&) {
+      ASSERT_TRUE(equal(operands.fetch(), inputs));
+      call.queue(exec, operands);
+      ++failures;
+    }
+    // A product that the vendor had no room for is rounded differently.
+    EXPECT_TRUE(agrees(operands.fetch(), expected, given.n * given.n));
+  }
+  EXPECT_GT(failures, 20);
+}
+#endif
 
 }  // namespace
 }  // namespace gabbro::test
