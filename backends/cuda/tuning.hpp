@@ -104,18 +104,33 @@ struct Shapes {
       gpu::SizeClass<T,   16,  16,  1,  128,     4>,
       gpu::SizeClass<T,   24,  32,  1,  128,     3>,
       gpu::SizeClass<T,   32,  32,  1,   64,     4>>>;
-  template <class T> using PivotTeamClasses = gpu::ByWidth<T, std::tuple<
+  template <class T> using PivotTeamClasses = gpu::ByScalar<T, std::tuple<
+      gpu::SizeClass<T,   24,   8,  4,   32,    32,         17>,
+      gpu::SizeClass<T,   32,   8,  4,   32,    28,         25>,
+      gpu::SizeClass<T,   40,   8,  4,   32,    20,         33>,
+      gpu::SizeClass<T,   48,   8,  4,   32,    16,         41>,
+      gpu::SizeClass<T,   64,   8,  4,   32,    10,         49>,
+      gpu::SizeClass<T,   80,   8,  8,   64,     6,         65>,
+      gpu::SizeClass<T,   96,   8,  8,   64,     4,         81>,
+      gpu::SizeClass<T,  112,  16,  8,  128,     3,         97>>, std::tuple<
       gpu::SizeClass<T,   24,   8,  4,   32,    28,         17>,
       gpu::SizeClass<T,   32,   8,  4,   32,    16,         25>,
       gpu::SizeClass<T,   40,   8,  4,   32,    12,         33>,
       gpu::SizeClass<T,   48,   8,  4,   32,     8,         41>,
-      gpu::SizeClass<T,   56,   8,  4,   32,     8,         49>, std::conditional_t<sizeof(T) == 4,
-      gpu::SizeClass<T,   64,   8,  4,   32,    10,         57>,
-      gpu::SizeClass<T,   64,   8,  8,   64,     5,         57>>,
+      gpu::SizeClass<T,   56,   8,  4,   32,     8,         49>,
+      gpu::SizeClass<T,   64,   8,  8,   64,     5,         57>,
       gpu::SizeClass<T,   72,   8,  8,   64,     4,         65>,
       gpu::SizeClass<T,   80,  16,  8,  128,     3,         73>,
       gpu::SizeClass<T,   96,  16,  8,  128,     3,         81>,
       gpu::SizeClass<T,  112,  16,  8,  128,     2,         97>>, std::tuple<
+      gpu::SizeClass<T,   24,   8,  4,   32,    28,         17>,
+      gpu::SizeClass<T,   32,   8,  4,   32,    16,         25>,
+      gpu::SizeClass<T,   40,   8,  4,   32,    12,         33>,
+      gpu::SizeClass<T,   48,   8,  4,   32,     8,         41>,
+      gpu::SizeClass<T,   64,   8,  8,   64,     5,         49>,
+      gpu::SizeClass<T,   72,   8,  8,   64,     4,         65>,
+      gpu::SizeClass<T,   80,  16,  8,  128,     3,         73>,
+      gpu::SizeClass<T,   96,  16,  8,  128,     3,         81>>, std::tuple<
       gpu::SizeClass<T,   24,   8,  4,   32,    14,         17>,
       gpu::SizeClass<T,   32,   8,  4,   32,     8,         25>,
       gpu::SizeClass<T,   40,   8,  8,   64,     6,         33>,
