@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Any, Dict, Iterator, List, Optional, Tuple
 
 from cases import GROUPS, PEERS, Case, Group
 
@@ -37,11 +37,12 @@ def run_tester(command: List[str], lines: List[str]) -> Tuple[List[List[Row]], O
 
 
 def order_of(row: Row) -> int:
-    return row.get("m", row["n"])
+    return next(row[extent] for extent in ("m", "n", "order") if extent in row)
 
 
 def size_of(row: Row) -> str:
-    return str(row["n"]) if order_of(row) == row["n"] else f"{row['m']} x {row['n']}"
+    rows = order_of(row)
+    return str(rows) if row.get("n", rows) == rows else f"{rows} x {row['n']}"
 
 
 def ratio_of(case: Case, row: Row, group_rows: List[Row]) -> Optional[float]:
@@ -95,7 +96,8 @@ def faults_of(results: List[Row]) -> List[str]:
     ]
 
 
-def measure(tester: str, names: List[str], mpiexec: List[str]) -> Dict[str, Any]:
+def measure(tester: str, names: List[str], mpiexec: List[str]) -> Iterator[Dict[str, Any]]:
+    """Gives the run so far after each group."""
     start = time.monotonic()
     build = subprocess.run([tester, "--version"], capture_output=True, text=True, check=True).stdout
     has_gpu = re.search(r"^Backend: (Cuda|HIP)", build, re.MULTILINE) is not None
@@ -125,13 +127,13 @@ def measure(tester: str, names: List[str], mpiexec: List[str]) -> Dict[str, Any]
         if error:
             faults.append(f"{name}: {error}")
         results += results_of(name, group, dict(zip(cases, rows)), gemm_rates)
-    return {
-        "build": build,
-        "seconds": round(time.monotonic() - start),
-        "gemm_gflops": gemm_rates,
-        "results": results,
-        "faults": faults + faults_of(results),
-    }
+        yield {
+            "build": build,
+            "seconds": round(time.monotonic() - start),
+            "gemm_gflops": gemm_rates,
+            "results": results,
+            "faults": faults + faults_of(results),
+        }
 
 
 def main() -> int:
@@ -145,8 +147,8 @@ def main() -> int:
         parser.error(f"there is no group '{name}'; --help lists them")
     try:
         options.output.open("a").close()  # A run takes minutes, which a wrong path should not waste.
-        run = measure(options.tester, options.groups, shlex.split(options.mpiexec))
-        options.output.write_text(json.dumps(run, indent=1) + "\n")
+        for run in measure(options.tester, options.groups, shlex.split(options.mpiexec)):
+            options.output.write_text(json.dumps(run, indent=1) + "\n")
     except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
         print(f"run.py: {error}", file=sys.stderr)
         return 1

@@ -23,6 +23,8 @@ import json, os, sys
 if "--version" in sys.argv:
     sys.exit(print("Precisions: sdcz\\nBackend: Cuda (architecture: none)"))
 for words in map(str.split, open(sys.argv[-1])):
+    if words[0] == os.environ.get("KILLS_AT"):
+        os.kill(os.getppid(), 9)
     if words[0] == os.environ.get("STOPS_AT"):
         sys.exit("gabbro-tester: it needs more memory")
     for size in (words[k + 1] for k, word in enumerate(words) if word == "-n"):
@@ -75,6 +77,10 @@ class Commands(unittest.TestCase):
         self.assertEqual(json.loads(self.results.read_text())["results"][-1]["group"], "one_rank")
         self.assertIn("there is no group 'portf'", self.measure("portf").stderr)
 
+    def test_keeps_the_finished_groups_when_killed(self):
+        self.assertEqual(self.measure("potrf", "trsm", KILLS_AT="trsm", TMPDIR=str(self.work)).returncode, -9)
+        self.assertEqual({r["group"] for r in json.loads(self.results.read_text())["results"]}, {"potrf"})
+
     @needs_matplotlib
     def test_publishes_only_the_groups_that_were_measured(self):
         before = self.manual.read_text(), self.readme.read_text()
@@ -113,6 +119,15 @@ class Tester(unittest.TestCase):
         # It reads its whole script before it runs any of it.
         _, error = run.run_tester([os.environ["GABBRO_TESTER"]], [*lines, "nothing"])
         self.assertIn(f":{len(lines) + 1}: there is no routine 'nothing'", error)
+
+    @unittest.skipUnless(os.environ.get("GABBRO_TESTER"), "GABBRO_TESTER is not set")
+    def test_gives_rows_that_become_results(self):
+        routines = {case.arguments.split()[0] for group in cases.GROUPS.values() for case in group.cases}
+        small = [cases.Case(routine, f"{routine} -n 6 --no-warmup", "best") for routine in sorted(routines)]
+        rows, error = run.run_tester([os.environ["GABBRO_TESTER"]], [case.command() for case in small])
+        self.assertIsNone(error)
+        results = run.results_of("all", cases.Group(small), dict(zip(small, rows)), {"d": 1})
+        self.assertEqual([(r["case"], r["order"]) for r in results], [(case.name, 6) for case in small])
 
 
 if __name__ == "__main__":
