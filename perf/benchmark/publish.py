@@ -25,6 +25,11 @@ def split(results: Iterable[Row], key: str) -> Dict[str, List[Row]]:
     return parts
 
 
+def is_sweep(results: List[Row]) -> bool:
+    """Whether there are too many sizes for a table."""
+    return len(split(results, "size")) > 16
+
+
 def markdown(heading: List[str], rows: List[List[str]]) -> str:
     return "".join("| " + " | ".join(cells) + " |\n" for cells in [heading, ["---"] * len(heading), *rows])
 
@@ -53,9 +58,10 @@ def draw(axes: Axes, results: List[Row]) -> None:
         points = sorted((r["order"], r["ratio"]) for r in some if r["ratio"] is not None)
         axes.plot([x for x, _ in points], [y for _, y in points], marker=".", label=name)
     axes.axhline(1, color="black", linewidth=0.8)
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_formatter(ScalarFormatter())
-    axes.xaxis.set_minor_locator(NullLocator())
+    if not is_sweep(results):
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter(ScalarFormatter())
+        axes.xaxis.set_minor_locator(NullLocator())
     axes.set(xlabel="order", ylabel=f"speed over that of {PEERS[results[0]['peer']]}")
     axes.set_ylim(bottom=0)
     axes.legend(frameon=False, fontsize="small")
@@ -94,7 +100,7 @@ def publish(results: List[Row], root: Path) -> None:
     pages = {manual: manual.read_text()}
     plots = {}
     for name, some in groups.items():
-        text = table(some) if len(split(some, "size")) <= 16 else ""
+        text = "" if is_sweep(some) else table(some)
         if GROUPS[name].has_plot:
             plots[name] = [some]
             text += f"\n![The ratios of {name} over the order](plots/{name}.svg)\n"
