@@ -123,7 +123,7 @@ class Tester(unittest.TestCase):
     @unittest.skipUnless(os.environ.get("GABBRO_TESTER"), "GABBRO_TESTER is not set")
     def test_gives_rows_that_become_results(self):
         routines = {case.arguments.split()[0] for group in cases.GROUPS.values() for case in group.cases}
-        small = [cases.Case(routine, f"{routine} -n 6 --no-warmup", "best") for routine in sorted(routines)]
+        small = [cases.Case(routine, f"{routine} -n 6 --no-warmup", "copy") for routine in sorted(routines)]
         rows, error = run.run_tester([os.environ["GABBRO_TESTER"]], [case.command() for case in small])
         self.assertIsNone(error)
         results = run.results_of("all", cases.Group(small), dict(zip(small, rows)), {"d": 1})
