@@ -88,7 +88,7 @@ Each<Matrix<const T>> spread(PlaceGrid& grid, const Cyclic<const T>& a, Range ro
     }
     const auto room = take_rows(place.arena, a, own.rows, cols.size());
     step::copy(place.station, own, room);
-    messages.push_back({message_of(a.cols.owner(cols.begin), room)});
+    messages.push_back({message_of(place, a.cols, a.cols.owner(cols.begin), room)});
     panel.push_back(room.as_input());
   }
   if (a.cols.places > 1) grid.broadcast(a.cols.dimension, messages);
@@ -106,7 +106,8 @@ Each<Matrix<const T>> realign(PlaceGrid& grid, const Cyclic<const T>& a, const E
     for (auto& piece : pieces.emplace_back(pieces_for<T>(place, a.rows, rows, wanted))) {
       piece.room = take_rows(place.arena, a, piece.rows, panel[place.index].cols);
       copy_runs(place.station, panel[place.index], piece.room, piece.packed);
-      messages.back().push_back(message_of(static_cast<int>(messages.back().size()), piece.room));
+      messages.back().push_back(
+          message_of(place, a.rows, static_cast<int>(messages.back().size()), piece.room));
     }
   }
   if (a.rows.places > 1) grid.broadcast(a.rows.dimension, messages);

@@ -29,8 +29,15 @@ Matrix<Value> take_rows(Arena& arena, const Cyclic<T>& a, Index rows, Index cols
   return room;
 }
 
+/// A message is one run of bytes, so its root clears the padding between the columns or rows of the room.
 template <class T>
-Message message_of(int root, const Matrix<T>& room) {
+Message message_of(Place& place, const Dealing& axis, int root, const Matrix<T>& room) {
+  if (axis.places > 1 && place.along(axis) == root && !room.empty()) {
+    const auto lines = room.by_columns() ? room : room.transposed();
+    const Matrix<T> padding{lines.data + lines.rows, lines.col_stride - lines.rows, lines.cols - 1, 1,
+                            lines.col_stride};
+    step::add(place.station, T(0), padding.as_input(), T(0), padding);
+  }
   const Index count = room.empty() ? 0 : room.address(room.rows - 1, room.cols - 1) + 1 - room.data;
   return {root, Bytes::run(Bytes(room).data, count * Index{sizeof(T)})};
 }

@@ -88,7 +88,7 @@ Each<Matrix<T>> sum_at_diagonal(PlaceGrid& grid, const Cyclic<const T>& a, const
     for (int q = 0; q < a.cols.places; ++q) {
       const auto room = rooms[place.index].emplace_back(take_rows(place.arena, terms, own.rows, own.cols));
       if (q == place.along(a.cols)) step::copy(place.station, own.as_input(), room);
-      if (q != a.cols.owner(k.begin)) messages[place.index].push_back(message_of(q, room));
+      if (q != a.cols.owner(k.begin)) messages[place.index].push_back(message_of(place, a.cols, q, room));
     }
   }
   if (a.cols.places > 1) grid.broadcast(a.cols.dimension, messages);
@@ -124,7 +124,7 @@ void solve_at_a(PlaceGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<con
     for (Place& place : grid.places) {
       if (place.holds(a.rows, k.begin))
         step::solve(place.station, uplo, diag, T(1), place.part(a, k, k), xk[place.index]);
-      messages.push_back({message_of(a.rows.owner(k.begin), xk[place.index])});
+      messages.push_back({message_of(place, a.rows, a.rows.owner(k.begin), xk[place.index])});
     }
     if (a.rows.places > 1) grid.broadcast(a.rows.dimension, messages);
     for (Place& place : grid.places)

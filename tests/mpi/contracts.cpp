@@ -3,6 +3,21 @@
 
 #include "support.hpp"
 
+namespace {
+std::function<void(std::string_view)> on_sending;
+}
+
+// MPI's profiling interface lets a program stand between the library and MPI.
+// NOLINTNEXTLINE(readability-identifier-naming): MPI's name
+int MPI_Ibcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
+               MPI_Request* request) {
+  int rank = 0;
+  MPI_Comm_rank(comm, &rank);
+  if (on_sending && rank == root)
+    on_sending({static_cast<const char*>(buffer), static_cast<std::size_t>(count)});
+  return PMPI_Ibcast(buffer, count, datatype, root, comm, request);
+}
+
 namespace gabbro::test {
 namespace {
 
@@ -152,6 +167,30 @@ TYPED_TEST(MpiContracts, ReceivesAndAllocatesWhatTheManualSays) {
                 mpi::gemm(exec, grid, Op::NoTrans, Op::NoTrans, 1, a.matrix(), b.matrix(), 0, c.matrix());
               }),
               (p + q - 2) * n * n);
+  });
+}
+
+TYPED_TEST(MpiContracts, SendsNothingThatAnEarlierCallLeft) {
+  GABBRO_CASE;
+  const T mark = scalar<T>(12345.678);
+  const std::string_view mark_bytes(reinterpret_cast<const char*>(&mark), sizeof(T));
+  for_each_grid([&](const mpi::Grid& shape, mpi::Order order) {
+    const mpi::Grid grid(MPI_COMM_WORLD, shape.rows(), shape.cols(), order, mpi::Transport::Staged);
+    const Shared<Exec, T> marks(grid, Dense<T>(192, 192, mark), {32, 32}),
+        product(grid, Dense<T>(192, 192), {32, 32});
+    for (const Uplo uplo : triangles) {
+      mpi::gemm(exec, grid, Op::Trans, Op::Trans, 1, marks.matrix(), marks.matrix(), 0, product.matrix());
+      const DefiniteSystem<T> system(uplo, 61, 3);
+      const Shared<Exec, T> a(grid, system.a, {5, 5}), b(grid, system.b, {5, 5});
+      int messages = 0, marked = 0;
+      on_sending = [&](std::string_view bytes) {
+        ++messages, marked += bytes.find(mark_bytes) == std::string_view::npos ? 0 : 1;
+      };
+      EXPECT_EQ(mpi::posv(exec, grid, uplo, a.matrix(), b.matrix()), 0);
+      on_sending = nullptr;
+      EXPECT_EQ(messages > 0, rank_count() > 1);
+      EXPECT_EQ(marked, 0);
+    }
   });
 }
 
