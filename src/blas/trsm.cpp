@@ -43,6 +43,7 @@ void solve(const Exec& exec, T alpha, Matrix<const T> l, Diagonal diagonal, Matr
   };
   // The vendor's GEMM cannot be made to depend on `unless`.
   if (unless != nullptr || Tuning::solves_in_one_launch(exec, b.rows, b.cols)) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the host has one shape for both
     return Tuning::is_narrow<T>(b.rows, b.cols) ? in_one_launch(Tuning::NarrowTile<T>())
                                                 : in_one_launch(Tuning::SolveTile<T>());
   }

@@ -58,6 +58,7 @@ void cholesky(const Exec& exec, Matrix<T> a, Info info) {
                         least(tiles, Shape::resident * Tuning::processors(exec)), kernel);
   };
   if (Tuning::factors_in_one_launch(exec, a.rows, a.cols)) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the host has one shape for both
     return Tuning::is_paced_by_pivots<T>(a.rows) ? in_one_launch(Tuning::LoneTile<T>())
                                                  : in_one_launch(Tuning::CholeskyTile<T>());
   }
