@@ -2,6 +2,7 @@
 #include <runtime.hpp>
 
 #include "support/factors.hpp"
+#include "support/faults.hpp"
 
 namespace gabbro::test {
 namespace {
@@ -77,6 +78,32 @@ TEST(Graphs, ReplayTheSolversWithPanels) {
     EXPECT_TRUE(solves(matrix, x.fetch(), Dense<T>(n, 3, T(1))));
   }
   release_workspace(exec);
+}
+
+TEST(Graphs, KeepTheWorkspaceOfAnInstanceThatHasGone) {
+  const auto owners = instances<Device>(20);
+  const auto stream = runtime::stream_of(owners[0]);
+  const Stored<Device, T> a(identity<T>(300));
+  const Infos<Device> info;
+  runtime::Graph graph;
+  {
+    const Device exec(stream);
+    release_workspace(exec);
+    potrf(exec, Uplo::Lower, a.view(), info.one());
+    exec.fence();
+    graph = runtime::capture(stream, [&] { potrf(exec, Uplo::Lower, a.view(), info.one()); });
+  }
+  ASSERT_NE(graph, nullptr);
+  for (std::size_t e = 1; e < owners.size(); ++e) {
+    const Device exec(runtime::stream_of(owners[e]));
+    EXPECT_EQ(potrf(exec, Uplo::Lower, a.view()), 0);
+    release_workspace(exec);
+  }
+  ASSERT_TRUE(runtime::replay(graph, stream));
+  EXPECT_TRUE(equal(a.fetch(), identity<T>(300)));
+  const Allocations allocations("gabbro::");
+  release_workspace(owners[0]);
+  EXPECT_LT(allocations.held_bytes(), 0);  // It was still there to be freed.
 }
 
 TEST(Large, GraphsReplayAPosvThatSplits) {

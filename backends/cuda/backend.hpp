@@ -58,6 +58,16 @@ inline Queue queue_of(const Exec& exec) {
           is_per_thread ? std::this_thread::get_id() : std::thread::id()};
 }
 
+/// The object that all copies of an instance share, for as long as they exist.
+inline const auto* state_of(const Exec& exec) { return exec.impl_internal_space_instance(); }
+
+inline bool is_capturing(const Exec& exec) {
+  auto status = cudaStreamCaptureStatusNone;
+  if (cudaStreamIsCapturing(exec.cuda_stream(), &status) != cudaSuccess)
+    static_cast<void>(cudaGetLastError());
+  return status != cudaStreamCaptureStatusNone;
+}
+
 inline std::string kernels() { return GABBRO_CUDA_NATIVE != 0 ? "FP64 matrix instructions" : "portable"; }
 
 }  // namespace backend

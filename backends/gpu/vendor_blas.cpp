@@ -2,6 +2,7 @@
 #include <blas.hpp>
 #include <cstdint>
 #include <gpu/device.hpp>
+#include <optional>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
 
@@ -12,6 +13,14 @@ struct VendorBlas::Handle {
   std::unique_ptr<void, decltype(&runtime::release)> workspace{runtime::try_allocate(workspace_bytes),
                                                                runtime::release};
   blas::Handle library;
+  std::optional<runtime::Stream> stream;  ///< It changes when a new instance takes over an old one's cache.
+
+  bool serves(runtime::Stream wanted) {
+    if (stream == wanted) return true;
+    const bool is_open = workspace && (stream ? library.use(wanted) : library.open(wanted));
+    stream = wanted;
+    return is_open && library.confine(workspace.get(), workspace_bytes);
+  }
 };
 
 template <class T>
@@ -23,14 +32,11 @@ bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call) {
   if (!is_aligned(call.a.data) || !is_aligned(call.b.data) || !is_aligned(call.c)) return false;
 
   const runtime::OnDevice scope(queue_of(exec).device);
-  if (!handle_) {
-    auto handle = std::make_shared<Handle>();
-    if (!handle->workspace || !handle->library.open(runtime::stream_of(exec)) ||
-        !handle->library.confine(handle->workspace.get(), Handle::workspace_bytes)) {
-      runtime::forget_error();  // It has been dealt with, and must not surface in the caller's next check.
-      return false;
-    }
-    handle_ = handle;
+  if (!handle_) handle_ = std::make_shared<Handle>();
+  if (!handle_->serves(runtime::stream_of(exec))) {
+    handle_.reset();
+    runtime::forget_error();  // It has been dealt with, and must not surface in the caller's next check.
+    return false;
   }
   if (is_rehearsing) return true;
   handle_->library.allow_tensor_float(allows_tensor_float);

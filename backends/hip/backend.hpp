@@ -68,6 +68,15 @@ inline Queue queue_of(const Exec& exec) {
           is_per_thread ? std::this_thread::get_id() : std::thread::id()};
 }
 
+/// The object that all copies of an instance share, for as long as they exist.
+inline const auto* state_of(const Exec& exec) { return exec.impl_internal_space_instance(); }
+
+inline bool is_capturing(const Exec& exec) {
+  auto status = hipStreamCaptureStatusNone;
+  if (hipStreamIsCapturing(exec.hip_stream(), &status) != hipSuccess) static_cast<void>(hipGetLastError());
+  return status != hipStreamCaptureStatusNone;
+}
+
 inline std::string kernels() { return "portable"; }
 
 }  // namespace backend

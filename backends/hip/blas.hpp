@@ -15,7 +15,10 @@ class Handle {
     rocblas_handle made = nullptr;
     if (rocblas_create_handle(&made) != rocblas_status_success) return false;
     handle_.reset(made, rocblas_destroy_handle);
-    return rocblas_set_stream(made, stream) == rocblas_status_success;
+    return use(stream);
+  }
+  bool use(runtime::Stream stream) const {
+    return rocblas_set_stream(get(), stream) == rocblas_status_success;
   }
   /// Makes its results repeatable, and keeps it to this workspace.
   bool confine(void* workspace, std::size_t bytes) const {

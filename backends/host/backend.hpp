@@ -45,6 +45,8 @@ inline std::string kernels() { return std::to_string(8 * vector_bytes) + "-bit S
 inline Queue queue_of(const Exec& /*exec*/) {
   return {0, nullptr, host_launches_may_overlap ? std::this_thread::get_id() : std::thread::id()};
 }
+inline const char* state_of(const Exec& /*exec*/) { return nullptr; }
+inline bool is_capturing(const Exec& /*exec*/) { return false; }
 
 template <class T>
 T* as_scratch(T* pointer) {

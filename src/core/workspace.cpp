@@ -1,6 +1,8 @@
 #include <core/workspace.hpp>
+#include <cstdint>
 #include <gabbro/detail/entries.hpp>
 #include <map>
+#include <set>
 #include <tile/team.hpp>
 #include <vector>
 
@@ -18,19 +20,26 @@ struct Workspace::Cache {
   std::size_t spaces_taken = 0;
   backend::VendorBlas vendor_blas;
   std::vector<std::shared_ptr<Equipment>> spare_equipment;
+  bool is_in_a_graph = false;  ///< which may outlive the instance
 };
 
 namespace {
 
+/// Nothing tells Gabbro that an instance has gone, until a new one turns up in its place in memory. Kokkos
+/// has then waited for the old one's work, so a stream that has no cache yet can take over what that left.
 class Caches {
  public:
-  std::shared_ptr<Workspace::Cache> find(const Queue& queue) {
+  std::shared_ptr<Workspace::Cache> find(const Exec& exec) {
+    const Queue queue = backend::queue_of(exec);
+    const bool is_capturing = backend::is_capturing(exec);
     const std::lock_guard lock(mutex_);
     if (!freed_at_finalize_) Kokkos::push_finalize_hook([this] { caches_.clear(); });
     freed_at_finalize_ = true;
-    auto& cache = caches_[queue];
-    if (!cache) cache = std::make_shared<Workspace::Cache>();
-    return cache;
+    note(backend::state_of(exec), queue);
+    auto found = caches_.find(queue);
+    if (found == caches_.end()) found = caches_.emplace(queue, abandoned_or_new(queue.device)).first;
+    found->second->is_in_a_graph |= is_capturing;
+    return found->second;
   }
 
   /// Forgets a stream's cache, for every host thread.
@@ -43,7 +52,31 @@ class Caches {
   }
 
  private:
+  /// Any other instance that overlaps this one has gone.
+  template <class State>
+  void note(const State* state, const Queue& queue) {
+    const auto address = reinterpret_cast<std::uintptr_t>(state);
+    const auto entry = instances_.insert_or_assign(address, queue).first;
+    instances_.erase(instances_.lower_bound(address - least<std::uintptr_t>(address, sizeof(State) - 1)),
+                     entry);
+    instances_.erase(std::next(entry), instances_.lower_bound(address + sizeof(State)));
+  }
+
+  std::shared_ptr<Workspace::Cache> abandoned_or_new(int device) {
+    std::set<const void*> streams;
+    for (const auto& [address, queue] : instances_) {
+      if (queue.device == device) streams.insert(queue.stream);
+    }
+    for (auto entry = caches_.begin(); entry != caches_.end(); ++entry) {
+      const auto& [queue, cache] = *entry;
+      if (queue.device == device && streams.count(queue.stream) == 0 && !cache->is_in_a_graph)
+        return std::move(caches_.extract(entry).mapped());
+    }
+    return std::make_shared<Workspace::Cache>();
+  }
+
   std::mutex mutex_;
+  std::map<std::uintptr_t, Queue> instances_;  ///< those that may still exist, by their addresses
   std::map<Queue, std::shared_ptr<Workspace::Cache>> caches_;
   bool freed_at_finalize_ = false;
 };
@@ -82,8 +115,7 @@ int* grown(const Exec& exec, std::vector<Integers>& blocks, Index count) {
 
 }  // namespace
 
-Workspace::Workspace(const Exec& exec)
-    : exec_(exec), cache_(caches().find(backend::queue_of(exec))), lock_(cache_->mutex) {}
+Workspace::Workspace(const Exec& exec) : exec_(exec), cache_(caches().find(exec)), lock_(cache_->mutex) {}
 
 Workspace::~Workspace() { cache_->spaces_taken -= spaces_taken_; }
 

@@ -56,13 +56,15 @@ struct Equipment {
   };
   enum Kind { Kernels, Packing, Uploads, Downloads, Unpacking };
 
+  const void* stream;  ///< of the kernels' track
   std::array<Track, 5> tracks;
   Memory buffers = allocate_pinned(2 * buffers_each_way * buffer_bytes);
   std::array<Index, 2> buffers_taken{};
   Room room, pinned_room;
 
   explicit Equipment(const Exec& exec)
-      : tracks{{{exec, false}, {exec, true}, {exec, true}, {exec, true}, {exec, true}}} {}
+      : stream(backend::queue_of(exec).stream),
+        tracks{{{exec, false}, {exec, true}, {exec, true}, {exec, true}, {exec, true}}} {}
 
   /// The next buffer of a direction, as a dense matrix of the shape of another.
   Bytes buffer_like(const Bytes& a, bool is_upload) {
@@ -76,6 +78,8 @@ struct Equipment {
 Station::Station(Schedule& schedule, const Exec& instance) : exec(instance), schedule_(schedule) {
   Workspace workspace(exec);
   auto& spares = workspace.spare_equipment();
+  if (!spares.empty() && spares.back()->stream != backend::queue_of(exec).stream)
+    spares.clear();  // They were left by an instance that has gone.
   if (spares.empty()) spares.push_back(std::make_shared<Equipment>(exec));
   equipment_ = std::move(spares.back());
   spares.pop_back();

@@ -147,16 +147,40 @@ TYPED_TEST(Endurance, WorkspaceDoesNotGrowWithShortLivedThreadsAndInstances) {
   using Exec = typename TypeParam::Exec;
   using T = typename TypeParam::T;
   const Stored<Exec, T> a(identity<T>(40));
+  const auto call = [&] { EXPECT_EQ(potrf(instances<Exec>(1)[0], Uplo::Lower, a.view()), 0); };
   const Allocations allocations("gabbro::");
-  for (int turn = 0; turn < 300; ++turn) {
-    std::thread([&] {
-      const Exec exec = instances<Exec>(1)[0];
-      EXPECT_EQ(potrf(exec, Uplo::Lower, a.view()), 0);
-      if (!std::is_same_v<Exec, Host>)
-        release_workspace(exec);  // Nothing tells Gabbro that a stream is gone.
-    }).join();
+  for (int turn = 0; turn < 1000; ++turn) call();
+  for (int turn = 0; turn < 1000; ++turn) std::thread(call).join();
+  // Each workspace has 32 KiB. A few are needed until the allocator hands an instance's address out again.
+  EXPECT_LT(allocations.held_bytes(), 1 << 20);
+}
+
+// Each instance is dropped with its work still queued, and a later one finds its workspace and its BLAS.
+TYPED_TEST(Endurance, ShortLivedInstancesGiveTheSameBits) {
+  GABBRO_CASE;
+  const Operands<Exec, T> given(splitting_order<Exec>), first(given.n), second(given.n);
+  for (const auto& call : every_call<Exec, T>()) {
+    const auto expected = result_of(call, given, first);
+    first.reset(exec, given), second.reset(exec, given);
+    exec.fence();
+    call.queue(instances<Exec>(1)[0], first);
+    call.queue(instances<Exec>(1)[0], second);
+    Kokkos::fence();
+    ASSERT_TRUE(equal(first.fetch(), expected) && equal(second.fetch(), expected)) << call.name;
   }
-  EXPECT_LT(allocations.held_bytes(), 1 << 18);  // Each workspace has 32 KiB.
+}
+
+TYPED_TEST(Endurance, ShortLivedInstancesOffload) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  const auto a = positive_definite<T>(150);
+  auto expected = a;
+  ASSERT_EQ(lapack::potrf(Uplo::Lower, expected.raw()), 0);
+  for (int turn = 0; turn < 12; ++turn) {
+    const Stored<Host, T> factor(a);
+    ASSERT_EQ(offload::potrf(instances<Exec>(1)[0], Uplo::Lower, factor.view()).info, 0);
+    ASSERT_TRUE(agrees(factor.fetch(), expected, a.rows));
+  }
 }
 
 // Only the elements of the operands are touched, so a host need not commit the rest.
