@@ -20,11 +20,12 @@ target_link_libraries(gabbro_headers INTERFACE Kokkos::kokkos)
 
 # Each backend compiles these, once for each scalar.
 set(algorithms
-    batched/cholesky.cpp batched/cholesky_lanes.cpp batched/copy.cpp batched/least_squares.cpp batched/lu.cpp
+    batched/cholesky.cpp batched/cholesky_lanes.cpp batched/copy.cpp batched/interleaved_product.cpp
+    batched/interleaved_solve.cpp batched/least_squares.cpp batched/lu.cpp
     batched/lu_lanes.cpp batched/pivoted.cpp batched/pivoted_lanes.cpp batched/pivoted_panels.cpp batched/pivoted_teams.cpp
     batched/product.cpp batched/product_lanes.cpp batched/reflect.cpp batched/routines.cpp batched/solve.cpp
     batched/solve_lanes.cpp batched/swaps.cpp batched/teams.cpp
-    blas/gemm.cpp blas/gemv.cpp blas/halves.cpp blas/trsm.cpp blas/trsv.cpp
+    blas/gemm.cpp blas/gemv.cpp blas/halves.cpp blas/split.cpp blas/trsm.cpp blas/trsv.cpp
     cholesky/cholesky.cpp cholesky/standard_form.cpp grid/cholesky.cpp grid/deal.cpp grid/gemm.cpp grid/panels.cpp
     grid/trsm.cpp helpers/add.cpp helpers/norms.cpp
     inverse/condition.cpp inverse/inverse.cpp ldl/factor.cpp ldl/solve.cpp lu/lu.cpp lu/panel.cpp

@@ -86,6 +86,22 @@ TYPED_TEST(BatchedBlas, TrsmMatchesTheReference) {
   });
 }
 
+TYPED_TEST(BatchedBlas, AnInterleavedOutputTakesInputsThatAllShare) {
+  GABBRO_CASE;
+  const int count = 19;
+  for (const int n : {32, 52}) {
+    const auto matrix = tame<T>(n, n);
+    const Stored<Exec, T> one(matrix),
+        c(Matrices<T>(count, Dense<T>(n, n, poison<T>())), Storage::Interleaved);
+    const auto all = batched::strided<const T>(one.view().data(), n, n, n, 0, count);
+    auto expected = product(matrix, matrix, Op::NoTrans, Op::Trans);
+    batched::gemm(exec, Op::NoTrans, Op::Trans, 1, all, all, 0, c.views());
+    batched::trsm(exec, Side::Left, Uplo::Lower, Op::NoTrans, Diag::NonUnit, 1, all, c.views());
+    lapack::trsm(Side::Left, Uplo::Lower, Op::NoTrans, Diag::NonUnit, T(1), matrix.raw(), expected.raw());
+    for (const auto& x : c.fetch_all()) ASSERT_TRUE(agrees(x, expected, n));
+  }
+}
+
 TYPED_TEST(BatchedBlas, ZeroMultipliersReadNothingAndEmptySumsStillScale) {
   GABBRO_CASE;
   const Op n = Op::NoTrans;
@@ -108,12 +124,15 @@ TYPED_TEST(BatchedBlas, TrsmDividesByDiagonalsWhoseReciprocalsAreOutOfRange) {
   using Limits = std::numeric_limits<Real<T>>;
   for (const int n : {2, 30, 70}) {
     for (const double size : {Limits::min() / 64.0, Limits::max() / 8.0}) {
-      const Stored<Exec, T> a(
-          identity<T>(n).map([&](int i, int j, T x) { return i == j ? scalar<T>(size) : x; }));
-      for (const int nrhs : {1, n}) {
-        const Stored<Exec, T> b(Dense<T>(n, nrhs, scalar<T>(size / 2)));
-        batched::trsm(exec, Side::Left, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, a.views(), b.views());
-        EXPECT_TRUE(agrees(b.fetch(), Dense<T>(n, nrhs, scalar<T>(0.5))));
+      const auto diagonal =
+          identity<T>(n).map([&](int i, int j, T x) { return i == j ? scalar<T>(size) : x; });
+      for (const Storage storage : {Storage::ColumnMajor, Storage::Interleaved}) {
+        const Stored<Exec, T> a(Matrices<T>(2, diagonal), storage);
+        for (const int nrhs : {1, n}) {
+          const Stored<Exec, T> b(Matrices<T>(2, Dense<T>(n, nrhs, scalar<T>(size / 2))), storage);
+          batched::trsm(exec, Side::Left, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, a.views(), b.views());
+          EXPECT_TRUE(agrees(b.fetch_all()[1], Dense<T>(n, nrhs, scalar<T>(0.5))));
+        }
       }
     }
   }

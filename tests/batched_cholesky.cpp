@@ -36,8 +36,9 @@ TYPED_TEST(BatchedCholesky, ABadMatrixKeepsItsRightHandSideAndDisturbsNoOther) {
   GABBRO_CASE;
   int turn = 0;
   for (const int n : {2, 7, 24, 32, 47, 64, 130}) {
-    for (const int k : {0, n / 2, n - 1}) {
-      const Plan plan{std::vector<int>(5, n), turn++};
+    for (int choice = 0; choice < 6; ++choice) {
+      const int k = std::array{0, n / 2, n - 1}[choice % 3];
+      const Plan plan{std::vector<int>(5, n), turn++, false, choice >= 3};
       const auto good = positive_definite<T>(n);
       const auto with = [&](T pivot) {
         return good.map([&](int i, int j, T x) { return i == k && j == k ? pivot : x; });

@@ -92,6 +92,20 @@ TYPED_TEST(Mixed, ConvergesWithTensorFloatAndThenLeavesSinglePrecisionAlone) {
   EXPECT_TRUE(agrees(result.fetch(), product(single, single)));
 }
 
+// On a GPU the order gives a product that is split in two passes, and growth that plain TF32 cannot take.
+TYPED_TEST(Mixed, SplitTensorFloatConvergesLikeSinglePrecision) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  const int n = std::is_same_v<Exec, Host> ? 150 : 4203;
+  GABBRO_NEEDS_MEMORY(Host, 6.0 * n * n * sizeof(T));
+  const auto a = random<T>(n, n), b = random<T>(n, 1);
+  const auto single = solve<Exec>(Solver::Gesv, a, b).outcome;
+  const auto [x, outcome] = solve<Exec>(Solver::Gesv, a, b, 0, Op::NoTrans, Products::SplitTensorFloat);
+  EXPECT_EQ(outcome.fallback, Fallback::None);
+  EXPECT_LE(outcome.iterations, single.iterations + 2);
+  EXPECT_TRUE(solves(a, x, b));
+}
+
 TYPED_TEST(Mixed, SaysWhyItFellBack) {
   using T = typename TypeParam::T;
   const Dense<T> b{{1}, {2}};

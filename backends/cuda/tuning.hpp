@@ -53,6 +53,11 @@ struct Shapes {
       gpu::TileShape<T,   32, 32,  32, 32,   8,     8,    3,     12>,
       gpu::TileShape<T,   32, 32,  32, 16,   8,     8,    3,      8>,
       gpu::TileShape<T,   32, 32,  32, 16,   8,     8,    2,      6>>;
+  template <class T> using CloserTiles = gpu::ByScalar<T, std::tuple<
+      gpu::TileShape<T,   80, 80,  16, 80,  16,     8,    3,      3>,
+      gpu::TileShape<T,   48, 48,  16, 48,  16,     8,    3,      5>>, std::tuple<
+      gpu::TileShape<T,   80, 80,  16, 80,   8,     8,    3,      3>,
+      gpu::TileShape<T,   48, 48,  16, 48,  16,     8,    3,      5>>, std::tuple<>, std::tuple<>>;
 
   //                     size  lanes    threads  resident  smallest
   template <class T> using LaneClasses = gpu::ByWidth<T, std::tuple<
@@ -159,6 +164,24 @@ struct Shapes {
       gpu::SizeClass<T,  384,  24, 16,  384,     1>>>;
   template <class T> using CopyClass = gpu::SizeClass<T, 16, sizeof(T) <= 8 ? 4 : 8, 4, 256, 4>;
 
+  template <class T, int Matrices, int Resident> using Patches =
+      gpu::Neighbours<gpu::TileShape<T, 16, 16, 16, 16, 8, 8, 2, Resident>, Matrices>;
+  template <class T, int Rows, int Matrices, int Resident> using Columns =
+      gpu::SizeClass<T, Rows, Rows, 1, Rows * Matrices, Resident>;
+  //              orders                 rows  matrices  resident
+  template <class T> using InterleavedProducts = gpu::ByScalar<T, std::tuple<
+      gpu::Orders<25,  96,  Patches<T,         16,       1>>>, std::tuple<
+      gpu::Orders<13,  16,  Patches<T,          8,       3>>,
+      gpu::Orders<21, 160,  Patches<T,          8,       3>>>, std::tuple<
+      gpu::Orders<25, 160,  Patches<T,          8,       2>>>, std::tuple<
+      gpu::Orders<25,  64,  Patches<T,          4,       4>>>>;
+  template <class T> using InterleavedSolves = gpu::ByWidth<T, std::tuple<
+      gpu::Orders<13,  16,  Columns<T,   16,   16,       3>>,
+      gpu::Orders<17,  32,  Columns<T,   32,    8,       2>>,
+      gpu::Orders<33,  48,  Columns<T,   16,   16,       3>>,
+      gpu::Orders<49, 256,  Columns<T,   32,    8,       2>>>, std::tuple<
+      gpu::Orders<13, 256,  Columns<T,   16,    8,       3>>>>;
+
   //                     threads  height  width
   template <class T> using PanelClasses = gpu::ByWidth<T, std::tuple<
       gpu::PanelClass<T,   512,   1,      32>,
@@ -168,6 +191,7 @@ struct Shapes {
   // clang-format on
 
   static constexpr int summing_residents = 6;
+  static constexpr Index largest_halved_cholesky = 160;
 };
 
 struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableShapes, Shapes>,
@@ -183,6 +207,8 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
            (is_aligned(call.a.data, call.a.ld) && is_aligned(call.b.data, call.b.ld) &&
             is_aligned(call.c, call.ldc));
   }
+
+  static constexpr Index split_depth = GABBRO_CUDA_NATIVE != 0 ? 2048 : 0;
 
   static int teams_together(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
   static Index processors(const Kokkos::Cuda& exec) { return teams_together(exec); }

@@ -29,6 +29,9 @@ struct PortableShapes {
   template <class T> using NarrowTile = SolveTile<T>;
   template <class T> using BatchTile = SolveTile<T>;
   template <class T> using SmallTile = SolveTile<T>;
+  template <class T> using CloserTiles = std::tuple<>;
+  template <class T> using InterleavedProducts = std::tuple<>;
+  template <class T> using InterleavedSolves = std::tuple<>;
 
   //                     size  lanes    threads  resident  smallest
   template <class T> using LaneClasses = ByWidth<T, std::tuple<
@@ -87,6 +90,7 @@ struct PortableShapes {
   // clang-format on
 
   static constexpr int summing_residents = 2;
+  static constexpr Index largest_halved_cholesky = 0;
 };
 
 }  // namespace gabbro::detail::gpu

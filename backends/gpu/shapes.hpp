@@ -17,6 +17,22 @@ struct TileShape {
   static constexpr int strip = Strip, grain = Strip, block_row_lanes = 8, block_col_lanes = 4;
 };
 
+/// The same Tile of some neighbouring matrices, in one team.
+template <class Tile, int Matrices>
+struct Neighbours : Tile {
+  static constexpr int matrices = Matrices;
+  struct Team {
+    static constexpr int threads = Matrices * Tile::threads, resident = Tile::resident;
+  };
+};
+
+/// The orders that a shape takes, if it is not bound to its own size.
+template <int Smallest, int Size, class Kernel>
+struct Orders {
+  using Shape = Kernel;
+  static constexpr int smallest = Smallest, size = Size;
+};
+
 template <class T, int Size, int RowLanes, int ColLanes, int Threads, int Resident, int Smallest = 1>
 struct SizeClass {
   using Scalar = T;

@@ -63,6 +63,9 @@ struct Splitting {
   static bool is_paced_by_pivots(Index rows) {
     return rows <= (is_complex<T> ? 3200 : 5120);
   }
+  static bool tries_closer_tiles(Index right_hand_sides, Index order) {
+    return order <= 96 && right_hand_sides > 32;
+  }
   static bool prefers_small_tiles(Index right_hand_sides, Index order) {
     return order <= 96 && (right_hand_sides <= 32 || (right_hand_sides > 64 && right_hand_sides <= 96));
   }

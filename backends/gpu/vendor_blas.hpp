@@ -17,6 +17,8 @@ class VendorBlas {
 
   /// Lets products in single precision round their operands to the fewer digits of the matrix units.
   bool allows_tensor_float = false;
+  /// Asks gemm to make large ones out of three such products.
+  bool splits_products = false;
 
  private:
   struct Handle;

@@ -13,6 +13,8 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
     return true;
   }
 
+  static constexpr Index split_depth = 0;
+
   static int teams_together(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
   static Index processors(const Kokkos::HIP& exec) { return teams_together(exec); }
 };

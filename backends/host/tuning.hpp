@@ -54,6 +54,12 @@ struct Tuning {
   template <class T>
   using InterleavedClasses = std::tuple<>;
   template <class T>
+  using InterleavedProducts = std::tuple<>;
+  template <class T>
+  using InterleavedSolves = std::tuple<>;
+  template <class T>
+  using CloserTiles = std::tuple<>;
+  template <class T>
   using CholeskyClasses = std::tuple<>;
 
   template <class T>
@@ -74,6 +80,7 @@ struct Tuning {
 
   static constexpr int plain_threads = 1;
   static constexpr int few_columns = 4, summing_residents = 1;
+  static constexpr Index largest_halved_cholesky = 0, split_depth = 0;
   static bool prefers_own_product(Index order) { return order <= 6; }
 
   /// A recursive algorithm passes over its matrices many times, so they should stay in the cache.
@@ -136,6 +143,7 @@ struct Tuning {
   static bool is_paced_by_pivots(Index /*rows*/) {
     return false;
   }
+  static bool tries_closer_tiles(Index /*right_hand_sides*/, Index /*order*/) { return false; }
   static bool prefers_small_tiles(Index /*right_hand_sides*/, Index /*order*/) { return false; }
 };
 

@@ -12,7 +12,7 @@ struct VendorBlas {
   template <class T>
   bool gemm(const Kokkos::DefaultHostExecutionSpace& exec, const BlasGemm<T>& call);
 
-  bool allows_tensor_float = false;  ///< There is no such thing here.
+  bool allows_tensor_float = false, splits_products = false;  ///< There is no such thing here.
 };
 
 }  // namespace gabbro::detail::on_host::backend

@@ -141,7 +141,8 @@ GROUPS: Dict[str, Group] = {
         [
             Case("posv, TF32", "posv_mixed -n 32768 --tf32", "double", 1.4),
             Case("gesv, dominant, TF32", "gesv_mixed -n 32768 --tf32 --matrix rands_dominant", "double", 1.4),
-            Case("gesv, random, TF32", "gesv_mixed -n 32768 --tf32", "double", 1.4),
+            Case("gesv, random, split TF32", "gesv_mixed -n 32768 --split-tf32", "double", 1.4),
+            Case("gesv, random, TF32", "gesv_mixed -n 32768 --tf32", "double"),
             Case("gesv, random, single", "gesv_mixed -n 32768", "double"),
         ]
     ),

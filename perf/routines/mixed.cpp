@@ -10,7 +10,9 @@ void run([[maybe_unused]] Trial<T>& trial, [[maybe_unused]] Solver solver) {
   if constexpr (sizeof(Real<T>) == 8 && detail::is_built_scalar<detail::Twin<T>>) {
     const Index m = trial.size.m, n = trial.size.n, nrhs = trial.options.nrhs.value_or(1);
     const Uplo uplo = trial.options.uplo;
-    const auto products = trial.options.tf32 ? mixed::Products::TensorFloat : mixed::Products::Single;
+    const auto products = trial.options.tf32         ? mixed::Products::TensorFloat
+                          : trial.options.split_tf32 ? mixed::Products::SplitTensorFloat
+                                                     : mixed::Products::Single;
     auto& a = trial.matrix(m, n, solver == Solver::Posv ? Role::PositiveDefinite : Role::General);
     auto& b = trial.matrix(std::max(m, n), nrhs);
     auto& x = trial.matrix(n, nrhs);
@@ -18,7 +20,8 @@ void run([[maybe_unused]] Trial<T>& trial, [[maybe_unused]] Solver solver) {
     const Kokkos::View<int*, Exec::memory_space> ipiv("ipiv", n);
     const double of_lu = solver == Solver::Gels ? 2 : solver == Solver::Gesv ? 1 : 0.5;
     trial.describe({{"m", m}, {"n", n}, {"nrhs", nrhs}}, of_lu * lu_multiply_adds(m, n));
-    trial.row.settings.emplace_back("products", trial.options.tf32 ? "tf32" : "single");
+    trial.row.settings.emplace_back(
+        "products", std::array{"single", "tf32", "split-tf32"}.at(static_cast<int>(products)));
 
     mixed::Outcome outcome;
     trial.time(
@@ -50,7 +53,7 @@ const std::string built =
 using Shape = Routine::Shape;
 const bool added =
     add_routine(
-        "gesv_mixed", "gesv in mixed precision, for d and z, with --tf32", Shape::Square,
+        "gesv_mixed", "gesv in mixed precision, for d and z, with --tf32 or --split-tf32", Shape::Square,
         [](auto& trial) { run(trial, Solver::Gesv); }, built) &&
     add_routine(
         "posv_mixed", "posv likewise", Shape::Square, [](auto& trial) { run(trial, Solver::Posv); }, built) &&

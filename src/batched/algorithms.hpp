@@ -73,6 +73,12 @@ struct Systems {
   Batch<T> b{};
 };
 
+/// Whether the lanes of a matrix do better to share each right-hand side than to take one each.
+template <class T>
+bool are_few_sides(const Batch<T>& b) {
+  return b.first.cols <= most<Index>(Tuning::few_columns, b.first.rows / 6);
+}
+
 // Those that return a bool do nothing, and return false, unless one of their size classes fits.
 
 template <class T>
@@ -81,12 +87,17 @@ void multiply(const Exec& exec, Part part, T alpha, const Batch<const T>& a, con
 template <class T>
 bool multiply_in_lanes(const Exec& exec, Part part, T alpha, const Batch<const T>& a, const Batch<const T>& b,
                        T beta, const Batch<T>& c);
+template <class T>
+bool multiply_interleaved(const Exec& exec, Part part, T alpha, const Batch<const T>& a,
+                          const Batch<const T>& b, T beta, const Batch<T>& c);
 
 template <class T>
 void solve(const Exec& exec, const Solve<T>& how, const Batch<const T>& a, const Batch<T>& b);
 template <class T>
 bool solve_in_lanes(const Exec& exec, const Solve<T>& how, const Batch<const T>& a, const Batch<T>& b,
                     bool starts_as_identity = false);
+template <class T>
+bool solve_interleaved(const Exec& exec, const Solve<T>& how, const Batch<const T>& a, const Batch<T>& b);
 
 template <class T>
 void cholesky(const Exec& exec, const Batch<T>& a, const Report& report);
@@ -131,6 +142,17 @@ template <class... Shapes, class Launch>
 bool with_first_fit(std::tuple<Shapes...> /*classes*/, [[maybe_unused]] Index order,
                     [[maybe_unused]] const Launch& launch) {
   return ((order >= Shapes::smallest && order <= Shapes::size && (launch(Shapes()), true)) || ...);
+}
+
+/// Calls launch(shape) with the first of some tiles that covers a matrix with a fifth less than BatchTile
+/// does.
+template <class... Shapes, class T, class Launch>
+bool with_closer_tile(std::tuple<Shapes...> /*tiles*/, const Matrix<T>& a,
+                      [[maybe_unused]] const Launch& launch) {
+  [[maybe_unused]] const auto cover = [&](auto shape) {
+    return round_up(a.rows, decltype(shape)::rows) * round_up(a.cols, decltype(shape)::cols);
+  };
+  return ((5 * cover(Shapes()) <= 4 * cover(Tuning::BatchTile<T>()) && (launch(Shapes()), true)) || ...);
 }
 
 template <class... Shapes>

@@ -7,9 +7,9 @@ namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
 /// The tiles of one matrix run together, and so share their operands in the cache.
-template <class T>
+template <class Shape>
 struct ProductTiles {
-  using Shape = Tuning::BatchTile<T>;
+  using T = typename Shape::Scalar;
   Part part;
   T alpha, beta;
   Batch<const T> left, right;
@@ -34,7 +34,6 @@ struct ProductTiles {
 template <class T>
 void multiply(const Exec& exec, Part part, T alpha, const Batch<const T>& a, const Batch<const T>& b, T beta,
               const Batch<T>& c) {
-  using Shape = Tuning::BatchTile<T>;
   if (c.empty()) return;
   const auto by_vendor = [&] {
     if constexpr (backend::VendorBlas::exists) {
@@ -50,14 +49,19 @@ void multiply(const Exec& exec, Part part, T alpha, const Batch<const T>& a, con
   if (part == Part::All && !c.first.by_columns()) {
     return multiply(exec, part, alpha, b.transposed(), a.transposed(), beta, c.transposed());
   }
-  const auto tile_rows = static_cast<int>(pieces(c.first.rows, Shape::rows));
-  const Index tiles = tile_rows * pieces(c.first.cols, Shape::cols);
-  for (Index k = 0; k == 0 || k < a.first.cols; k += longest_product) {
-    launch_tiles<Shape>(
-        "gabbro::batched::product::tiles", exec, c.count * tiles,
-        ProductTiles<T>{part, alpha, k == 0 ? beta : T(1), a.block(0, k, a.first.rows, longest_product),
-                        b.block(k, 0, longest_product, b.first.cols), c, tile_rows, static_cast<int>(tiles)});
-  }
+  const auto in_tiles = [&](auto shape) {
+    using Shape = decltype(shape);
+    const auto tile_rows = static_cast<int>(pieces(c.first.rows, Shape::rows));
+    const Index tiles = tile_rows * pieces(c.first.cols, Shape::cols);
+    for (Index k = 0; k == 0 || k < a.first.cols; k += longest_product) {
+      launch_tiles<Shape>(
+          "gabbro::batched::product::tiles", exec, c.count * tiles,
+          ProductTiles<Shape>{part, alpha, k == 0 ? beta : T(1), a.block(0, k, a.first.rows, longest_product),
+                              b.block(k, 0, longest_product, b.first.cols), c, tile_rows,
+                              static_cast<int>(tiles)});
+    }
+  };
+  if (!with_closer_tile(Tuning::CloserTiles<T>(), c.first, in_tiles)) in_tiles(Tuning::BatchTile<T>());
 }
 
 template void multiply(const Exec&, Part, Scalar, const Batch<const Scalar>&, const Batch<const Scalar>&,

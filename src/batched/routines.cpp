@@ -24,6 +24,7 @@ void multiply_any(const Exec& exec, Part part, T alpha, Batch<const T> a, Batch<
     if (beta == T(1)) return;
     alpha = T(0), a = a.block(0, 0, a.first.rows, 0), b = b.block(0, 0, 0, b.first.cols);
   }
+  if (multiply_interleaved(exec, part, alpha, a, b, beta, c)) return;
   const Index order = most(most(c.first.rows, c.first.cols), a.first.cols);
   if (any_fits(Tuning::ProductClasses<T>(), order)) return multiply(exec, part, alpha, a, b, beta, c);
   with_packed<T>(
@@ -36,9 +37,29 @@ void multiply_any(const Exec& exec, Part part, T alpha, Batch<const T> a, Batch<
 
 template <class T>
 void solve_any(const Exec& exec, const Solve<T>& how, const Batch<const T>& a, const Batch<T>& b) {
-  if (b.empty() || solve_in_lanes(exec, how, a, b)) return;
+  if (b.empty() || solve_interleaved(exec, how, a, b) || solve_in_lanes(exec, how, a, b)) return;
   with_packed<T>(exec, {Use<T>::input(a, how.lowest()), {b, true, true}},
                  [&](Index first, const auto& x) { solve(exec, how.from(first), x[0].as_input(), x[1]); });
+}
+
+/// Whether a batch is too large for lanes, but its halves can be solved and multiplied without a copy.
+template <class T>
+bool prefers_halves(const Batch<T>& a) {
+  return !a.empty() && a.is_interleaved() && !a.varies && a.first.rows <= Tuning::largest_halved_cholesky &&
+         !any_fits(Tuning::LaneClasses<T>(), a.first.rows);
+}
+
+template <class T>
+void cholesky_by_halves(const Exec& exec, const Batch<T>& a, const Report& report) {
+  if (cholesky_in_lanes(exec, Systems<T>{a, report})) return;
+  const Index n = a.first.rows, half = round_up(pieces(n, 2), 32);
+  const auto a11 = a.block(0, 0, half, half), a21 = a.block(half, 0, n, half),
+             a22 = a.block(half, half, n, n);
+  cholesky_by_halves(exec, a11, report);
+  solve_any(exec, Solve<T>{1, {false, false, true, false}}, a11.as_input(), a21.transposed());
+  multiply_any(exec, Part::LowerWithRealDiagonal, T(-1), a21.as_input(), a21.as_input().with(Op::ConjTrans),
+               T(1), a22);
+  cholesky_by_halves(exec, a22, Report{report.infos, {}, report.origin + static_cast<int>(half)});
 }
 
 /// Factors and solves: in one pass if the systems are small, and otherwise one after the other.
@@ -141,6 +162,10 @@ void Batched<Space, T>::posv(const char* routine, const Space& exec, Uplo uplo, 
   b ? check_system(routine, uplo, x.argument(), y.argument()) : check_triangle(routine, uplo, x.argument());
   screen(routine, exec, infos, x, y);
   if (!b && !a.is_interleaved() && cholesky_in_teams(exec, lower_of(uplo, a), {infos})) return;
+  if (prefers_halves(a)) {
+    cholesky_by_halves(exec, lower_of(uplo, a), {infos});
+    return solve_any(exec, cholesky_solve<T>(uplo), lower_of(uplo, a).as_input(), rhs.unless(infos));
+  }
   factor_and_solve(exec, Systems<T>{lower_of(uplo, a), {infos}, cholesky_solve<T>(uplo), rhs.unless(infos)},
                    0, cholesky_in_lanes<T>, cholesky<T>);
 }

@@ -62,6 +62,9 @@ void sweep(const Exec& exec, T alpha, const Batch<const T>& l, bool is_unit, con
         "gabbro::batched::solve::tiles", exec, b.count * pieces(b.first.cols, Shape::rows),
         SolveTiles<Shape>{alpha, l, is_unit ? Diagonal::Unit : Diagonal::Stored, b.transposed()});
   };
+  if (Tuning::tries_closer_tiles(b.first.cols, b.first.rows) &&
+      with_closer_tile(Tuning::CloserTiles<T>(), b.first, in_tiles))
+    return;
   // NOLINTNEXTLINE(bugprone-branch-clone): the host has one shape for both
   Tuning::prefers_small_tiles(b.first.cols, b.first.rows) ? in_tiles(Tuning::SmallTile<T>())
                                                           : in_tiles(Tuning::BatchTile<T>());

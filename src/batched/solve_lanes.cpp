@@ -86,8 +86,7 @@ bool solve_in_lanes(const Exec& exec, const Solve<T>& how, const Batch<const T>&
   // in tiles.
   if (b.first.cols > 256 && b.first.cols > b.count) return false;
   if constexpr (backend::is_gpu) {
-    const bool are_few =
-        !starts_as_identity && b.first.cols <= most<Index>(Tuning::few_columns, b.first.rows / 6);
+    const bool are_few = !starts_as_identity && are_few_sides(b);
     if (are_few && solve_in_class<true>(exec, Tuning::LaneClasses<T>(), how, a, b, false)) return true;
   }
   return solve_in_class<false>(exec, Tuning::SolveClasses<T>(), how, a, b, starts_as_identity);

@@ -7,13 +7,13 @@ namespace {
 
 /// A team swaps the rows of some columns of one matrix. It works out where each row comes from over a run of
 /// swaps, and then moves them all at once.
-template <class T>
+template <class T, int Each, bool GoesDown>
 struct SwapRows {
-  static constexpr int threads = Plain::threads, resident = 4;
-  static constexpr int each = 8, longest_run = most(threads / 2, 1);
+  static constexpr int threads = Plain::threads, resident = Each > 4 ? 2 : 4;
+  static constexpr int each = Each, longest_run = most(threads / 2, 1);
   struct Scratch {
     int pivots[longest_run];
-    int to[2 * longest_run], from[2 * longest_run];
+    int to[2 * longest_run], from[2 * longest_run], moves;
   };
 
   Batch<const T> factors;
@@ -51,53 +51,60 @@ struct SwapRows {
         const int length = least(end - begin, longest_run);
         if (member.team_rank() < length)
           scratch.pivots[member.team_rank()] = pivot(begin + member.team_rank());
+        if (member.team_rank() == 0) scratch.moves = length;
         backend::barrier(member);
         trace(member.team_rank(), scratch, begin, length);
         backend::barrier(member);
-        move(member, scratch, length, x);
+        move(member, scratch, x);
       }
     }
   }
 
  private:
-  /// Each swap touches two rows, and each of those gets a thread.
+  /// Each swap touches two rows, and each of those gets a thread. The run's own rows are listed first.
   GABBRO_KERNEL void trace(int rank, Scratch& scratch, int begin, int length) const {
     if (rank >= 2 * length) return;
     const int to = rank < length ? begin + rank : scratch.pivots[rank - length];
+    if (rank >= length && to >= begin && to < begin + length) return;
     int from = to;
     for (int turn = 0; turn < length; ++turn) {
       const int k = undoes ? turn : length - 1 - turn;
       const int row = scratch.pivots[k];
       from = from == begin + k ? row : from == row ? begin + k : from;
     }
-    const bool is_taken = rank >= length && to >= begin && to < begin + length;
-    scratch.to[rank] = to, scratch.from[rank] = is_taken ? to : from;
+    const int place = rank < length ? rank : Kokkos::atomic_fetch_add(&scratch.moves, 1);
+    scratch.to[place] = to, scratch.from[place] = from;
   }
 
-  /// A round takes `each` elements to a thread, all of them read before any is written.
-  GABBRO_KERNEL void move(const Member& member, const Scratch& scratch, int length,
-                          const Matrix<T>& x) const {
-    const int rank = member.team_rank();
-    int rows = 8;  // a power of two, so that the threads come out even
-    while (rows < 2 * length) rows *= 2;
-    const int cols = threads * each / rows;
-    const bool goes_down = x.by_columns();
-    const int first_row = goes_down ? rank % rows : rank / cols;
-    const int first_col = goes_down ? rank / rows : rank % cols;
-    const int row_step = goes_down ? 0 : rows / each;
-    const int col_step = goes_down ? cols / each : 0;
-    for (int col = first_col; col - first_col < x.cols; col += cols) {
+  /// A round takes `each` elements to a thread, all of them read before any is written. They are of one row
+  /// if neighbouring threads go down the columns, and otherwise of one column.
+  GABBRO_KERNEL void move(const Member& member, const Scratch& scratch, const Matrix<T>& x) const {
+    constexpr int own_rows = GoesDown ? 1 : each;
+    const int rank = member.team_rank(), moves = scratch.moves;
+    int rows = each;  // a power of two, so that the threads come out even
+    while (rows < moves) rows *= 2;
+    const int cols = threads * each / rows, col_step = GoesDown ? cols / each : 0;
+    const int first_col = GoesDown ? rank / rows : rank % cols;
+    int to[own_rows], from[own_rows];
+    GABBRO_UNROLL
+    for (int e = 0; e < own_rows; ++e) {
+      const int i = GoesDown ? rank % rows : rank / cols + e * (rows / each);
+      to[e] = i < moves ? scratch.to[i] : 0, from[e] = i < moves ? scratch.from[i] : 0;
+    }
+    const auto width = static_cast<int>(x.cols);
+    for (int col = first_col; col - first_col < width; col += cols) {
       T values[each];
-      const auto for_each = [&](const auto& f) {
+      const auto for_each = [&](const int* places, const auto& f) {
+        T* column = x.address(0, col);
         GABBRO_UNROLL
-        for (int e = 0; e < each; ++e) {
-          const int i = first_row + e * row_step, j = col + e * col_step;
-          if (i < 2 * length && j < x.cols && scratch.to[i] != scratch.from[i]) f(values[e], i, j);
+        for (int e = 0; e < each; ++e, column += col_step * x.col_stride) {
+          if ((col + e * col_step < width) & (to[e % own_rows] != from[e % own_rows]))
+            f(values[e], column[places[e % own_rows] * x.row_stride]);
         }
       };
-      for_each([&](T& value, int i, int j) { value = x(scratch.from[i], j); });
+      for_each(from, [](T& value, const T& element) { value = element; });
       backend::barrier(member);
-      for_each([&](const T& value, int i, int j) { x(scratch.to[i], j) = value; });
+      for_each(to, [](const T& value, T& element) { element = value; });
     }
   }
 };
@@ -107,12 +114,27 @@ struct SwapRows {
 template <class T>
 void swap_rows(const Exec& exec, const Batch<const T>& factors, const Matrix<const int>& pivots, Index first,
                Index last, const Batch<T>& b, bool undoes) {
-  using Kernel = SwapRows<T>;
   // A few large matrices must be cut finer, to fill the device.
-  const int columns = b.count * b.first.cols < (backend::is_gpu ? 1 << 17 : 1 << 11) ? Kernel::each : 128;
-  launch<Kernel, typename Kernel::Scratch>(
-      "gabbro::batched::swap_rows", exec, b.count * pieces(b.first.cols, columns),
-      Kernel{factors, pivots, static_cast<int>(first), static_cast<int>(last), b, undoes, columns});
+  const bool are_few = b.count * b.first.cols < (backend::is_gpu ? 1 << 17 : 1 << 11);
+  const auto run = [&](auto kernel) {
+    using Kernel = decltype(kernel);
+    kernel = {factors,
+              pivots,
+              static_cast<int>(first),
+              static_cast<int>(last),
+              b,
+              undoes,
+              are_few ? most(Kernel::each, 8) : 128};
+    launch<Kernel, typename Kernel::Scratch>("gabbro::batched::swap_rows", exec,
+                                             b.count * pieces(b.first.cols, kernel.columns), kernel);
+  };
+  constexpr int each = backend::is_gpu && sizeof(T) <= 8 ? 16 : 8;
+  if constexpr (backend::is_gpu) {
+    // With few columns the tracing takes most of the time, and only more resident teams can hide it.
+    if (b.first.cols <= 8) return run(SwapRows<T, 4, true>());
+    if (b.first.by_columns()) return run(SwapRows<T, each, true>());
+  }
+  run(SwapRows<T, each, false>());
 }
 
 template void swap_rows(const Exec&, const Batch<const Scalar>&, const Matrix<const int>&, Index, Index,

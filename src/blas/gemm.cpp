@@ -1,4 +1,5 @@
 // Matrix products: the general one, and the one that updates only a triangle.
+#include <blas/split.hpp>
 #include <core/workspace.hpp>
 #include <gabbro/detail/entries.hpp>
 #include <tile/steps.hpp>
@@ -84,6 +85,8 @@ void gemm(const Space& exec, T alpha, Matrix<const T> a, Matrix<const T> b, T be
     // The vendor's GEMM cannot be made to depend on `unless`.
     if (unless == nullptr && alpha != T(0) && a.cols > Tuning::least_vendor_volume / c.rows / c.cols) {
       const auto call = as_blas_gemm(alpha, a, b, beta, c);
+      if (call && workspace.vendor_blas().splits_products && multiply_split(exec, alpha, a, b, beta, c))
+        return;
       if (call && Tuning::suits_vendor(*call) && workspace.vendor_blas().gemm(exec, *call)) return;
     }
   }

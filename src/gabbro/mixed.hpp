@@ -36,7 +36,7 @@ template <class Exec, class AView, class PivotView, class BView, class XView>
   detail::check_ipiv("mixed::gesv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_solution("mixed::gesv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
-  detail::check_option("mixed::gesv", "products", static_cast<int>(products), 1);
+  detail::check_option("mixed::gesv", "products", static_cast<int>(products), 2);
   return detail::Mixed<Exec, T>::gesv(exec, a, pivots, b, x, products);
 }
 
@@ -56,7 +56,7 @@ template <class Exec, class AView, class BView, class XView>
   detail::check_triangle("mixed::posv", uplo, detail::Argument("A", a));
   detail::check_solution("mixed::posv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
-  detail::check_option("mixed::posv", "products", static_cast<int>(products), 1);
+  detail::check_option("mixed::posv", "products", static_cast<int>(products), 2);
   return detail::Mixed<Exec, T>::posv(exec, uplo, a, b, x, products);
 }
 
@@ -76,7 +76,7 @@ template <class Exec, class AView, class BView, class XView>
   const auto x = detail::describe(X);
   detail::check_solution("mixed::gels", op, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
-  detail::check_option("mixed::gels", "products", static_cast<int>(products), 1);
+  detail::check_option("mixed::gels", "products", static_cast<int>(products), 2);
   return detail::Mixed<Exec, T>::gels(exec, op, a, b, x, products);
 }
 

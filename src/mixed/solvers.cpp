@@ -28,9 +28,12 @@ Fallback factor_copy(const Exec& exec, Products products, Uplo uplo, const Matri
   if (result_of<int>(exec, [&](int* info) { convert(exec, uplo, a.as_input(), copy, info); }) != 0)
     return Fallback::Overflow;
   Workspace workspace(exec);
-  const auto forbid = [](bool* allows) { *allows = false; };
-  const std::unique_ptr<bool, decltype(forbid)> allows(&workspace.vendor_blas().allows_tensor_float, forbid);
-  *allows = products == Products::TensorFloat;
+  const auto reset = [](backend::VendorBlas* blas) {
+    blas->allows_tensor_float = blas->splits_products = false;
+  };
+  const std::unique_ptr<backend::VendorBlas, decltype(reset)> vendor(&workspace.vendor_blas(), reset);
+  vendor->allows_tensor_float = products == Products::TensorFloat;
+  vendor->splits_products = products == Products::SplitTensorFloat;
   return result_of<int>(exec, factor) != 0 ? Fallback::Factorization : Fallback::None;
 }
 

@@ -10,8 +10,8 @@ inline constexpr Index longest_product = Index{1} << 30;
 
 /// tile.sum += A B^T. The operands go through the panels as through a ring, Shape::depth columns to a
 /// stage, so that later stages are being copied while one is multiplied.
-template <class Shape, class T>
-GABBRO_KERNEL void add_product(Tile<Shape>& tile, const Matrix<const T>& a, const Matrix<const T>& b) {
+template <template <class> class TileOf, class Shape, class T>
+GABBRO_KERNEL void add_product(TileOf<Shape>& tile, const Matrix<const T>& a, const Matrix<const T>& b) {
   constexpr int depth = Shape::depth;
   constexpr int last_stage = (Shape::stages - 1) * depth;
   const auto left = tile.left(a.conjugated);

@@ -22,6 +22,7 @@ struct Plan {
   std::vector<int> orders;
   int turn;  ///< from which a test picks its options, and each operand its layout
   bool varies = false;
+  bool interleaves = false;  ///< every operand, whatever the turn
 
   int count() const { return static_cast<int>(orders.size()); }
   int largest() const { return *std::max_element(orders.begin(), orders.end()); }
@@ -38,14 +39,14 @@ struct Plan {
   }
 };
 
-/// Calls f(plan) for orders around each size class and tile, `turns` times each, and then for orders that
-/// vary.
+/// Calls f(plan) for orders around each size class and tile, `turns` times each, then for orders that vary,
+/// and then for interleaved batches that fill a team and a part of the next.
 template <class F>
 void for_each_plan(int turns, const F& f) {
   int turn = 0;
-  const auto run = [&](const std::vector<int>& sizes, bool varies, int repeats) {
+  const auto run = [&](const std::vector<int>& sizes, bool varies, int repeats, bool interleaves = false) {
     for (int repeat = 0; repeat < repeats && !testing::Test::HasFailure(); ++repeat) {
-      const Plan plan{sizes, turn++, varies};
+      const Plan plan{sizes, turn++, varies, interleaves};
       SCOPED_TRACE(testing::Message() << "turn " << plan.turn << ": " << plan.count()
                                       << (varies ? " of up to " : " of ") << plan.largest());
       f(plan);
@@ -61,6 +62,8 @@ void for_each_plan(int turns, const F& f) {
     run(sizes, true, turns);
   }
   run({0, 1, 7, 400}, true, 1);
+  for (const int n : {13, 31, 33, 49, 70, 161})
+    run(std::vector<int>(n < 49 ? 19 : n < 161 ? 9 : 2, n), false, n < 161 ? turns : 3, true);
 }
 
 /// Matrices in an execution space's memory, with poison around them, in a layout or as pointers.
@@ -69,7 +72,7 @@ class Held {
  public:
   /// Each `operand` of a call goes through the forms at a pace of its own.
   Held(const Plan& plan, const Matrices<T>& matrices, int operand = 0)
-      : Held(matrices, (plan.turn + plan.turn / 6 * operand) % 6, plan.varies) {}
+      : Held(matrices, plan.interleaves ? 4 : (plan.turn + plan.turn / 6 * operand) % 6, plan.varies) {}
 
   /// Forms 0 to 4 are the batch_storages, and 5 is pointers.
   Held(const Matrices<T>& matrices, int form, bool varies)

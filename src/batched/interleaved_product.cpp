@@ -1,0 +1,145 @@
+// Products of interleaved matrices, where they lie.
+#include <batched/algorithms.hpp>
+#include <tile/product.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+namespace {
+
+/// The same tile of several neighbouring matrices. Neighbouring threads move elements of different matrices,
+/// so that together they fill a sector of memory, but each group of threads sums one matrix.
+template <class Shape>
+class NeighbouringTiles {
+  using T = typename Shape::Scalar;
+  using Left = typename Tile<Shape>::Left;
+  using Right = typename Tile<Shape>::Right;
+  static constexpr int ring = Shape::stages * Shape::depth;
+  static constexpr int room = most((Left::pitch + Right::pitch) * ring, Left::pitch* Shape::cols);
+  // The matrices start in different banks, and aligned for the widest copy.
+  static constexpr int pitch =
+      (round_up<int>(room * sizeof(T), 128) + most(128 / Shape::matrices, 16)) / sizeof(T);
+
+  /// Takes the panels of the matrix that this thread moves, and uses those of the one that it sums.
+  struct Sums {
+    backend::Accumulator<Shape> own;
+    int shift;
+
+    template <int Depth>
+    GABBRO_KERNEL void add_product(const Left& a, const Right& b, int depth, const Region& region) {
+      own.template add_product<Depth>(a.from(shift, 0), b.from(shift, 0), depth, region);
+    }
+  };
+
+ public:
+  struct Scratch {
+    alignas(scratch_alignment) T panels[Shape::matrices][pitch];
+    typename backend::Accumulator<Shape>::Storage sum;
+  };
+
+  const Member& member;
+  const int rank = member.team_rank() / Shape::matrices, matrix = member.team_rank() % Shape::matrices;
+  Scratch& scratch = scratch_of<Scratch>(member);
+  Sums sum{{member.team_rank() % Shape::threads, scratch.sum},
+           (member.team_rank() / Shape::threads - matrix) * pitch};
+  Region region{};
+
+  GABBRO_KERNEL explicit NeighbouringTiles(const Member& team) : member(team) {}
+
+  GABBRO_KERNEL void barrier() const { backend::barrier(member); }
+  GABBRO_KERNEL Left left(bool conjugated = false) const { return {scratch.panels[matrix], conjugated}; }
+  GABBRO_KERNEL Right right(bool conjugated) const { return {&left()(0, ring), conjugated}; }
+
+  /// Puts each whole tile where its left panel starts.
+  GABBRO_KERNEL void take_sums() {
+    GABBRO_UNROLL
+    for (int first = 0; first < Shape::cols; first += Shape::strip) {
+      sum.own.visit_columns(first, Shape::rows,
+                            [to = left().from(sum.shift, first)](int i, int k, T x) { to(i, k) = x; });
+    }
+    barrier();
+  }
+};
+
+template <class Shape>
+struct InterleavedProduct {
+  using T = typename Shape::Scalar;
+  static constexpr int band = 8;
+  Part part;
+  T alpha, beta;
+  Batch<const T> left, right;
+  Batch<T> batch;
+  int tile_rows = static_cast<int>(pieces(batch.first.rows, Shape::rows));
+  int tiles = tile_rows * static_cast<int>(pieces(batch.first.cols, Shape::cols));
+
+  /// A band of neighbours goes through its tiles together, to share cache lines as well as operands.
+  Index teams() const { return round_up(pieces(batch.count, Shape::matrices), band) * tiles; }
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const int place = member.league_rank() / band;
+    const Index first = (place / tiles * band + member.league_rank() % band) * Index{Shape::matrices};
+    const int row = place % tiles % tile_rows * Shape::rows, col = place % tiles / tile_rows * Shape::cols;
+    if (first >= batch.count || (part != Part::All && col > row)) return;
+
+    NeighbouringTiles<Shape> tile(member);
+    const Index e = least(first + tile.matrix, batch.count - 1);
+    auto a = left.uniform(e).block(row, 0, Shape::rows, left.first.cols);
+    auto b = right.uniform(e).transposed().block(col, 0, Shape::cols, left.first.cols);
+    a.data = backend::as_global(a.data), b.data = backend::as_global(b.data);
+    const int diagonal = part == Part::All ? Region::all_diagonals : row - col;
+    tile.region = {0, static_cast<int>(a.rows), 0, static_cast<int>(b.rows), diagonal};
+    tile.sum.own.clear(tile.region);
+    add_product(tile, a, b);
+    tile.take_sums();
+    if (first + tile.matrix >= batch.count || batch.skips(e)) return;
+    GABBRO_KEEP_LOOP
+    for (int j = 0; j < b.rows; j += Shape::strip) {
+      auto out = batch.uniform(e).block(row, col + j, Shape::rows, Shape::strip);
+      out.data = backend::as_global(out.data);
+      store(tile.rank, tile.left().from(0, j), out, diagonal - j);
+    }
+  }
+
+ private:
+  /// A strip of C is read before any of it is written, so that the reads overlap.
+  template <class Strip>
+  GABBRO_KERNEL void store(int rank, const Strip& sums, const Matrix<T>& out, int diagonal) const {
+    const auto rows = static_cast<int>(out.rows), cols = static_cast<int>(out.cols);
+    T old[pieces(Shape::rows * Shape::strip, Shape::threads)];
+    const auto for_each = [&](const auto& f) {
+      int slot = 0;
+      for_each_address<Shape::threads, Shape::rows, Shape::strip>(
+          rank, out, rows, cols, [&](int i, int j, T* element) {
+            const bool is_real = j - i == diagonal && part == Part::LowerWithRealDiagonal;
+            const auto clean = [&](T x) { return is_real ? T(real_part(x)) : x; };
+            if ((i < rows) & (j < cols) & (j - i <= diagonal)) f(*element, old[slot], sums(i, j), clean);
+            ++slot;
+          });
+    };
+    if (beta != T(0))
+      for_each([&](T& element, T& x, const T& /*sum*/, const auto& /*clean*/) { x = element; });
+    for_each([&](T& element, const T& x, const T& sum, const auto& clean) {
+      element = clean(beta == T(0) ? scaled(alpha, sum) : scaled(alpha, sum) + scaled(beta, clean(x)));
+    });
+  }
+};
+
+}  // namespace
+
+template <class T>
+bool multiply_interleaved(const Exec& exec, Part part, T alpha, const Batch<const T>& a,
+                          const Batch<const T>& b, T beta, const Batch<T>& c) {
+  // Otherwise the matrices of a team could differ in alignment, and its threads in their feeders.
+  const auto suits = [](const auto& x) { return x.is_interleaved() && !x.varies; };
+  if (!suits(a) || !suits(b) || !suits(c)) return false;
+  const Index order = most(most(c.first.rows, c.first.cols), a.first.cols);
+  return with_first_fit(Tuning::InterleavedProducts<T>(), order, [&](auto orders) {
+    using Shape = typename decltype(orders)::Shape;
+    const InterleavedProduct<Shape> kernel{part, alpha, beta, a, b, c};
+    launch<typename Shape::Team, typename NeighbouringTiles<Shape>::Scratch>(
+        "gabbro::batched::product::interleaved", exec, kernel.teams(), kernel);
+  });
+}
+
+template bool multiply_interleaved(const Exec&, Part, Scalar, const Batch<const Scalar>&,
+                                   const Batch<const Scalar>&, Scalar, const Batch<Scalar>&);
+
+}  // namespace gabbro::detail::GABBRO_BACKEND
