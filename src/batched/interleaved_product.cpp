@@ -24,8 +24,8 @@ class NeighbouringTiles {
     int shift;
 
     template <int Depth>
-    GABBRO_KERNEL void add_product(const Left& a, const Right& b, int depth, const Region& region) {
-      own.template add_product<Depth>(a.from(shift, 0), b.from(shift, 0), depth, region);
+    GABBRO_KERNEL void add_product(const Left& a, const Right& b, int depth, const Region& wanted) {
+      own.template add_product<Depth>(a.from(shift, 0), b.from(shift, 0), depth, wanted);
     }
   };
 
