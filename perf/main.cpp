@@ -145,7 +145,9 @@ int run(const Words& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    return gabbro::tester::run(std::vector<std::string>(argv + 1, argv + argc));
+    const int status = gabbro::tester::run(std::vector<std::string>(argv + 1, argv + argc));
+    gabbro::tester::flush_report();
+    return status;
   } catch (const std::exception& error) {
     const std::string message = error.what();
     std::fprintf(stderr, "gabbro-tester: %s\n", message.substr(0, message.find('\n')).c_str());

@@ -64,7 +64,12 @@ void print_row(const Row& row, const Options& options, bool is_first) {
     if (is_first) print_heading(row);
     print_line(row, options);
   }
-  std::fflush(stdout);
+  flush_report();
+}
+
+void flush_report() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw UsageError("the report cannot be written to the standard output");
 }
 
 }  // namespace gabbro::tester

@@ -28,4 +28,7 @@ struct Row {
 
 void print_row(const Row& row, const Options& options, bool is_first);
 
+/// Throws UsageError if anything that has been printed is lost, as on a full disk.
+void flush_report();
+
 }  // namespace gabbro::tester

@@ -69,8 +69,13 @@ void take_operands(std::vector<std::string> words, Options& options) {
 
 void check_files(const Options& options) {
   const auto are_one = [](const std::string& x, const std::string& y) {
+    if (x.empty() || y.empty()) return false;
     std::error_code is_missing;
-    return !x.empty() && !y.empty() && (x == y || std::filesystem::equivalent(x, y, is_missing));
+    const auto resolved = [&](const std::string& path) {
+      const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path), is_missing);
+      return whole.empty() ? std::filesystem::path(path) : whole;
+    };
+    return resolved(x) == resolved(y) || std::filesystem::equivalent(x, y, is_missing);
   };
   for (const auto& written : {options.output, options.plot}) {
     if (are_one(written, options.matrix) || are_one(written, options.rhs))

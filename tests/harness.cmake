@@ -29,3 +29,8 @@ expect(skips "but 0.00 GiB are free" "env GABBRO_TEST_MEMORY=0" "${TESTER}" potr
 expect(skips "needs [0-9]+.[0-9]+ GiB" "" "${TESTER}" potrf -n 10000000)
 expect(fails "failed.*needs" "" "${TESTER}" potrf -n 5 -n 10000000 --matrix zero)
 expect(fails "must be a number of GiB" "env GABBRO_TEST_MEMORY=plenty" "${TESTER}" potrf -n 5)
+
+# A crash is a failure, whatever was said of memory before it.
+set(said "needs 9.00 GiB of host memory, but 1.00 GiB are free")
+expect(fails "exit status is" "" sh -c "echo gabbro-tests: ${said} && kill -SEGV $$")
+expect(fails "exit status is 1" "" sh -c "echo ${said} && exit 1")

@@ -9,9 +9,14 @@ separate_arguments(launcher UNIX_COMMAND "${LAUNCHER}")
 execute_process(COMMAND ${launcher} ${COMMAND} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE errors
                 ECHO_OUTPUT_VARIABLE ECHO_ERROR_VARIABLE)
 
-# A shortage of memory skips a test, unless something had failed before it.
-if(NOT output MATCHES "FAILED|failed" AND "${output}${errors}" MATCHES "needs [0-9.]+ GiB of [a-z]+ memory[^\n]*")
-  message("This test is skipped: it ${CMAKE_MATCH_0}")
+# A shortage of memory skips a test, unless something has failed or crashed. A program either passes over the cases that
+# do not fit, or stops with status 1 and this as its reason.
+set(shortage "(needs [0-9.]+ GiB of [a-z]+ memory[^\n]*)")
+if(status STREQUAL "1")
+  set(shortage "gabbro-[a-z-]+: ${shortage}")
+endif()
+if(status MATCHES "^[01]$" AND NOT output MATCHES "FAILED|failed" AND "${output}${errors}" MATCHES "${shortage}")
+  message("This test is skipped: it ${CMAKE_MATCH_1}")
   return()
 endif()
 

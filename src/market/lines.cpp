@@ -26,6 +26,9 @@ Lines::Lines(const std::string& path) : path_(path), most_bytes_(HUGE_VAL) {
   if (!is_not_plain) most_bytes_ = gzdirect(file) != 0 ? size : greatest_deflation * size;
 
   const std::string_view start(buffer_.data(), end_);
+  if (constexpr std::string_view tar = "ustar";
+      start.size() > 512 && start.substr(257, tar.size()) == tar && start.find('\0') < 257)
+    fail_at(1, "this is a tar archive; unpack it with 'tar xf', and name the .mtx file inside");
   if (start.substr(0, 3) == "\xEF\xBB\xBF") begin_ = 3;
   if (start.substr(0, 2) == "\xFF\xFE" || start.substr(0, 2) == "\xFE\xFF") {
     encoding_ = start[0] == '\xFF' ? Encoding::LittleEndian : Encoding::BigEndian;

@@ -40,7 +40,7 @@ std::string shown(std::string_view word) {
 
 void Words::split(std::string_view line) {
   const char *next = line.data(), *const end = next + line.size();
-  const auto is_plain = [](char c) { return c > '%' && c <= '~'; };
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
   std::size_t found = 0;
   while (next != end && *next != '%') {
     if (const int bytes = is_plain(*next) ? 0 : space_at(next, end); bytes > 0) {
@@ -50,7 +50,7 @@ void Words::split(std::string_view line) {
     const char* const start = next;
     do {
       for (++next; next != end && is_plain(*next);) ++next;
-    } while (next != end && *next != '%' && space_at(next, end) == 0);
+    } while (next != end && space_at(next, end) == 0);
     if (found < first.size()) first[found] = std::string_view(start, next - start);
     ++found;
   }

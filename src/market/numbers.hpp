@@ -9,7 +9,7 @@ namespace gabbro::detail::market {
 /// A word as an error message shows it.
 std::string shown(std::string_view word);
 
-/// The words before any %. Only the first few are kept, but all are counted.
+/// The words before any that starts with %. Only the first few are kept, but all are counted.
 struct Words {
   std::array<std::string_view, 6> first{};
   std::size_t count = 0;

@@ -4,7 +4,9 @@
 #include <zlib.h>
 
 #include <cerrno>
+#include <charconv>
 #include <core/require.hpp>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <market/output.hpp>
@@ -12,11 +14,39 @@
 #include <utility>
 
 namespace gabbro::detail::market {
+namespace {
+
+/// The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1. Replacing that file, or
+/// opening it anew, would lose what else is written to it.
+int descriptor_behind(const std::filesystem::path& path) {
+  struct stat file {
+  }, stream{};
+  if (stat(path.c_str(), &file) != 0) return -1;
+  int named = -1;
+  const std::string name = path.filename();
+  if (std::error_code is_missing; std::filesystem::equivalent(path.parent_path(), "/dev/fd", is_missing))
+    std::from_chars(name.data(), name.data() + name.size(), named);
+  for (const int descriptor : {named, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino)
+      return descriptor;
+  }
+  return -1;
+}
+
+}  // namespace
+
+bool Output::has_draft(const std::string& path) {
+  struct stat file {};
+  return stat(path.c_str(), &file) != 0 || (S_ISREG(file.st_mode) && descriptor_behind(path) < 0);
+}
 
 Output::Output(const std::string& path) : path_(path), target_(path) {
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
+  if (const int inherited = descriptor_behind(path); inherited >= 0) {
+    std::fflush(stdout);  // What has been printed comes first.
+    descriptor_ = fcntl(inherited, F_DUPFD_CLOEXEC, 0);
+  } else if (!has_draft(path)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || access(path.c_str(), W_OK) == 0) {
     if (exists) target_ = std::filesystem::canonical(path);  // A link stays one.

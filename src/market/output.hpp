@@ -8,14 +8,18 @@ struct gzFile_s;
 
 namespace gabbro::detail::market {
 
-/// It is written beside its place, and takes that at commit. A device or a pipe is written directly. A path
-/// that ends in .gz is compressed. Each failure throws gabbro::Error.
+/// It is written beside its place, and takes that at commit. A device, a pipe, and a file that the process
+/// has open as its output, are written directly. A path that ends in .gz is compressed. Each failure throws
+/// gabbro::Error.
 class Output {
  public:
   explicit Output(const std::string& path);
   ~Output();
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
+
+  /// Whether this path would be written beside its place.
+  static bool has_draft(const std::string& path);
 
   void write(std::string_view text);
   void commit();

@@ -57,7 +57,8 @@ void Reader::read_banner() {
   words.split(banner);
   if (words[0] != "matrixmarket")
     lines_.fail("a Matrix Market file starts with %%MatrixMarket, but this one with ", shown(*line));
-  if (words.count != 5 || words[1] != "matrix")
+  is_vector_ = words[1] == "vector";
+  if (words.count != 5 || (words[1] != "matrix" && !is_vector_))
     lines_.fail("the banner must be '%%MatrixMarket matrix' and then a format, a field and a symmetry");
 
   // The words that other libraries write for two of the fields.
@@ -73,25 +74,33 @@ void Reader::read_sizes() {
   const Words* const words = next_words();
   if (!words) lines_.fail("the file ends before the sizes of the matrix");
   size_line_ = lines_.number();
-  if (words->count != (is_array ? 2 : 3)) {
-    lines_.fail("the sizes must be ", is_array ? "rows and columns" : "rows, columns and entries",
+  const std::size_t extents = is_vector_ ? 1 : 2;
+  is_uncounted_ = is_vector_ && !is_array && words->count == 1;
+  if (words->count != extents + (is_array || is_uncounted_ ? 0 : 1)) {
+    lines_.fail("the sizes must be ",
+                is_vector_ ? (is_array ? "the length alone" : "the length, and perhaps the entries")
+                           : (is_array ? "rows and columns" : "rows, columns and entries"),
                 ", but the line has ", words->count, words->count == 1 ? " word" : " words");
   }
-  const auto size = [&](int k, const char* what) {
+  const auto size = [&](std::size_t k, const char* what) {
     const Index value = numbers_.whole((*words)[k], what);
     if (value < 0) lines_.fail(what, " is ", value, " but must not be negative");
     return value;
   };
-  header_.rows = size(0, "the number of rows"), header_.cols = size(1, "the number of columns");
+  header_.rows = size(0, "the number of rows"),
+  header_.cols = is_vector_ ? 1 : size(1, "the number of columns");
   if (const std::string fault = fault_of(header_); !fault.empty()) lines_.fail(fault);
   if (std::max(header_.rows, header_.cols) > Index{1} << 48 ||
       (is_array && static_cast<double>(header_.rows) * static_cast<double>(header_.cols) > 0x1p60))
     lines_.fail("no memory can hold a matrix of ", header_.rows, " x ", header_.cols);
-  header_.entries = is_array ? array_size(header_) : size(2, "the number of entries");
 
   // A word takes a character and a space.
-  if (static_cast<double>(header_.entries) * 2 * static_cast<double>(words_to_an_entry()) >
-      lines_.most_bytes())
+  const double most_entries = lines_.most_bytes() / (2 * static_cast<double>(words_to_an_entry()));
+  header_.entries = is_array ? array_size(header_)
+                    : is_uncounted_
+                        ? static_cast<Index>(std::min(static_cast<double>(header_.rows), most_entries))
+                        : size(extents, "the number of entries");
+  if (static_cast<double>(header_.entries) > most_entries)
     lines_.fail("the header promises ", header_.entries, " entries, but the file is too short for them");
 }
 
@@ -104,9 +113,8 @@ const Words* Reader::next_words() {
 }
 
 std::size_t Reader::words_to_an_entry() const {
-  return (header_.format == Header::Format::Array ? 0 : 2) + (header_.field == Field::Pattern   ? 0
-                                                              : header_.field == Field::Complex ? 2
-                                                                                                : 1);
+  const int indices = header_.format == Header::Format::Array ? 0 : is_vector_ ? 1 : 2;
+  return indices + (header_.field == Field::Pattern ? 0 : header_.field == Field::Complex ? 2 : 1);
 }
 
 Index Reader::read_index(std::string_view word, const char* what, Index extent) {
@@ -166,6 +174,19 @@ void Reader::check_memory(double entry_bytes, bool is_dense) const {
   }
 }
 
+/// A few bytes can declare a matrix whose empty rows alone take gigabytes.
+void Reader::check_proportion(bool is_dense) const {
+  constexpr double spare_lines = 500000, lines_to_an_entry = 100, spare_zeros = 4e6;
+  const auto rows = static_cast<double>(header_.rows), cols = static_cast<double>(header_.cols);
+  const double entries =
+      static_cast<double>(header_.entries) * (header_.symmetry == Symmetry::General ? 1 : 2);
+  if (is_dense ? rows * (cols - std::max(entries, 1.0)) > spare_zeros
+               : std::max(rows, cols) > spare_lines + lines_to_an_entry * entries) {
+    refuse("the matrix is ", header_.rows, " x ", header_.cols, ", which is out of all proportion to its ",
+           header_.entries, header_.entries == 1 ? " entry" : " entries", "; check the sizes on this line");
+  }
+}
+
 template <class R>
 Entries<R> Reader::read(bool is_complex, bool is_dense) {
   if (std::exchange(has_read_, true)) refuse("the matrix has been read already");
@@ -173,6 +194,7 @@ Entries<R> Reader::read(bool is_complex, bool is_dense) {
     lines_.fail_at(banner_line_, "the matrix is complex, but is being read into a real type");
   const int parts = is_complex ? 2 : 1;
   check_memory(parts * sizeof(R), is_dense);
+  check_proportion(is_dense);
 
   const bool is_array = header_.format == Header::Format::Array,
              is_general = header_.symmetry == Symmetry::General;
@@ -182,8 +204,9 @@ Entries<R> Reader::read(bool is_complex, bool is_dense) {
   if (is_dense) entries.parts.resize(header_.rows * header_.cols * parts);
 
   Index i = first_row(header_.symmetry, 0) - 1, j = 0;
-  for (Index k = 0; k < header_.entries; ++k) {
+  for (Index k = 0; k < header_.entries || is_uncounted_; ++k) {
     const Words* const words = next_words();
+    if (!words && is_uncounted_) break;
     if (!words)
       lines_.fail("the file ends after ", k, " of the ", header_.entries,
                   " entries that its header promises");
@@ -193,7 +216,7 @@ Entries<R> Reader::read(bool is_complex, bool is_dense) {
     }
     if (!is_array) {
       i = read_index((*words)[0], "the row", header_.rows),
-      j = read_index((*words)[1], "the column", header_.cols);
+      j = is_vector_ ? 0 : read_index((*words)[1], "the column", header_.cols);
       if (!is_general && i != j) check_one_side(i, j);
     } else if (++i == header_.rows) {
       i = first_row(header_.symmetry, ++j);

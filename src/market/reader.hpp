@@ -37,6 +37,7 @@ class Reader {
   void check_diagonal(const Value<R>& value) const;
   void check_one_side(Index i, Index j);
   void check_memory(double entry_bytes, bool is_dense) const;
+  void check_proportion(bool is_dense) const;
 
   Lines lines_;
   Words words_;
@@ -44,6 +45,8 @@ class Reader {
   std::optional<double> free_bytes_;
   Header header_;
   Index banner_line_ = 0, size_line_ = 0;
+  bool is_vector_ = false;     ///< Its sizes and its entries leave out the column.
+  bool is_uncounted_ = false;  ///< The file does not say how many entries it has.
   bool has_read_ = false;
 
   // Of a symmetric file, the entries off the diagonal. Only one that uses both triangles pays for the set.
