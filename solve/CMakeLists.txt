@@ -7,6 +7,6 @@ target_include_directories(gabbro_solve_text PUBLIC . "${PROJECT_SOURCE_DIR}/src
 target_link_libraries(gabbro_solve_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 gabbro_set_warnings(gabbro_solve_text)
 
-add_executable(gabbro-solve direct.cpp iterative.cpp main.cpp plan.cpp problem.cpp)
+add_executable(gabbro-solve direct.cpp iterative.cpp least_squares.cpp main.cpp plan.cpp problem.cpp survey.cpp)
 target_link_libraries(gabbro-solve PRIVATE gabbro_solve_text gabbro::sparse gabbro_memory)
 gabbro_set_warnings(gabbro-solve)

@@ -60,7 +60,6 @@ Factors<T> factor(const Exec& exec, Solver solver, bool is_hermitian, const Dens
 template <class T>
 void solve_square(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& a, Attempt& attempt) {
   constexpr int most_passes = 6;
-  constexpr double worst_backward_error = 4500 * eps<T>;  // 1e-12
   const Factors<T> factors = factor(problem.exec, attempt.plan.solver, problem.traits.is_hermitian, a);
   if (factors.info != 0 && attempt.plan.solver == Solver::Cholesky)
     return attempt.fail(Status::Breakdown,
@@ -81,46 +80,22 @@ void solve_square(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& 
   }
 
   const Options& options = problem.options;
-  if (!(attempt.backward_error <= worst_backward_error))
+  if (!(attempt.backward_error <= worst_backward_error<T> &&
+        problem.by_unit_rows(problem.residual(), problem.x, problem.b).backward_error <=
+            worst_backward_error<T>))
     return attempt.fail(Status::Breakdown, "the backward error stays large");
   if (options.has_tolerance() &&
       !(attempt.residual <= options.atol || attempt.relative_residual <= options.rtol))
     attempt.fail(Status::Breakdown, "rounding keeps the residual above the tolerance");
 }
 
-template <class T>
-void solve_least_squares(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& a, Attempt& attempt) {
-  const Exec& exec = problem.exec;
-  const Index m = a.extent(0), n = a.extent(1), rank = std::min(m, n);
-  const auto top = [](const Dense<T>& view, Index rows, Index cols) {
-    return Kokkos::subview(view, std::pair<Index, Index>(0, rows), std::pair<Index, Index>(0, cols));
-  };
-  const Index count = problem.b.extent(1);
-  const Dense<T> b("b", std::max(m, n), count), r("R", rank, rank);
-  lacpy(exec, Uplo::General, problem.b, top(b, m, count));
-  scaled.apply(top(b, m, count));
-  const int info = gels(exec, Op::NoTrans, a, b);
-
-  // With zeros below it, R is its own LU factorization.
-  lacpy(exec, m >= n ? Uplo::Upper : Uplo::Lower, top(a, rank, rank), r);
-  if (m < n) transpose(exec, r, r);
-  attempt.rcond = gecon(exec, Norm::One, r, lange(exec, Norm::One, r));
-  if (info != 0 || !(attempt.rcond >= eps<T> * std::sqrt(static_cast<double>(m + n))))
-    return attempt.fail(Status::Singular, "A does not have full rank; --solver LSQR finds the shortest x");
-
-  problem.measure(attempt), attempt.history = {attempt.residual.value_or(0)};
-  lacpy(exec, Uplo::General, top(b, n, count), problem.x);
-  scaled.undo(problem.x);
-  problem.measure(attempt), attempt.history.push_back(attempt.residual.value_or(0));
-  if (!std::isfinite(attempt.history.back())) attempt.fail(Status::Breakdown, "the solution has overflowed");
-}
-
-/// They keep the symmetry, the least residual or the least norm.
+/// They keep the symmetry, the least residual or the least norm. Those of a stiff problem serve to find its
+/// rank.
 std::vector<Scaling> scalings_for(Solver solver, const Traits& traits) {
   if (solver == Solver::Cholesky) return {Scaling::UnitDiagonal};
   if (solver == Solver::Ldl) return {};
-  if (traits.is_square()) return {Scaling::UnitRow, Scaling::UnitColumn};
-  return {traits.rows > traits.cols ? Scaling::UnitColumn : Scaling::UnitRow};
+  if (traits.is_square() || traits.is_stiff()) return {Scaling::UnitRow, Scaling::UnitColumn};
+  return {traits.is_tall() ? Scaling::UnitColumn : Scaling::UnitRow};
 }
 
 }  // namespace

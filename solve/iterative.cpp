@@ -9,20 +9,24 @@ namespace {
 
 using detail::sentence;
 
-/// The scaled matrix in its format, with its preconditioner.
+std::optional<sparse::Scale> scale_of(const Plan& plan) {
+  return plan.scaling == Scaling::None ? std::optional<sparse::Scale>()
+                                       : static_cast<sparse::Scale>(plan.scaling);
+}
+
+/// The matrix in its format, with its preconditioner.
 template <class T>
 class Iteration {
  public:
   Iteration(const Problem<T>& problem, Attempt& attempt)
-      : scaled(problem, {attempt.plan.scaling}),
-        problem_(problem),
+      : problem_(problem),
         exec_(problem.exec),
         options_(problem.options),
         plan_(attempt.plan),
-        a_(scaled.a) {
-    if (options_.format == Format::Ell) a_ = sparse::to_ell(exec_, scaled.a);
+        a_(problem.a) {
+    if (options_.format == Format::Ell) a_ = sparse::to_ell(exec_, problem.a);
     if (options_.format == Format::SlicedEll)
-      a_ = sparse::to_sliced_ell(exec_, scaled.a, options_.slice_height);
+      a_ = sparse::to_sliced_ell(exec_, problem.a, options_.slice_height);
     if (plan_.precond != Precond::Best) {
       // As in MAGMA, the methods for Hermitian matrices take ILU to mean its Hermitian form.
       if (plan_.precond == Precond::Ilu && is_hermitian_method() && problem.traits.is_hermitian)
@@ -46,6 +50,7 @@ class Iteration {
           return run(a, [&](const Exec& exec, const auto& r, const auto& z) {
             sparse::Options inner;
             inner.rtol = options_.inner_rtol, inner.max_iterations = options_.inner_iterations;
+            inner.scale = scale_of(plan_);
             Kokkos::deep_copy(exec, z, T(0));
             // Whatever it reaches is of use.
             static_cast<void>(
@@ -54,8 +59,6 @@ class Iteration {
         },
         a_);
   }
-
-  const Scaled<T> scaled;
 
  private:
   bool is_hermitian_method() const {
@@ -71,10 +74,10 @@ class Iteration {
   }
 
   sparse::Preconditioner<T> make(Precond kind) const {
-    if (kind == Precond::Jacobi) return sparse::jacobi(exec_, scaled.a);
-    if (kind == Precond::BlockJacobi) return sparse::block_jacobi(exec_, scaled.a, options_.block_size);
-    if (kind == Precond::Ilu) return sparse::ilu(exec_, scaled.a, options_.levels);
-    if (kind == Precond::Ic) return sparse::ic(exec_, scaled.a, options_.levels);
+    if (kind == Precond::Jacobi) return sparse::jacobi(exec_, problem_.a);
+    if (kind == Precond::BlockJacobi) return sparse::block_jacobi(exec_, problem_.a, options_.block_size);
+    if (kind == Precond::Ilu) return sparse::ilu(exec_, problem_.a, options_.levels);
+    if (kind == Precond::Ic) return sparse::ic(exec_, problem_.a, options_.levels);
     return {};
   }
 
@@ -87,14 +90,15 @@ class Iteration {
 };
 
 template <class T>
-sparse::Options settings_for(const Problem<T>& problem, Solver solver) {
+sparse::Options settings_for(const Problem<T>& problem, const Plan& plan) {
   const Options& options = problem.options;
   sparse::Options settings;
   settings.rtol = options.rtol.value_or(options.atol ? 0 : sizeof(detail::Real<T>) == 8 ? 1e-10 : 1e-5);
   settings.atol = options.atol.value_or(0);
   settings.max_iterations =
       options.max_iterations.value_or(std::max(10000, static_cast<int>(20 * std::sqrt(problem.traits.cols))));
-  int& restart = solver == Solver::Idr ? settings.shadow_vectors : settings.restart;
+  settings.scale = scale_of(plan);
+  int& restart = plan.solver == Solver::Idr ? settings.shadow_vectors : settings.restart;
   restart = options.restart.value_or(restart);
   return settings;
 }
@@ -105,64 +109,64 @@ void take_status(const sparse::Report& report, Attempt& attempt) {
     attempt.fail(Status::IterationLimit, "the steps have run out; raise --maxiter, or try another --precond");
 }
 
-/// Scaled rows weigh the residual differently, so their system is solved for one correction after another.
+template <class T>
+auto first_column(const Dense<T>& a) {
+  return Kokkos::subview(a, Kokkos::ALL, 0);
+}
+
+template <class T>
+sparse::Report iterate(const Iteration<T>& iteration, Solver solver, const Dense<T>& b, const Dense<T>& x,
+                       const sparse::Options& settings) {
+  return iteration.with_operators([&](const auto& a, const auto& m) {
+    return sparse::solve(Exec(), static_cast<sparse::Method>(solver), a, first_column(b), first_column(x),
+                         settings, m);
+  });
+}
+
+/// The default tolerance is beyond the reach of some systems, whose x is then as good as the precision
+/// allows. But a huge x makes the backward error small too where there is no solution. So unless the residual
+/// is small, it must have a correction, and a small one.
+template <class T>
+bool is_at_rounding(const Problem<T>& problem, const Iteration<T>& iteration, const Plan& plan,
+                    const Dense<T>& b, const Dense<T>& x) {
+  const Exec& exec = problem.exec;
+  const Dense<T> r("r", b.extent(0), 1), d("d", x.extent(0), 1);
+  lacpy(exec, Uplo::General, b, r);
+  sparse::spmv(exec, -1, problem.a, x, 1, r);
+  const auto errors = problem.by_unit_rows(r, x, b);
+  if (!(errors.backward_error <= eps<T>)) return false;
+  if (errors.relative_residual <= 10 * std::sqrt(eps<T>)) return true;
+
+  sparse::Options settings = settings_for(problem, plan);
+  settings.rtol = 0.01 / std::sqrt(problem.traits.rows);  // under the share of rounding in any one direction
+  return iterate(iteration, plan.solver, r, d, settings).converged() &&
+         lange(exec, Norm::Frobenius, d) <= 1e-3 * lange(exec, Norm::Frobenius, x);
+}
+
 template <class T>
 void solve_column(Problem<T>& problem, const Iteration<T>& iteration, Index j, Attempt& attempt,
                   Reporter& reporter) {
-  constexpr int most_passes = 20;
-  const Exec& exec = problem.exec;
-  const auto b = Kokkos::subview(problem.b, Kokkos::ALL, j), x = Kokkos::subview(problem.x, Kokkos::ALL, j);
-  const Kokkos::View<T*, Exec::memory_space> r("r", b.size()), d("d", x.size());
-  const bool is_weighted =
-      attempt.plan.scaling == Scaling::UnitDiagonal || attempt.plan.scaling == Scaling::UnitRow;
-  sparse::Options settings = settings_for(problem, attempt.plan.solver);
-  const double b_norm = lange(exec, Norm::Frobenius, b);
-  const double target = std::max(settings.atol, settings.rtol.value_or(0) * b_norm);
+  const Plan& plan = attempt.plan;
+  const std::pair<Index, Index> column(j, j + 1);
+  const Dense<T> b = Kokkos::subview(problem.b, Kokkos::ALL, column);
+  const Dense<T> x = Kokkos::subview(problem.x, Kokkos::ALL, column);
+  const double b_norm = lange(problem.exec, Norm::Frobenius, b);
+  sparse::Options settings = settings_for(problem, plan);
+  settings.monitor = [&](int step, double residual) { reporter.show_progress(step, residual / b_norm); };
+  const sparse::Report report = iterate(iteration, plan.solver, b, x, settings);
+  attempt.iterations += report.iterations, attempt.history = report.history;
+  take_status(report, attempt);
 
-  attempt.history = {b_norm};
-  sparse::Report report;
-  for (int pass = 0;; ++pass) {
-    lacpy(exec, Uplo::General, b, r);
-    sparse::spmv(exec, -1, problem.a, x, 1, r);
-    const double size = attempt.history.back() = lange(exec, Norm::Frobenius, r);
-    if (size <= target) return;
-    if (!report.converged()) return take_status(report, attempt);
-    if (pass == 1 && !is_weighted && attempt.plan.solver == Solver::Lsqr) return;
-    if (pass == most_passes) return attempt.fail(Status::Breakdown, "the true residual has stopped falling");
-
-    iteration.scaled.apply(r);
-    const double weight = size / lange(exec, Norm::Frobenius, r);
-    const auto done = static_cast<int>(attempt.history.size()) - 1;
-    if (is_weighted || pass > 0) settings.rtol = target / size / 2, settings.atol = 0;
-    settings.monitor = [&](int step, double residual) {
-      reporter.show_progress(done + step, residual * weight / b_norm);
-    };
-    Kokkos::deep_copy(exec, d, T(0));
-    report = iteration.with_operators([&](const auto& a, const auto& m) {
-      return sparse::solve(exec, static_cast<sparse::Method>(attempt.plan.solver), a, r, d, settings, m);
-    });
-    iteration.scaled.undo(d);
-    geadd(exec, 1, d, 1, x);
-    for (int step = 1; step <= report.iterations; ++step)
-      attempt.history.push_back(report.history[step] * weight);
-    attempt.iterations += report.iterations, settings.max_iterations -= report.iterations;
-  }
-}
-
-/// The default tolerance is beyond the reach of some large systems, whose x is then as good as the precision
-/// allows. LSQR, on the other hand, converges even where no x solves the system.
-template <class T>
-void judge(const Problem<T>& problem, Attempt& attempt) {
-  problem.measure(attempt);
-  const bool is_at_rounding = attempt.backward_error && attempt.backward_error <= eps<T> &&
-                              attempt.relative_residual <= 10 * std::sqrt(eps<T>);
-  if (attempt.status == Status::Breakdown && !problem.options.has_tolerance() && is_at_rounding &&
-      problem.b.extent(1) == 1) {
-    attempt.notes.emplace_back("rounding keeps the residual above the default tolerance");
+  if (plan.is_for_singular) {  // LSQR converges even where no x solves the system, so another method judges.
+    settings.max_iterations = 0, settings.scale = {};
+    if (!sparse::gmres(problem.exec, problem.a, first_column(b), first_column(x), settings).converged())
+      attempt.fail(Status::Singular, "A is singular, and no x was found that solves the system");
+  } else if (!report.converged() && !problem.options.has_tolerance() &&
+             is_at_rounding(problem, iteration, plan, b, x)) {
+    const std::string note = "rounding keeps the residual above the default tolerance";
+    if (attempt.notes.empty() || attempt.notes.back() != note) attempt.notes.push_back(note);
     attempt.status = Status::Solved, attempt.cause.clear();
   }
-  if (attempt.status == Status::Solved && attempt.plan.solver == Solver::Lsqr)
-    attempt.notes.emplace_back("x has the least residual, which need not be small");
 }
 
 template <class T>
@@ -171,7 +175,7 @@ void find_eigenpairs(Problem<T>& problem, const Iteration<T>& iteration, Attempt
   const int count = problem.options.eigenpairs.value_or(1);
   const Kokkos::View<detail::Real<T>*, Exec::memory_space> values("eigenvalues", count);
   problem.x = Dense<T>("X", problem.traits.rows, count);
-  sparse::Options settings = settings_for(problem, Solver::Lobpcg);
+  sparse::Options settings = settings_for(problem, attempt.plan);
   settings.monitor = [&](int step, double residual) { reporter.show_progress(step, residual); };
   const sparse::Report report = iteration.with_operators([&](const auto& a, const auto& m) {
     return sparse::lobpcg(problem.exec,
@@ -191,6 +195,12 @@ void find_eigenpairs(Problem<T>& problem, const Iteration<T>& iteration, Attempt
 template <class T>
 void solve_iteratively(Problem<T>& problem, Attempt& attempt, Reporter& reporter) {
   Kokkos::Timer timer;
+  if (attempt.plan.solver == Solver::Lobpcg && problem.options.grid == 0) {
+    // The residuals could not fall below a rounding's asymmetry.
+    const Exec& exec = problem.exec;
+    const auto adjoint = sparse::transpose(exec, problem.a, Op::ConjTrans);
+    problem.a = sparse::add(exec, 0.5, problem.a, 0.5, adjoint);
+  }
   const Iteration<T> iteration(problem, attempt);
   attempt.setup_seconds = timer.seconds();
   timer.reset();
@@ -199,7 +209,10 @@ void solve_iteratively(Problem<T>& problem, Attempt& attempt, Reporter& reporter
   } else {
     for (Index j = 0; j < static_cast<Index>(problem.b.extent(1)) && attempt.status == Status::Solved; ++j)
       solve_column(problem, iteration, j, attempt, reporter);
-    judge(problem, attempt);
+    problem.measure(attempt);
+    if (attempt.status == Status::Solved && attempt.plan.solver == Solver::Lsqr &&
+        !attempt.plan.is_for_singular)
+      attempt.notes.emplace_back("x has the least residual, which need not be small");
   }
   attempt.solve_seconds = timer.seconds();
 }

@@ -1,52 +1,49 @@
 // gabbro-solve: solves the system in a Matrix Market file.
-#include <csignal>
+#include <core/require.hpp>
 #include <cstdio>
 #include <filesystem>
-#include <market/output.hpp>
 
 #include "problem.hpp"
+#include "uninterrupted.hpp"
 
 namespace gabbro::solve {
 namespace {
 
 using detail::market::Output;
 
-/// An interrupt waits while this exists, so that it leaves no draft of a file behind.
-class Uninterrupted {
- public:
-  Uninterrupted() {
-    for (const int signal : signals) std::signal(signal, [](int number) { pending = number; });
-  }
-  ~Uninterrupted() {
-    for (const int signal : signals) std::signal(signal, SIG_DFL);
-    if (pending != 0) std::raise(pending);
-  }
-  Uninterrupted(const Uninterrupted&) = delete;
-  Uninterrupted& operator=(const Uninterrupted&) = delete;
-
- private:
-  static constexpr std::array signals{SIGINT, SIGTERM};
-  static inline volatile std::sig_atomic_t pending = 0;
-};
+/// Why a row or a column of zeros rules out a plan, or nothing.
+std::string emptiness(const Traits& traits, const Plan& plan) {
+  const std::string row = traits.empty_row ? detail::sentence("row ", *traits.empty_row + 1) : "";
+  const std::string column = traits.empty_column ? detail::sentence("column ", *traits.empty_column + 1) : "";
+  if (traits.is_square())
+    return (row + column).empty() ? "" : "A is singular: " + (row.empty() ? column : row) + " is zero";
+  return plan.solver != Solver::Qr || (traits.is_tall() ? column : row).empty() ? "" : rank_deficiency;
+}
 
 template <class T>
 Attempt attempt_each(Problem<T>& problem, Reporter& reporter) {
   const Traits& traits = problem.traits;
-  const bool is_free_to_choose = !problem.options.solver;
   Attempt attempt{};
+  bool is_surely_singular = false;
   for (const Plan& plan : plans_for(problem.options, traits, sizeof(T))) {
+    if (plan.is_for_singular && (attempt.status != Status::Singular || problem.has_impossible_row())) break;
+    if (is_surely_singular && !plan.is_for_singular) continue;
     reporter.begin(plan);
     attempt = {plan};
     problem.x = Dense<T>("x", traits.cols, problem.b.extent(1));
-    const bool is_hopeless = is_free_to_choose && traits.is_square() && !traits.empty_line.empty();
-    if (is_hopeless) {
-      attempt.fail(Status::Singular, "A is singular: " + traits.empty_line + " is zero");
+    const bool may_skip = !plan.is_for_singular && (!problem.options.solver || is_dense(plan.solver));
+    if (const std::string cause = may_skip ? emptiness(traits, plan) : ""; !cause.empty()) {
+      attempt.fail(Status::Singular, cause), is_surely_singular = true;
     } else {
       is_dense(plan.solver) ? solve_directly(problem, attempt)
                             : solve_iteratively(problem, attempt, reporter);
     }
+    const bool is_singular = plan.is_for_singular || traits.has_zero_row_sums || traits.empty_column;
+    if (attempt.status == Status::Solved && traits.is_square() && plan.solver != Solver::Lobpcg &&
+        is_singular)
+      attempt.notes.emplace_back("A is singular, so the solution is not unique");
     reporter.end(attempt);
-    if (attempt.status == Status::Solved || is_hopeless) break;
+    if (attempt.status == Status::Solved) break;
   }
   return attempt;
 }
@@ -62,10 +59,13 @@ int run(const Options& options, Inputs& inputs) {
                     Exec::name(), timer.seconds());
   const Attempt attempt = attempt_each(problem, reporter);
 
-  const Uninterrupted until_written;
   const bool is_solved = attempt.status == Status::Solved, writes = is_solved && !options.output.empty();
-  if (writes) sparse::write_matrix_market(problem.exec, options.output, problem.x);
+  if (writes) {
+    const Uninterrupted until_written(options.output);
+    sparse::write_matrix_market(problem.exec, options.output, problem.x);
+  }
   if (!options.plot.empty()) {
+    const Uninterrupted until_written(options.plot);
     Output image(options.plot);
     image.write(plot(std::string(name_of(attempt.plan.solver)) + " on " +
                          std::filesystem::path(options.matrix).filename().string(),
@@ -81,7 +81,9 @@ int run(const Options& options) {
   if (options.version) return std::fputs(build_summary().c_str(), stdout), 0;
   Inputs inputs(options);
   for (const auto& path : {options.output, options.plot}) {  // Better to learn now than after the solve.
-    if (!path.empty() && !std::filesystem::is_fifo(path)) const Output trial(path);
+    if (path.empty() || std::filesystem::is_fifo(path)) continue;
+    const Uninterrupted until_removed(path);
+    const Output trial(path);
   }
 
   int no_arguments = 0;
@@ -101,7 +103,10 @@ int run(const Options& options) {
 int main(int argc, char** argv) {
   try {
     std::signal(SIGXFSZ, SIG_IGN);  // A quota is then an error like any other.
-    return gabbro::solve::run(gabbro::solve::parse({argv + 1, argv + argc}));
+    const int status = gabbro::solve::run(gabbro::solve::parse({argv + 1, argv + argc}));
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw gabbro::Error("the report cannot be written to the standard output");
+    return status;
   } catch (const std::exception& error) {
     const std::string message = error.what();
     std::fflush(stdout);

@@ -8,30 +8,6 @@ namespace {
 
 using detail::sentence;
 
-/// One pass on the host, which also refuses what is no number.
-template <class T>
-void survey(const Problem<T>& problem, Traits& traits) {
-  const auto a = sparse::copy<sparse::Csr<T, Kokkos::DefaultHostExecutionSpace>>(problem.exec, problem.a);
-  std::vector<bool> column_has_entries(traits.cols);
-  Index positive = 0;
-  for (Index i = 0; i < traits.rows; ++i) {
-    bool has_entries = false;
-    for (Index k = a.graph.row_map(i); k < a.graph.row_map(i + 1); ++k) {
-      const Index j = a.graph.entries(k);
-      if (!std::isfinite(detail::pivot_size(a.values(k) / detail::Real<T>(2))))
-        throw UsageError(
-            sentence(problem.options.matrix, ": entry (", i + 1, ", ", j + 1, ") is not finite"));
-      if (a.values(k) != T(0)) has_entries = true, column_has_entries[j] = true;
-      positive += j == i && detail::real_part(a.values(k)) > 0 ? 1 : 0;
-    }
-    if (!has_entries && traits.empty_line.empty()) traits.empty_line = sentence("row ", i + 1);
-  }
-  const Index empty =
-      std::find(column_has_entries.begin(), column_has_entries.end(), false) - column_has_entries.begin();
-  if (traits.empty_line.empty() && empty < traits.cols) traits.empty_line = sentence("column ", empty + 1);
-  traits.has_positive_diagonal = positive == traits.rows;
-}
-
 template <class T>
 sparse::Csr<T> laplacian(const Exec& exec, int dimensions, Index side) {
   const double points = std::pow(static_cast<double>(side), dimensions);
@@ -59,12 +35,7 @@ Problem<T>::Problem(const Options& given, Inputs& inputs) : options(given) {
   a = inputs.a ? inputs.a->read<sparse::Csr<T>>(exec)
                : laplacian<T>(exec, options.grid_dimensions, options.grid);
   traits = {a.numRows(), a.numCols(), a.nnz(), detail::is_complex<T>, !inputs.a, !inputs.a, !inputs.a};
-  if (inputs.a) survey(*this, traits);
-  if (inputs.a && traits.is_square()) {
-    const auto equals = [&](Op op) { return sparse::distance(exec, a, sparse::transpose(exec, a, op)) == 0; };
-    traits.is_hermitian = equals(Op::ConjTrans);
-    traits.is_symmetric = traits.is_complex ? equals(Op::Trans) : traits.is_hermitian;
-  }
+  if (inputs.a) survey(*this);
 
   if (inputs.b) {
     const auto& header = inputs.b->header();
@@ -98,6 +69,35 @@ void Problem<T>::measure(Attempt& attempt) const {
   attempt.relative_residual = size == 0 ? 0 : size / norm(b);
   if (traits.rows <= traits.cols)
     attempt.backward_error = size == 0 ? 0 : size / (norm(a.values) * norm(x) + norm(b));
+}
+
+template <class T>
+typename Problem<T>::Errors Problem<T>::by_unit_rows(const Dense<T>& r, const Dense<T>& solution,
+                                                     const Dense<T>& rhs) const {
+  const auto weighted_norm = [&](const Dense<T>& view) {
+    if (row_sizes.empty()) return double{lange(exec, Norm::Frobenius, view)};
+    const auto entries = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+    double norm = 0;
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      const double size = row_sizes[k % row_sizes.size()];
+      norm = std::hypot(norm, detail::pivot_size(entries.data()[k]) / (size > 0 ? size : 1));
+    }
+    return norm;
+  };
+  const double size = weighted_norm(r), b_norm = weighted_norm(rhs);
+  if (size == 0) return {0, 0};
+  const double a_norm =
+      row_sizes.empty() ? lange(exec, Norm::Frobenius, a.values) : std::sqrt(traits.entries);
+  return {size / b_norm, size / (a_norm * lange(exec, Norm::Frobenius, solution) + b_norm)};
+}
+
+template <class T>
+bool Problem<T>::has_impossible_row() const {
+  const auto entries = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), b);
+  for (std::size_t k = 0; traits.empty_row && k < entries.size(); ++k) {
+    if (row_sizes[k % row_sizes.size()] == 0 && entries.data()[k] != T(0)) return true;
+  }
+  return false;
 }
 
 #define INSTANTIATE(T) template struct Problem<T>;

@@ -13,6 +13,11 @@ template <class T>
 using Dense = Kokkos::View<T**, Kokkos::LayoutLeft, Exec::memory_space>;
 template <class T>
 inline constexpr double eps = std::numeric_limits<detail::Real<T>>::epsilon();
+/// That a factorization may leave: 1e-12 in double precision.
+template <class T>
+inline constexpr double worst_backward_error = 4500 * eps<T>;
+
+inline const char* const rank_deficiency = "A does not have full rank; --solver LSQR finds the shortest x";
 
 /// The files, with their headers read.
 struct Inputs {
@@ -31,12 +36,26 @@ struct Problem {
   sparse::Csr<T> a;
   Dense<T> b, x;
   Traits traits;
+  std::vector<double> row_sizes;  ///< the largest entry of each row; none for a Laplacian
 
   /// B - A X.
   Dense<T> residual() const;
   /// Gives an attempt the true residual of X.
   void measure(Attempt& attempt) const;
+
+  struct Errors {
+    double relative_residual, backward_error;
+  };
+  /// Of some columns, in the system whose rows are scaled to unit size, so that no row hides another.
+  Errors by_unit_rows(const Dense<T>& r, const Dense<T>& solution, const Dense<T>& rhs) const;
+
+  /// Whether a row of zeros has a right-hand side that is not.
+  bool has_impossible_row() const;
 };
+
+/// Fills in the traits and the row sizes. Throws UsageError if an entry is not finite.
+template <class T>
+void survey(Problem<T>& problem);
 
 /// A copy of a matrix after some scalings, and how to get to its system and back.
 template <class T>
@@ -44,7 +63,6 @@ class Scaled {
  public:
   Scaled(const Problem<T>& problem, const std::vector<Scaling>& steps) : a(problem.a), exec_(problem.exec) {
     for (const Scaling step : steps) {
-      if (step == Scaling::None) continue;
       if (scalings_.empty()) a = sparse::copy<sparse::Csr<T>>(exec_, problem.a);
       scalings_.push_back(sparse::scale(exec_, static_cast<sparse::Scale>(step), a));
     }
@@ -71,6 +89,9 @@ std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::s
 
 template <class T>
 void solve_directly(Problem<T>& problem, Attempt& attempt);
+/// `a` is the dense form of the scaled matrix.
+template <class T>
+void solve_least_squares(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& a, Attempt& attempt);
 template <class T>
 void solve_iteratively(Problem<T>& problem, Attempt& attempt, Reporter& reporter);
 

@@ -12,9 +12,14 @@ struct Traits {
   Index rows = 0, cols = 0, entries = 0;
   bool is_complex = false;
   bool is_hermitian = false, is_symmetric = false, has_positive_diagonal = false;
-  std::string empty_line{};  ///< such as "row 7", if one has nothing but zeros
+  bool is_badly_scaled = false;    ///< The sizes of two rows differ by more than 1000 times.
+  bool has_zero_row_sums = false;  ///< as a Laplacian with Neumann boundaries has
+  std::optional<Index> empty_row{}, empty_column{};  ///< the first that has nothing but zeros
 
   bool is_square() const { return rows == cols; }
+  bool is_tall() const { return rows > cols; }
+  /// Whether the rows of a least-squares problem have very different weights, which no scaling may change.
+  bool is_stiff() const { return is_tall() && is_badly_scaled; }
   std::string structure() const;
 };
 
@@ -23,6 +28,7 @@ struct Plan {
   std::string why;
   Precond precond = Precond::None;
   Scaling scaling = Scaling::None;
+  bool is_for_singular = false;  ///< It is tried only once A has turned out to be singular.
 };
 
 enum class Status { Solved, Singular, IterationLimit, Breakdown };

@@ -14,8 +14,9 @@ gabbro_add_objects(gabbro_sparse_core checks.cpp fill.cpp market_file.cpp ../mar
                    ../market/output.cpp ../market/reader.cpp ../market/writer.cpp)
 target_link_libraries(gabbro_sparse_core PRIVATE gabbro::kokkos_kernels ZLIB::ZLIB)
 
-set(gabbro_sparse_algorithms add.cpp convert.cpp cycle.cpp gmres.cpp hermitian.cpp idr.cpp incomplete.cpp jacobi.cpp lobpcg.cpp
-                             lsqr.cpp market.cpp rotations.cpp scale.cpp short_recurrences.cpp solve.cpp spmv.cpp)
+set(gabbro_sparse_algorithms add.cpp convert.cpp cycle.cpp equilibrated.cpp gmres.cpp hermitian.cpp idr.cpp incomplete.cpp
+                             jacobi.cpp lobpcg.cpp lsqr.cpp magnitudes.cpp market.cpp orthonormalize.cpp rotations.cpp
+                             scale.cpp short_recurrences.cpp solve.cpp spmv.cpp stopping.cpp)
 foreach(backend host ${gabbro_gpu})
   string(REGEX REPLACE "cuda|hip" gpu kind ${backend})
   gabbro_add_objects(gabbro_sparse_${backend} structure.cpp)

@@ -46,6 +46,9 @@ void check_options(const char* routine, const sparse::Options& options) {
   require(options.restart >= 1, routine, "restart is ", options.restart, " but must be 1 or more");
   require(options.shadow_vectors >= 1, routine, "shadow_vectors is ", options.shadow_vectors,
           " but must be 1 or more");
+  if (options.scale)
+    check_option(routine, "scale", static_cast<int>(*options.scale),
+                 static_cast<int>(sparse::Scale::UnitColumn));
 }
 
 }  // namespace gabbro::detail

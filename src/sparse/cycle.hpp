@@ -17,11 +17,12 @@ struct Task {
   sparse::Report& report;  ///< which gets the steps and their residuals
   T* r;                    ///< It may be overwritten.
   T* d;
-  double unit = 1;     ///< of r
-  Real<T> factor = 1;  ///< that products are multiplied by, to keep them near 1 too
-  double target = 0;   ///< in that unit
-  double rtol = 0;
-  double margin = 1;  ///< that the target includes, and that a test against rtol must too
+  double unit = 1;              ///< in which the report gets the norm of r
+  Real<T> factor = 1;           ///< that products are multiplied by, to keep them near 1 too
+  double target = 0;            ///< for the norm of r
+  double rtol = 0;              ///< LSQR also stops at |A^H r| <= rtol |A| |r|,
+  double normal_reduction = 0;  ///< or once |A^H r| has fallen by this factor.
+  int breakdowns = 0;           ///< so far. Each gives a method other shadow vectors.
 };
 
 template <class T>

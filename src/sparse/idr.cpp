@@ -40,10 +40,11 @@ void idr(Cycle<T>& cycle) {
   T *const f = small.address(0, 0), *const c = small.address(0, 1), *const h = small.address(0, 2);
   T *const x = cycle.task.d, *const r = cycle.task.r, *const v = cycle.vector();
   T* const room = cycle.room_to_precondition();
+  const Index seed = cycle.task.breakdowns * n * count;
 
   cycle.template sweep<State>(
       GABBRO_LAMBDA(const State& /*s*/, Index i) {
-        for (Index j = 0; j < count; ++j) p(i, j) = noise<T>(i * count + j);
+        for (Index j = 0; j < count; ++j) p(i, j) = noise<T>(seed + i * count + j);
         if (i < count) m(i, i) = 1;
       },
       GABBRO_LAMBDA(State & s) { s.omega = 1; });

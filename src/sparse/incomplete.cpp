@@ -18,6 +18,8 @@ struct Rows {
 
   static Rows of(const Held<T, int>& a) { return {a.offsets.data(), a.columns.data(), a.values.data()}; }
 
+  GABBRO_KERNEL std::size_t length(int i) const { return offsets[i + 1] - offsets[i]; }
+
   /// Null if there is no such entry.
   GABBRO_KERNEL T* find(int i, int j) const {
     std::size_t low = offsets[i], high = offsets[i + 1];
@@ -37,6 +39,15 @@ struct EliminateRow {
   FirstFault::Notes faults;
   const int* wave = nullptr;
 
+  /// Subtracts a multiple of row j of U from some entries of a factor.
+  GABBRO_KERNEL void subtract(const T& multiplier, int j, const Rows<T>& factor, std::size_t first,
+                              std::size_t end) const {
+    for (auto e = first; e < end; ++e) {
+      if (const T* const above = u.find(j, factor.columns[e]))
+        multiply_subtract(factor.values[e], multiplier, *above);
+    }
+  }
+
   GABBRO_KERNEL void operator()(Index place) const {
     const int i = wave[place];
     const auto entry = [&](int j) { return j < i ? l.find(i, j) : u.find(i, j); };
@@ -46,8 +57,14 @@ struct EliminateRow {
     for (auto k = l.offsets[i]; k + 1 < l.offsets[i + 1]; ++k) {
       const int j = l.columns[k];
       const T multiplier = l.values[k] = Divisor<T>::of(u.values[u.offsets[j]])(l.values[k]);
-      for (auto e = u.offsets[j] + 1; e < u.offsets[j + 1]; ++e) {
-        if (T* const kept = entry(u.columns[e])) multiply_subtract(*kept, multiplier, u.values[e]);
+      // Go along the shorter of the two rows and search the other, or a dense row would be walked n times.
+      if (u.length(j) <= l.offsets[i + 1] - k + u.length(i)) {
+        for (auto e = u.offsets[j] + 1; e < u.offsets[j + 1]; ++e) {
+          if (T* const kept = entry(u.columns[e])) multiply_subtract(*kept, multiplier, u.values[e]);
+        }
+      } else {
+        subtract(multiplier, j, l, k + 1, l.offsets[i + 1] - 1);
+        subtract(multiplier, j, u, u.offsets[i], u.offsets[i + 1]);
       }
     }
     l.values[l.offsets[i + 1] - 1] = 1;

@@ -1,7 +1,8 @@
-// LOBPCG on a basis [X P W] that Householder's reflectors keep orthonormal, whatever becomes of its rank.
-#include <gabbro/detail/reflections.hpp>
+// LOBPCG (Knyazev, 2001) on a basis [X P W] that is kept orthonormal, whatever becomes of its rank.
 #include <sparse/checks.hpp>
 #include <sparse/cycle.hpp>
+#include <sparse/magnitudes.hpp>
+#include <sparse/orthonormalize.hpp>
 #include <sparse/rotations.hpp>
 #include <sparse/structure.hpp>
 
@@ -18,21 +19,6 @@ Matrix<T> columns(const Matrix<T>& a, Index first, Index count) {
 template <class T>
 void set_product(const Exec& exec, const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& c) {
   gemm(exec, T(1), a.as_input(), b.as_input(), T(0), c);
-}
-
-/// Makes the columns from `first` on orthonormal, and orthogonal to those before, with the same span or a
-/// wider.
-template <class T>
-void orthonormalize(const Exec& exec, const Matrix<T>& a, Index first) {
-  Workspace workspace(exec);
-  const auto factors = workspace.matrix<T>(a.rows, a.cols), tau = workspace.matrix<T>(a.cols, 1);
-  const auto rest = a.from(0, first);
-  if (rest.empty()) return;
-  assign(exec, whole(a), factors);
-  geqrf(exec, factors, tau);
-  set_to(exec, rest.first_rows(first), T(0));
-  assign(exec, constant(a.from(first, first), T(0), T(1)), a.from(first, first));
-  ormqr(exec, Side::Left, Op::NoTrans, factors.as_input(), tau.as_input(), rest);
 }
 
 template <class T>
@@ -53,6 +39,19 @@ void set_residual(const Exec& exec, const Matrix<T>& ax, const Matrix<T>& x, con
       });
 }
 
+/// W := R with each row divided by the size of that row of A - value I.
+template <class T>
+void divide_by_rows(const Exec& exec, const Matrix<T>& r, const T* row_sizes, const Real<T>* values,
+                    const Matrix<T>& w) {
+  for_each(
+      "gabbro::sparse::lobpcg", exec, w.rows, GABBRO_LAMBDA(Index i) {
+        for (Index j = 0; j < w.cols; ++j) {
+          const Real<T> size = real_part(row_sizes[i]) + std::fabs(values[j]);
+          w(i, j) = size > 0 ? r(i, j) / size : T(0);
+        }
+      });
+}
+
 template <class R>
 void copy_values(const Exec& exec, const R* from, const Matrix<R>& to) {
   for_each(
@@ -70,12 +69,16 @@ class Search {
       : exec_(exec), rises_(rises), a_(a), inverse_(inverse), n_(guess.rows), k_(guess.cols) {
     set_to(exec_, s_, T(0));
     norm_of(exec_, guess) == 0 ? randomize(exec_, x()) : assign(exec_, whole(guess), x());
+    multiply_magnitudes<T>(exec_, a_, nullptr, row_sizes_.data);
+    lightest_row_ = smallest_size(exec_, row_sizes_);
+    is_graded_ = largest_size(exec_, row_sizes_) > 1e4 * lightest_row_;
+    if (is_graded_) swaps_ = lightest_rows_first(exec_, row_sizes_, width_);
   }
 
   /// Starts afresh from X, which sheds the rounding that the updates of A X have gathered. Returns the
   /// residual.
   double restart() {
-    orthonormalize(exec_, x(), 0);
+    orthonormalize(exec_, x(), 0, swaps_.data());
     kept_ = 0;
     extend(k_, 0);
     return look(1)[0];
@@ -83,15 +86,38 @@ class Search {
 
   /// Queues one.
   void step(int slot) {
-    const Index width = least(kept_ + k_, n_);
-    const bool is_all = width_ == n_;  // Then W is whatever X leaves, and one step is enough.
-    for (Index j = 0; j < width - kept_; ++j) {
-      if (inverse_.apply) inverse_.apply(exec_, r_.address(0, j), s_.address(0, kept_ + j));
+    if (width_ == n_) {  // The basis can be the whole space, and one step is enough.
+      assign(exec_, constant(s_, T(0), T(1)), s_);
+      kept_ = 0;
+      return extend(n_, slot);
     }
-    if (!inverse_.apply)
-      assign(exec_, whole(r_.first_cols(width - kept_)), columns(s_, kept_, width - kept_));
-    orthonormalize(exec_, s_.first_cols(is_all ? n_ : width), kept_);
-    extend(is_all ? n_ : width, slot);
+    const auto w = columns(s_, kept_, k_);
+    if (inverse_.apply) {
+      for (Index j = 0; j < k_; ++j) inverse_.apply(exec_, r_.address(0, j), w.address(0, j));
+    } else {
+      is_graded_ ? divide_by_rows(exec_, r_, row_sizes_.data, values_, w) : assign(exec_, whole(r_), w);
+    }
+    orthonormalize(exec_, s_.first_cols(kept_ + k_), kept_, swaps_.data());
+    extend(kept_ + k_, slot);
+  }
+
+  /// Whether each residual is small beside its own eigenvalue, or as small as rounding allows. The error of
+  /// an eigenvalue goes with the square of its residual.
+  bool has_accurate_pairs(double rtol) {
+    constexpr double eps = std::numeric_limits<R>::epsilon();
+    const std::vector<R> values = downloaded(exec_, values_, k_);
+    const auto terms = columns(spare_, k_, 1);
+    for (Index j = k_ - 1; j >= 0; --j) {
+      const double residual = norm_of(exec_, columns(r_, j, 1)), value = std::fabs(values[j]);
+      if (residual <= std::sqrt(rtol) * value) continue;
+      multiply_magnitudes<T>(exec_, a_, s_.address(0, j), terms.data);
+      const double size = norm_of(exec_, terms) + lightest_row_;
+      const bool is_zero = value <= 4 * eps * size;  // and so has no digits left to gain
+      if (residual <= most(30 * eps, is_zero ? rtol : 0) * size) continue;
+      updates_products_ = false;
+      return false;
+    }
+    return true;
   }
 
   /// Waits for the residuals of the last steps.
@@ -107,7 +133,8 @@ class Search {
  private:
   /// Multiplies the new columns of the basis by A, and takes the best X and P from its first `width`.
   void extend(Index width, int slot) {
-    for (Index j = kept_; j < width; ++j) multiply(exec_, a_, s_.address(0, j), as_.address(0, j));
+    for (Index j = updates_products_ ? kept_ : 0; j < width; ++j)
+      multiply(exec_, a_, s_.address(0, j), as_.address(0, j));
     const auto h = h_.block(0, 0, width, width), z = z_.block(0, 0, width, width);
     set_product(exec_, s_.first_cols(width).adjoint(), as_.first_cols(width), h);
     diagonalize(exec_, h, rises_, values_, z);
@@ -131,8 +158,13 @@ class Search {
   const Operator<Exec, T>& a_;
   const Inverse<Exec, T>& inverse_;
   Index n_, k_, width_ = least(3 * k_, n_);
-  Index kept_ = 0, solved_ = 0;  ///< the columns of X and P, and the order of the last small problem
+  Index kept_ = 0, solved_ = 0;   ///< the columns of X and P, and the order of the last small problem
+  bool updates_products_ = true;  ///< rather than taking them afresh, which the last digits need
+  bool is_graded_ = false;        ///< Some rows of A are far larger than others.
+  double lightest_row_ = 0;
+  Array<Index> swaps_;
   Workspace workspace_{exec_};
+  Matrix<T> row_sizes_ = workspace_.matrix<T>(n_, 1);
   Matrix<T> s_ = workspace_.matrix<T>(n_, width_), as_ = workspace_.matrix<T>(n_, width_);
   Matrix<T> spare_ = workspace_.matrix<T>(n_, 2 * k_), r_ = spare_.first_cols(k_);
   Matrix<T> h_ = workspace_.matrix<T>(width_, width_), z_ = workspace_.matrix<T>(width_, width_);
@@ -142,10 +174,14 @@ class Search {
 
 template <class T>
 void iterate(Search<T>& search, const sparse::Options& options, sparse::Report& report) {
-  const auto target = [&] { return most(options.atol, rtol_of<T>(options) * search.a_norm); };
+  const double rtol = rtol_of<T>(options);
+  const auto has_converged = [&] {
+    const double residual = report.history.back();
+    return residual <= options.atol || (residual <= rtol * search.a_norm && search.has_accurate_pairs(rtol));
+  };
   const auto goes_on = [&] {
-    return report.history.back() > target() && std::isfinite(report.history.back()) &&
-           report.iterations < options.max_iterations;
+    return std::isfinite(report.history.back()) && report.iterations < options.max_iterations &&
+           !has_converged();
   };
   report.history = {search.restart()};
   while (goes_on()) {
@@ -157,7 +193,7 @@ void iterate(Search<T>& search, const sparse::Options& options, sparse::Report& 
     if (!goes_on()) report.history.back() = search.restart();
   }
   report.residual = report.history.back();
-  if (report.residual > target()) report.status = Status::IterationLimit;
+  if (!has_converged()) report.status = Status::IterationLimit;
   if (!std::isfinite(report.residual))
     report.status = Status::Breakdown, report.cause = "the residual is not finite";
 }
@@ -172,6 +208,7 @@ sparse::Report lobpcg(const Space& exec, sparse::Which which, const Operator<Spa
   const Argument given("X", x);
   check_option(routine, "which", static_cast<int>(which), static_cast<int>(sparse::Which::Largest));
   check_options(routine, options);
+  require(!options.scale, routine, "options.scale would change the eigenvalues");
   check_square(routine, a.matrix);
   check_vectors(routine, a.matrix, given, given);
   require(x.cols <= x.rows, routine, given, " but must not have more columns than rows");

@@ -9,6 +9,7 @@ struct LsqrScalars : Scalars {
   R alpha, over_alpha, beta, over_beta;
   R rho_bar, phi_bar, c;
   R step, turn;  ///< phi / rho and theta / rho
+  double normal_target;
 
   GABBRO_KERNEL void set_alpha(R square) {
     alpha = std::sqrt(square), over_alpha = alpha > 0 ? 1 / alpha : 0;
@@ -33,7 +34,7 @@ void lsqr(Cycle<T>& cycle) {
   using R = Real<T>;
   using State = LsqrScalars<R>;
   T *const x = cycle.task.d, *const u = cycle.task.r, *const v = cycle.vector(), *const w = cycle.vector();
-  const double rtol = cycle.task.rtol * cycle.task.margin;
+  const double rtol = cycle.task.rtol, reduction = cycle.task.normal_reduction;
 
   // Step 0 starts the bidiagonalization from v = 0, and leaves x alone.
   for (bool is_first = true; is_first || cycle.continues(); is_first = false) {
@@ -52,7 +53,8 @@ void lsqr(Cycle<T>& cycle) {
         },
         GABBRO_LAMBDA(State & s, R sum) {
           s.set_alpha(sum);
-          if (is_first) s.rho_bar = s.alpha, s.phi_bar = s.beta;
+          if (is_first)
+            s.rho_bar = s.alpha, s.phi_bar = s.beta, s.normal_target = reduction * s.alpha * s.beta;
           if (!is_first) s.rotate();
         },
         Op::ConjTrans);
@@ -64,7 +66,8 @@ void lsqr(Cycle<T>& cycle) {
         GABBRO_LAMBDA(State & s) {
           if (is_first) return;
           s.record(s.phi_bar);
-          if (s.alpha * std::fabs(s.c) <= rtol * s.a_norm) s.stop(Scalars::Converged);  // |A^H r| / |r|
+          const double slope = s.alpha * std::fabs(s.c);  // |A^H r| / |r|
+          if (slope <= rtol * s.a_norm || slope * s.phi_bar <= s.normal_target) s.stop(Scalars::Converged);
         });
   }
 }

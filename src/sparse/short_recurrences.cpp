@@ -5,27 +5,54 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
+/// Of the methods that keep their residuals orthogonal to the Krylov space of a shadow vector.
 template <class T>
-struct BicgstabScalars : Scalars {
-  T rho, alpha, omega, beta;
+struct LanczosScalars : Scalars {
+  using R = Real<T>;
+  static constexpr R negligible = 10 * std::numeric_limits<R>::epsilon();
+
+  T rho, alpha, beta;
+  R first_norm, alignment;  ///< The latter is |rho| over the norm of the residual.
+
+  /// Takes the next product with the shadow, and returns it over the last. The process has broken down if
+  /// that product is nothing but rounding, or if the residual has grown until the first one is.
+  GABBRO_KERNEL T advance(const T& next_rho, R norm) {
+    const R next_alignment = modulus(next_rho) / norm;
+    if (next_alignment <= negligible * alignment || negligible * norm > first_norm) stop(Broken);
+    const T ratio = quotient(next_rho, rho);
+    rho = next_rho, alignment = next_alignment;
+    return ratio;
+  }
 };
 
 template <class T>
-struct TfqmrScalars : Scalars {
-  T rho, alpha, beta, eta;
-  T carried;            ///< theta^2 eta
+struct BicgstabScalars : LanczosScalars<T> {
+  T omega;
+};
+
+template <class T>
+struct TfqmrScalars : LanczosScalars<T> {
+  T eta, carried;       ///< the latter is theta^2 eta
   Real<T> tau, weight;  ///< the latter is c^2
+  T next_rho;
+  Real<T> w_norm;
 };
 
-/// Copies r twice, and gives the state r^H r as rho.
+/// The first direction is r. So is the shadow, unless that has broken down.
 template <class State, class T>
 void begin(Cycle<T>& cycle, T* shadow, T* direction) {
+  using Pair = Several<T, 2>;
   const T* const r = cycle.task.r;
-  cycle.template sweep<State, Real<T>>(
-      GABBRO_LAMBDA(const State& /*s*/, Index i, Real<T>& sum) {
-        sum += squared(r[i]), shadow[i] = direction[i] = r[i];
+  const Index seed = cycle.task.breakdowns * cycle.n;
+  cycle.template sweep<State, Pair>(
+      GABBRO_LAMBDA(const State& /*s*/, Index i, Pair& sum) {
+        direction[i] = r[i], shadow[i] = seed == 0 ? r[i] : noise<T>(seed + i);
+        sum[0] += squared(r[i]), sum[1] += times_conjugate(r[i], shadow[i]);
       },
-      GABBRO_LAMBDA(State & s, Real<T> sum) { s.rho = sum; });
+      GABBRO_LAMBDA(State & s, const Pair& sum) {
+        s.first_norm = std::sqrt(real_part(sum[0]));
+        s.rho = sum[1], s.alignment = modulus(sum[1]) / s.first_norm;
+      });
 }
 
 }  // namespace
@@ -83,8 +110,9 @@ void bicgstab(Cycle<T>& cycle) {
                                                                                    r[i] = next_r;
         },
         GABBRO_LAMBDA(State & s, const Pair& sum) {
-          s.record(std::sqrt(real_part(sum[0])));
-          s.beta = s.quotient(sum[1], s.rho) * s.quotient(s.alpha, s.omega), s.rho = sum[1];
+          const Real<T> norm = std::sqrt(real_part(sum[0]));
+          s.record(norm);
+          s.beta = s.advance(sum[1], norm) * s.quotient(s.alpha, s.omega);
         });
     cycle.template sweep<State>(
         GABBRO_LAMBDA(const State& s, Index i) { p[i] = r[i] + s.beta * (p[i] - s.omega * v[i]); });
@@ -114,7 +142,7 @@ void tfqmr(Cycle<T>& cycle) {
           au[i] = az;
         },
         GABBRO_LAMBDA(State & s, const T& sum) {
-          if (s.steps == 0) s.tau = std::sqrt(real_part(s.rho));
+          if (s.steps == 0) s.tau = s.first_norm;
           if (is_even) s.alpha = s.quotient(s.rho, sum);
           s.carried = s.quotient(s.carried, s.alpha);
         });
@@ -125,10 +153,11 @@ void tfqmr(Cycle<T>& cycle) {
                                                                                    d[i] = next_d;
         },
         GABBRO_LAMBDA(State & s, const Pair& sum) {
-          const R theta = s.quotient(std::sqrt(real_part(sum[0])), s.tau), c = 1 / std::hypot(R(1), theta);
+          s.w_norm = std::sqrt(real_part(sum[0])), s.next_rho = sum[1];
+          const R theta = s.quotient(s.w_norm, s.tau), c = 1 / std::hypot(R(1), theta);
           s.tau *= theta * c, s.weight = c * c, s.eta = s.weight * s.alpha;
           s.carried = (theta * c) * (theta * c) * s.alpha;
-          if (!is_even) s.beta = s.quotient(sum[1], s.rho), s.rho = sum[1];
+          if (!is_even) s.beta = s.quotient(sum[1], s.rho);
         });
     cycle.template sweep<State, R>(
         GABBRO_LAMBDA(const State& s, Index i, R& sum) {
@@ -136,7 +165,10 @@ void tfqmr(Cycle<T>& cycle) {
           u[i] = is_even ? u[i] - s.alpha * v[i] : w[i] + s.beta * u[i];
           x[i] = next_x, r[i] = next_r, sum += squared(next_r);
         },
-        GABBRO_LAMBDA(State & s, R sum) { s.record(std::sqrt(sum)); });
+        GABBRO_LAMBDA(State & s, R sum) {
+          s.record(std::sqrt(sum));
+          if (!is_even) s.advance(s.next_rho, s.w_norm);  // only now, since this step may have converged
+        });
   }
 }
 

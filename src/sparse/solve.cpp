@@ -1,7 +1,7 @@
 // What all the iterative solvers share: restarts from the true residual, which alone decides convergence.
 #include <sparse/checks.hpp>
-#include <sparse/cycle.hpp>
-#include <sparse/structure.hpp>
+#include <sparse/equilibrated.hpp>
+#include <sparse/stopping.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -40,106 +40,122 @@ void check_system(const char* routine, const Exec& exec, bool is_lsqr, const Sys
   }
 }
 
-/// The power of two near `size`, whose reciprocal is a number too.
-template <class R>
-double unit_near(double size) {
-  constexpr int widest = std::numeric_limits<R>::max_exponent - 2;
-  return size > 0 && std::isfinite(size) ? std::ldexp(1.0, std::clamp(std::ilogb(size), -widest, widest)) : 1;
+/// CG and MINRES take the same steps on a scaled system if they have a preconditioner.
+template <class T>
+std::optional<sparse::Scale> scaling_for(Method method, const System<Exec, T>& system,
+                                         const sparse::Options& options) {
+  const bool is_hermitian = method == Method::Cg || method == Method::Minres;
+  return is_hermitian && system.inverse.apply ? std::nullopt : options.scale;
 }
 
 template <class T>
 class Restarts {
  public:
-  Restarts(const Exec& exec, const System<Exec, T>& system, const sparse::Options& options,
+  Restarts(const Exec& exec, Method method, const System<Exec, T>& system, const sparse::Options& options,
            sparse::Report& report)
       : exec_(exec),
+        method_(method),
         system_(system),
         report_(report),
         workspace_(exec),
         r_(workspace_.matrix<T>(system.b.rows, 1)),
         d_(workspace_.matrix<T>(system.x.rows, 1)),
-        task_{exec, system, options, report, r_.data, d_.data} {
-    task_.rtol = rtol_of<T>(options);
-    const double b_norm = norm_of(exec, system.b);
-    target_ = most(options.atol, task_.rtol * b_norm);
-    if (b_norm == 0 && system.inverse.failed_row == 0) set_to(exec, system.x, T(0));
+        test_(exec, system, options, workspace_),
+        scaled_(named().routine, exec, system, scaling_for(method, system, options), workspace_),
+        task_{exec, scaled_.system, options, report, r_.data, d_.data} {
+    if (test_.has_zero_b() && system.inverse.failed_row == 0) set_to(exec, system.x, T(0));
   }
 
-  void run(Method method) {
-    // Cycles that ended by themselves with the true residual no better, as where rounding allows no less.
+  void run() {
+    // Cycles in a row that ended by themselves with no gain, as where rounding allows none.
     constexpr int most_stalls = 3;
+    const bool has_shadow = method_ == Method::Bicgstab || method_ == Method::Idr || method_ == Method::Tfqmr;
     double best = HUGE_VAL;
     int stalls = 0;
     for (Scalars::Phase phase = Scalars::Running;;) {
-      const double gap = measure();
-      const bool has_gained = gap < 0.9 * best;
-      if (phase == Scalars::Converged && !has_gained) ++stalls;
+      const Verdict verdict = measure();
       if (system_.inverse.failed_row != 0) return give_up(system_.inverse.failure);
       if (!std::isfinite(report_.residual)) return give_up("the residual is not finite");
-      if (is_solved_) return;
-      if (phase == Scalars::Broken && !has_gained)
+      if (verdict.is_solved()) return;
+
+      const double size = normalize(verdict), gap = system_.adjoint ? verdict.gradient : size;
+      stalls = gap < 0.9 * best ? 0 : phase == Scalars::Running ? stalls : stalls + 1;
+      if (phase == Scalars::Broken && stalls >= (has_shadow ? most_stalls : 1))
         return give_up("the recurrence divided by zero or overflowed");
       if (stalls == most_stalls) return give_up("the true residual has stopped falling");
       if (report_.iterations == task_.options.max_iterations)
         return void(report_.status = Status::IterationLimit);
-      if (best == HUGE_VAL && method != Method::Refinement) choose_factor();
-      best = least(best, gap);
-      // If the recurrence has been too hopeful once, it gets a margin.
-      phase = correct(method, phase == Scalars::Converged ? 0.25 : 1);
+      const bool is_first = std::exchange(best, least(best, gap)) == HUGE_VAL;
+      if (is_first && method_ != Method::Refinement) choose_factor();
+
+      // If the recurrence has been too hopeful once, or weighs the rows in its own way, it gets a margin.
+      const double margin = phase == Scalars::Converged || scaled_.is_scaled() ? 0.25 : 1;
+      task_.target = margin * size / unit_ / verdict.excess;
+      task_.rtol = is_first ? margin * rtol_of<T>(task_.options) : 0;
+      task_.normal_reduction = is_first ? 0 : margin / verdict.normal_excess;
+      task_.breakdowns += phase == Scalars::Broken ? 1 : 0;
+      phase = correct();
     }
   }
 
  private:
-  /// Sets r to the true residual, in a new unit. Returns a size that falls as the solve gains.
-  double measure() {
-    assign(exec_, whole(system_.x), d_);
-    multiply(exec_, system_.a, d_.data, r_.data);
-    add(exec_, T(1), whole(system_.b), T(-1), r_);
-    const double size = report_.residual = norm_of(exec_, r_);
-    report_.history.resize(report_.iterations), report_.history.push_back(size);
-    task_.unit = unit_near<Real<T>>(size);
-    add(exec_, T(0), whole(r_), T(static_cast<Real<T>>(1 / task_.unit)), r_);
-    is_solved_ = size <= target_;
-    if (!system_.adjoint) return size;
+  const Named<T>& named() const { return methods<T>[static_cast<int>(method_)]; }
 
-    multiply(exec_, *system_.adjoint, r_.data, d_.data);
-    const double normal = norm_of(exec_, d_);
-    report_.normal_residual = normal * task_.unit;
-    is_solved_ = is_solved_ || normal <= task_.rtol * a_norm_ * (size / task_.unit);
-    return std::sqrt(normal) * std::sqrt(task_.unit);
+  Verdict measure() {
+    const Verdict verdict = test_.judge(r_, d_);
+    report_.residual = verdict.residual, report_.normal_residual = verdict.normal_residual;
+    report_.history.resize(report_.iterations), report_.history.push_back(verdict.residual);
+    return verdict;
+  }
+
+  /// Takes r to the scaled system, and to a norm near 1. Returns the norm that it had there.
+  double normalize(const Verdict& verdict) {
+    scaled_.apply(r_);
+    const double size = scaled_.is_scaled() ? norm_of(exec_, r_) : verdict.remainder;
+    unit_ = unit_near<Real<T>>(size);
+    assign_multiple(exec_, 1 / unit_, r_, r_);
+    task_.unit = unit_ * (verdict.residual / size);
+    return size;
   }
 
   /// A preconditioner brings products near 1 by itself.
   void choose_factor() {
     if (system_.inverse.apply) return;
-    if (!system_.adjoint) multiply(exec_, system_.a, r_.data, d_.data);
+    multiply(exec_, scaled_.system.adjoint.value_or(scaled_.system.a), r_.data, d_.data);
     task_.factor = static_cast<Real<T>>(1 / unit_near<Real<T>>(norm_of(exec_, d_)));
   }
 
-  Scalars::Phase correct(Method method, double margin) {
-    task_.target = margin * target_ / task_.unit, task_.margin = margin;
+  Scalars::Phase correct() {
     set_to(exec_, d_, T(0));
     Cycle<T> cycle(task_);
-    methods<T>[static_cast<int>(method)].run(cycle);
-    a_norm_ = most(a_norm_, cycle.seen().a_norm / task_.factor);
+    named().run(cycle);
+    const Scalars& end = cycle.seen();
+    if (end.phase == Scalars::Broken && !(report_.history.back() <= report_.residual)) return end.phase;
 
-    const double scale = task_.unit * task_.factor;
+    scaled_.undo(d_);
+    const double scale = unit_ * task_.factor;
     if (!(most(norm_of(exec_, d_), 1.0) * scale < std::numeric_limits<Real<T>>::max() / 2))
       return Scalars::Broken;
     add(exec_, T(static_cast<Real<T>>(scale)), whole(d_), T(1), system_.x);
-    return cycle.seen().phase;
+    if (system_.adjoint) {
+      assign_multiple(exec_, scale, d_, d_);
+      test_.note_correction(d_, scaled_.is_scaled() ? 0 : end.a_norm / task_.factor);
+    }
+    return end.phase;
   }
 
   void give_up(const std::string& cause) { report_.status = Status::Breakdown, report_.cause = cause; }
 
   const Exec& exec_;
+  Method method_;
   const System<Exec, T>& system_;
   sparse::Report& report_;
   Workspace workspace_;
   Matrix<T> r_, d_;
+  StoppingTest<T> test_;
+  Equilibrated<T> scaled_;
   Task<T> task_;
-  double target_, a_norm_ = 0;
-  bool is_solved_ = false;
+  double unit_ = 1;  ///< of r
 };
 
 }  // namespace
@@ -153,6 +169,7 @@ sparse::Report solve(const Space& exec, Method method, System<Space, T> system,
   exec.fence();
   const Kokkos::Timer timer;
   check_system(routine, exec, method == Method::Lsqr, system);
+  require(!options.scale || !system.a.apply, routine, "options.scale needs a matrix, but A is a callable");
   Held<T> adjoint;
   if (method == Method::Lsqr && !system.adjoint) {
     adjoint = Held<T>::of(routine, exec, Op::ConjTrans, system.a.matrix);
@@ -160,7 +177,7 @@ sparse::Report solve(const Space& exec, Method method, System<Space, T> system,
   }
 
   sparse::Report report;
-  Restarts<T>(exec, system, options, report).run(method);
+  Restarts<T>(exec, method, system, options, report).run();
   exec.fence();
   report.setup_seconds = system.inverse.seconds, report.solve_seconds = timer.seconds();
   return report;

@@ -11,7 +11,9 @@ namespace gabbro::sparse {
 /// are as for the solvers; M helps with Which::Smallest if it is near the inverse of a positive definite A.
 ///
 /// The residual is the Frobenius norm of A X - X diag(values). It must come under max(rtol |A|, atol), where
-/// |A| is the largest magnitude among the eigenvalues that the iteration has estimated.
+/// |A| is the largest magnitude among the eigenvalues that the iteration has estimated. Unless it is under
+/// atol, each pair's own residual must also be under sqrt(rtol) times its eigenvalue, or at the level of
+/// rounding.
 template <class Exec, class AOperator, class ValueView, class XView,
           class MOperator = detail::NoPreconditioner>
 [[nodiscard]] Report lobpcg(const Exec& exec, Which which, AOperator&& A, const ValueView& values,

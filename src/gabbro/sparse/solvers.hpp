@@ -2,7 +2,8 @@
 //
 // x comes in as the first guess. A is a sparse matrix, used where it lies. A and the preconditioner M may
 // also be any callable f(exec, x, y) or f(x, y), which queues y := A x or y := M^-1 x on exec. It gets
-// contiguous rank-1 Views, and may be called for a few steps after the iteration has ended on the device.
+// contiguous rank-1 Views, and may be called for a few steps after the iteration has ended on the device. The
+// stopping test estimates the rows of a callable A from three products with random vectors.
 //
 // Convergence is reported only if the true residual of the returned x meets the tolerance. After a breakdown,
 // x is as finite as it came.
@@ -87,7 +88,8 @@ template <class Exec, class AOperator, class BView, class XView, class MOperator
 }
 
 /// The x that makes |b - A x| least, for an A of any shape; from x = 0, the shortest such x. It has also
-/// converged once |A^H r| <= rtol |A| |r| for the residual r. It keeps a copy of A^H while it runs.
+/// converged once |A^H r| <= rtol |A| |r| for the residual r, if the entries of A^H r are also that small
+/// beside those of |A^H| |r|. It keeps a copy of A^H while it runs.
 template <class Exec, class AMatrix, class BView, class XView>
 [[nodiscard]] Report lsqr(const Exec& exec, const AMatrix& A, const BView& b, const XView& x,
                           const Options& options = {}) {

@@ -14,7 +14,8 @@ enum class Status { Converged, IterationLimit, Breakdown };
 enum class Scale { UnitDiagonal, UnitRow, UnitColumn };
 enum class Which { Smallest, Largest };
 
-/// A solve has converged once |b - A x| <= max(rtol |b|, atol), in the 2-norm.
+/// A solve has converged once |b - A x| <= atol, or once |b - A x| <= rtol |b|, in the 2-norm. The latter
+/// must also hold, within a factor of 4, after each row of the system is scaled to unit norm.
 struct Options {
   std::optional<double> rtol{};  ///< By default 1e-10, or 1e-5 in single precision.
   double atol = 0;
@@ -23,6 +24,8 @@ struct Options {
   int shadow_vectors = 4;  ///< the s of IDR(s)
   /// Called whenever the host looks at the iteration, which on a GPU is every few steps.
   std::function<void(int iteration, double residual)> monitor{};
+  /// The method then iterates on a scaled copy of A. M, x and the tolerances are still those of A x = b.
+  std::optional<Scale> scale{};
 };
 
 struct Report {
@@ -50,7 +53,7 @@ struct MarketHeader {
   Field field = Field::Real;
   Symmetry symmetry = Symmetry::General;
   Index rows = 0, cols = 0;
-  Index entries = 0;  ///< in the file, where a symmetry leaves out one triangle
+  Index entries = 0;  ///< in the file, where a symmetry leaves out one triangle; a bound, if it does not say
 };
 
 /// How a matrix is to be written.

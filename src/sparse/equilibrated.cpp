@@ -1,0 +1,44 @@
+#include <sparse/equilibrated.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+namespace {
+
+template <class T>
+void divide_entries(const Exec& exec, const Matrix<Real<T>>& divisors, const T* x, T* y) {
+  for_each(
+      "gabbro::sparse::scale", exec, divisors.rows, GABBRO_LAMBDA(Index i) { y[i] = x[i] / divisors(i, 0); });
+}
+
+}  // namespace
+
+template <class T>
+Equilibrated<T>::Equilibrated(const char* routine, const Exec& exec, const System<Exec, T>& given,
+                              std::optional<sparse::Scale> how, Workspace& workspace)
+    : system(given), exec_(exec) {
+  if (!how) return;
+  const Sparse<const T>& a = given.a.matrix;
+  const auto values = workspace.matrix<T>(a.size, 1);
+  const Sparse<T> scaled{a, values.data};
+  assign(exec, whole(as_column(a.values, a.size)), values);
+  left_ = workspace.matrix<Real<T>>(a.rows, 1), right_ = workspace.matrix<Real<T>>(a.cols, 1);
+  SparseScaling<Exec, T>::scale(exec, *how, scaled, left_.data, right_.data);
+  system.a.matrix = scaled.as_input();
+
+  if (given.adjoint) {
+    adjoint_ = Held<T>::of(routine, exec, Op::ConjTrans, system.a.matrix);
+    system.adjoint = Operator<Exec, T>{adjoint_.described().as_input(), {}};
+  }
+  if (given.inverse.apply) {  // M is near A, so diag(left) M diag(right) is near the scaled A.
+    T* const between = workspace.matrix<T>(a.rows, 1).data;
+    system.inverse = {a.rows, [&m = given.inverse, left = left_, right = right_, between](const Exec& on,
+                                                                                          const T* x, T* y) {
+                        divide_entries<T>(on, left, x, between);
+                        m.apply(on, between, y);
+                        divide_entries<T>(on, right, y, y);
+                      }};
+  }
+}
+
+template class Equilibrated<Scalar>;
+
+}  // namespace gabbro::detail::GABBRO_BACKEND
