@@ -78,6 +78,50 @@ TYPED_TEST(BatchedQr, SolvesEveryShapeWithEveryOp) {
   for (const int turn : {1, 2}) check({{390, 3}, turn, true});
 }
 
+TYPED_TEST(BatchedQr, ScalesEachSystemThatIsNearOverflowOrUnderflow) {
+  using T = typename TypeParam::T;
+  using Limits = std::numeric_limits<Real<T>>;
+  const double huge = std::ldexp(1.0, Limits::max_exponent - 7), tiny = Limits::denorm_min();
+  const std::vector<std::pair<double, double>> units{
+      {huge, huge},          {1, 1},         {tiny, tiny},         {huge, huge / 0x1p40},
+      {tiny * 0x1p60, tiny}, {0x1p10, huge}, {tiny, tiny * 0x1p60}};
+  for (int turn = 0; turn < 18; ++turn) {
+    SCOPED_TRACE(testing::Message() << "turn " << turn);
+    Plan plan{std::vector<int>(units.size(), std::array{7, 40, 400}[turn / 6]), turn, turn % 4 == 3};
+    if (plan.varies) plan.orders[0] -= 2;
+    const Op op = ops[turn / 2 % 3];
+    Matrices<T> as, bs, xs;
+    for (int e = 0; e < plan.count(); ++e) {
+      const int n = plan.orders[e], width = 2 + n / 50;
+      const auto a = turn % 2 == 0 ? random_whole<T>(n, width) : random_whole<T>(width, n),
+                 b = random_whole<T>(n, 2, 2);
+      const int given = op == Op::NoTrans ? a.rows : a.cols;
+      xs.push_back(times(least_squares(op, a, b.leading(given, 2)), units[e].second / units[e].first));
+      as.push_back(times(a, units[e].first));
+      bs.push_back(placed(times(b, units[e].second), given, 2));
+      bs.back() = placed(bs.back(), n, 2, 0, 0, scalar<T>(Limits::max()));  // which is not part of B
+    }
+    const auto [solved, infos] = solve<typename TypeParam::Exec>(plan, op, as, bs);
+    EXPECT_EQ(infos, std::vector(plan.count(), 0));
+    for (int e = 0; e < plan.count(); ++e)
+      ASSERT_TRUE(agrees(solved[e].leading(xs[e].rows, 2), xs[e], 4 * plan.orders[e])) << "matrix " << e;
+  }
+}
+
+TYPED_TEST(BatchedQr, ScalesNoFurtherThanItMust) {
+  using T = typename TypeParam::T;
+  const auto [a, b] = widely_spread_system<T>();
+  const double huge = std::numeric_limits<Real<T>>::max() / 2;
+  const Dense<T> singular{{huge, 0}, {0, 0}};
+  const auto [xs, infos] = solve<typename TypeParam::Exec, T>(
+      {{2, 2, 2}, 0, true}, Op::NoTrans, {a, singular, {{huge}, {0}}}, {b, b, {{huge}, {huge}}});
+  EXPECT_EQ(infos, (std::vector{0, 2, 0}));
+  EXPECT_TRUE(agrees(xs[0], Dense<T>(2, 1, T(1))));
+  EXPECT_TRUE(equal(xs[1], b));
+  EXPECT_TRUE(agrees(xs[2].leading(1, 1), Dense<T>{{1}}));
+  EXPECT_EQ(xs[2](1, 0), scalar<T>(huge)) << "the residual";
+}
+
 TYPED_TEST(BatchedQr, ReportsEachMatrixApart) {
   using T = typename TypeParam::T;
   const Dense<T> b{{1}, {2}, {3}};

@@ -51,11 +51,7 @@ TYPED_TEST(LeastSquares, KnowsItsEdgeCases) {
 TYPED_TEST(LeastSquares, ScalesWhatIsNearOverflowOrUnderflow) {
   using T = typename TypeParam::T;
   using Limits = std::numeric_limits<Real<T>>;
-  // Whole numbers, which a subnormal unit does not round.
-  const auto whole = [](int, int, T x) {
-    return scalar<T>(std::round(widen(x).real() * 100), std::round(widen(x).imag() * 100));
-  };
-  const auto a = random<T>(60, 5).map(whole), b = random<T>(60, 1, 2).map(whole);
+  const auto a = random_whole<T>(60, 5), b = random_whole<T>(60, 1, 2);
   const auto expected = least_squares(Op::NoTrans, a, b), fit = product(a, expected);
   const double residual = column_norm(b.map([&](int i, int, T x) { return x - fit(i, 0); }), 0);
   for (const double unit : {1.0, std::ldexp(1.0, Limits::max_exponent - 9), double{Limits::denorm_min()}}) {
@@ -63,6 +59,13 @@ TYPED_TEST(LeastSquares, ScalesWhatIsNearOverflowOrUnderflow) {
     EXPECT_TRUE(agrees(x.leading(5, 1), expected, 600)) << unit;
     EXPECT_NEAR(column_norm(x, 5, unit), residual, 2);
   }
+}
+
+TYPED_TEST(LeastSquares, ScalesNoFurtherThanItMust) {
+  using T = typename TypeParam::T;
+  const auto [a, b] = widely_spread_system<T>();
+  for (const Op op : ops)
+    EXPECT_TRUE(agrees(solve<typename TypeParam::Exec>(op, a, b), Dense<T>(2, 1, T(1))));
 }
 
 }  // namespace

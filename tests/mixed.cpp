@@ -160,5 +160,18 @@ TYPED_TEST(Mixed, RefusesWrongExtents) {
                       "gabbro::mixed::posv: A is 4 x 3 but must be square"));
 }
 
+TYPED_TEST(Mixed, GelsKeepsTheDigitsOfATinyOrHugeB) {
+  using T = typename TypeParam::T;
+  for (const auto& [m, n] : {std::pair(1, 1), {1, 2}, {2, 1}, {9, 4}, {4, 9}}) {
+    const auto a = random_whole<T>(m, n), b = random_whole<T>(m, 1, 2);
+    for (const auto& [a_unit, b_unit] :
+         {std::pair(0x1p-100, 0x1p-1074), {0x1p-100, 0x1p-1040}, {0x1p40, 0x1p1017}}) {
+      const auto solution = solve<typename TypeParam::Exec>(Solver::Gels, times(a, a_unit), times(b, b_unit));
+      EXPECT_TRUE(agrees(solution.x, times(least_squares(Op::NoTrans, a, b), b_unit / a_unit), 4 * (m + n)))
+          << m << " x " << n << ", " << b_unit;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gabbro::test

@@ -1,6 +1,7 @@
 // The batched geqrf and gels.
 #include <batched/copy.hpp>
 #include <batched/reflect.hpp>
+#include <batched/scaling.hpp>
 #include <batched/screen.hpp>
 #include <gabbro/detail/reflections.hpp>
 #include <tile/team.hpp>
@@ -8,50 +9,69 @@
 namespace gabbro::detail {
 namespace {
 
-/// Calls check(F, B, info) on each system that has not been screened out, a thread to a system.
-template <class T, class Check>
+/// Calls step(number, F, B, info) on each system that has not been screened out, a thread to a system.
+template <class T, class Step>
 struct EachSystem {
   Batch<T> f, b;
   Matrix<int> infos;
+  Step step;
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     for_each_item(member, f.count, [&](Index e) {
-      if (!f.skips(e)) Check::run(f[e], b[e], infos(e, 0));
+      if (!f.skips(e)) step(e, f[e], b[e], infos(e, 0));
     });
   }
 };
 
-template <class Check, class T>
-void check_each(const Exec& exec, const Batch<T>& f, const Batch<T>& b, const Matrix<int>& infos) {
-  launch_plain("gabbro::batched::gels::check", exec, f.count, EachSystem<T, Check>{f, b, infos});
+template <class T, class Step>
+void for_each_system(const Exec& exec, const Batch<T>& f, const Batch<T>& b, const Matrix<int>& infos,
+                     const Step& step) {
+  launch_plain("gabbro::batched::gels::check", exec, f.count, EachSystem<T, Step>{f, b, infos, step});
 }
 
 struct IsTall {
   template <class T>
-  GABBRO_KERNEL static void run(const Matrix<T>& f, const Matrix<T>& /*b*/, int& info) {
+  GABBRO_KERNEL void operator()(Index /*e*/, const Matrix<T>& f, const Matrix<T>& /*b*/, int& info) const {
     if (f.rows < f.cols) info = wrong_extents;
   }
 };
 
-struct HasFullRank {
-  template <class T>
-  GABBRO_KERNEL static void run(const Matrix<T>& f, const Matrix<T>& /*b*/, int& info) {
+/// Checks the rank, and scales B if that is full.
+template <class T>
+struct Prepare {
+  const Scaling<Real<T>>* scalings;
+
+  GABBRO_KERNEL void operator()(Index e, const Matrix<T>& f, const Matrix<T>& b, int& info) const {
     int k = 0;
     while (k < f.cols && f(k, k) != T(0)) ++k;
     info = k < f.cols || k == 0 ? k + 1 : 0;
+    if (info == 0) scale_elements(scalings[e].b, b);
   }
 };
 
-/// LAPACK solves a zero or an empty matrix, with zeros.
-struct IsNotZero {
-  template <class T>
-  GABBRO_KERNEL static void run(const Matrix<T>& f, const Matrix<T>& b, int& info) {
-    if (info != 1) return;
-    for (Index e = 0; e < f.rows * f.cols; ++e) {
-      if (f(e % f.rows, e / f.rows) != T(0)) return;
+/// Undoes the scaling. As in LAPACK, a zero or an empty matrix is solved with zeros.
+template <class T>
+struct Finish {
+  const Scaling<Real<T>>* scalings;
+  bool has_least_norm;
+
+  GABBRO_KERNEL void operator()(Index e, const Matrix<T>& f, const Matrix<T>& b, int& info) const {
+    if (info == 0) {
+      const Index unknowns = has_least_norm ? f.rows : f.cols;
+      scale_elements(scalings[e].a / scalings[e].b, b.first_rows(unknowns));
+      scale_elements(1 / scalings[e].b, b.from(unknowns, 0));
+    } else if (info == 1 && is_zero(f)) {
+      for_own_elements(b, 0, 1, [](T& x) { x = T(0); });
+      info = 0;
     }
-    for (Index e = 0; e < b.rows * b.cols; ++e) b(e % b.rows, e / b.rows) = T(0);
-    info = 0;
+  }
+
+ private:
+  GABBRO_KERNEL static bool is_zero(const Matrix<T>& f) {
+    for (Index e = 0; e < f.rows * f.cols; ++e) {
+      if (f(e % f.rows, e / f.rows) != T(0)) return false;
+    }
+    return true;
   }
 };
 
@@ -68,8 +88,11 @@ void solve_packed(const Exec& exec, const LeastSquares& how, const Batch<T>& f, 
                   const Matrix<int>& infos) {
   Workspace workspace(exec);
   const auto taus = workspace.matrix<T>(f.first.cols, f.count).transposed();
+  auto* const scalings = workspace.matrix<Scaling<Real<T>>>(f.count, 1).data;
+  const auto given = how.has_least_norm ? top_of(b, f) : b;
+  choose_scalings(exec, f, given, scalings);
   reflect(exec, Reflection<T>{Reflect::Factor, f.as_input(), taus, f});
-  check_each<HasFullRank>(exec, f, b, infos);
+  for_each_system(exec, f, given, infos, Prepare<T>{scalings});
 
   const auto m = how.meant(f.as_input());
   const auto x = b.unless(infos), top = top_of(x, f);
@@ -83,7 +106,7 @@ void solve_packed(const Exec& exec, const LeastSquares& how, const Batch<T>& f, 
   if (how.has_least_norm) substitute();
   reflect(exec, Reflection<T>{how.has_least_norm ? Reflect::Expand : Reflect::Project, m, taus, x});
   if (!how.has_least_norm) substitute();
-  check_each<IsNotZero>(exec, f, b, infos);
+  for_each_system(exec, f, b, infos, Finish<T>{scalings, how.has_least_norm});
 }
 
 }  // namespace
@@ -107,7 +130,7 @@ void BatchedQr<Space, T>::gels(const Space& exec, Op op, Batch<T> a, Batch<T> b,
   const LeastSquares how(op, a.first.rows, a.first.cols);
   const Operand<T> x{"As", a, "mn"}, y{"Bs", b, how.is_wide ? "nr" : "mr"};
   check_least_squares(routine, op, x.argument(), y.argument());
-  if (screen(routine, exec, infos, x, y)) check_each<IsTall>(exec, how.factored(a), b, infos);
+  if (screen(routine, exec, infos, x, y)) for_each_system(exec, how.factored(a), b, infos, IsTall());
   if (a.count == 0) return;
   with_packed<T>(exec, {{how.factored(a), true, true}, {b, true, true}}, [&](Index first, const auto& z) {
     solve_packed(exec, how, z[0], z[1], infos.from(first, 0));

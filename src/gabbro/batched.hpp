@@ -264,9 +264,9 @@ void geqrf(const Exec& exec, const ABatch& As, const TauView& taus, const InfoVi
   });
 }
 
-/// Solves each op(A) X = B as gabbro::gels does, except that no matrix is scaled: a column's norm must not
-/// overflow. Each B has max(m, n) rows. Where sizes vary and the bounds have m >= n, a wide matrix has wrong
-/// extents; where they have m < n, a tall one has.
+/// Solves each op(A) X = B as gabbro::gels does, scaling each system on its own. Each B has max(m, n) rows.
+/// Where sizes vary and the bounds have m >= n, a wide matrix has wrong extents; where they have m < n, a
+/// tall one has.
 template <class Exec, class ABatch, class BBatch, class InfoView>
 void gels(const Exec& exec, Op op, const ABatch& As, const BBatch& Bs, const InfoView& infos) {
   using T = detail::ScalarOf<ABatch>;

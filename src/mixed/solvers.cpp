@@ -61,6 +61,13 @@ Outcome refine(Index terms, const Correct& correct, const Measure& measure) {
   }
 }
 
+/// A power of two that brings a size near 1, as far as leaves room for a factor of single precision's range.
+double unit_scaling(double size) {
+  int exponent = 0;
+  if (std::isfinite(size)) std::frexp(size, &exponent);
+  return std::ldexp(1.0, -most(least(exponent, 800), -800));
+}
+
 /// Y -= alpha A X.
 template <class T>
 void subtract(const Exec& exec, T alpha, const Matrix<const T>& a, const Matrix<T>& x, const Matrix<T>& y) {
@@ -100,7 +107,8 @@ Outcome refine_square(const Exec& exec, double norm, const Matrix<const T>& b, c
 
 /// Björck's refinement of both U + M V = C and M^H U = D, which stays accurate however large U is. For least
 /// squares D = 0 and U is the residual; for the least norm C = 0 and U is the solution. M is divided by its
-/// norm, so that U and V, and the two residuals F and G, are of like sizes.
+/// norm, so that U and V, and the two residuals F and G, are of like sizes. B is scaled too, since a residual
+/// that underflows would pass for convergence.
 template <class T>
 class AugmentedSystem {
   using S = Twin<T>;
@@ -116,7 +124,7 @@ class AugmentedSystem {
     find_residuals();
     const Outcome outcome = refine(
         m_.rows + m_.cols, [&] { correct(); }, [&] { return find_residuals(), error(); });
-    add(exec_, T(has_least_norm_ ? 1 : 1 / norm_), whole(has_least_norm_ ? u_ : v_), T(0), x);
+    add(exec_, T((has_least_norm_ ? 1 : 1 / norm_) / b_scaling_), whole(has_least_norm_ ? u_ : v_), T(0), x);
     return outcome;
   }
 
@@ -125,7 +133,7 @@ class AugmentedSystem {
   void find_residuals() {
     add(exec_, T(-1), whole(u_), T(0), f_);
     assign(exec_, constant(g_, T(0), T(0)), g_);
-    add(exec_, T(has_least_norm_ ? 1 / norm_ : 1), whole(b_), T(1), has_least_norm_ ? g_ : f_);
+    add(exec_, T((has_least_norm_ ? 1 / norm_ : 1) * b_scaling_), whole(b_), T(1), has_least_norm_ ? g_ : f_);
     subtract(exec_, T(1 / norm_), m_, v_, f_);
     subtract(exec_, T(1 / norm_), m_.adjoint(), u_, g_);
     units_.choose(column_sizes(exec_, residuals_));
@@ -170,6 +178,7 @@ class AugmentedSystem {
   Matrix<const S> factors_, tau_;
   Workspace workspace_{exec_};
   double norm_ = norm_of(exec_, Norm::Inf, m_), adjoint_norm_ = norm_of(exec_, Norm::One, m_) / norm_;
+  double b_scaling_ = unit_scaling(norm_of(exec_, Norm::Max, b_));
   Units<T> units_{exec_, workspace_, b_.cols};
   Matrix<T> unknowns_ = workspace_.matrix<T>(m_.rows + m_.cols, b_.cols);
   Matrix<T> residuals_ = workspace_.matrix_like(unknowns_);

@@ -2,6 +2,7 @@
 #include <gabbro/detail/reflections.hpp>
 #include <helpers/elements.hpp>
 #include <inverse/zeros.hpp>
+#include <qr/scaling.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -16,18 +17,12 @@ struct Notes {
 };
 
 template <class R>
-GABBRO_KERNEL R factor_for(R size) {
-  constexpr R step = Divisor<R>::boost * Divisor<R>::boost;
-  return size < least_ordinary<R> ? step : size > most_ordinary<R> ? 1 / step : 1;
-}
-
-template <class R>
 struct ChooseFactors {
   Notes<R>* notes;
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     if (member.team_rank() != 0) return;
-    const R a = factor_for(notes->a_size), b = factor_for(notes->b_size);
+    const R a = scaling_for(notes->a_size), b = scaling_for(notes->b_size);
     *notes = {notes->a_size,    notes->b_size,      a, b, a / b, 1 / b, a == 1,
               a == 1 && b == 1, notes->a_size != 0, 0};
   }

@@ -86,6 +86,21 @@ Dense<T> least_squares(Op op, const Dense<T>& a, const Dense<T>& b) {
   return x.leading(m.cols, b.cols);
 }
 
+/// Whole numbers of up to 100, which a subnormal unit does not round.
+template <class T>
+Dense<T> random_whole(int m, int n, unsigned seed = 1) {
+  return random<T>(m, n, seed).map([](int /*i*/, int /*j*/, T x) {
+    return scalar<T>(std::round(widen(x).real() * 100), std::round(widen(x).imag() * 100));
+  });
+}
+
+/// A diagonal matrix with one element just too large to go unscaled and one tiny, and the B for an X of ones.
+template <class T>
+std::pair<Dense<T>, Dense<T>> widely_spread_system() {
+  const double large = sizeof(Real<T>) == 4 ? 1e32 : 1e300;
+  return {{{large, 0}, {0, 1 / large}}, {{large}, {1 / large}}};
+}
+
 /// That apply(side, op, View of C) multiplies by this Q, on both sides and with each op.
 template <class Exec, class T, class Apply>
 void expect_applies(const Dense<T>& q, int others, int turn, const Apply& apply) {
