@@ -108,6 +108,52 @@ TYPED_TEST(Inverses, LeaveASingularMatrixAsItWas) {
   EXPECT_TRUE(equal(stored.fetch(), a));
 }
 
+TYPED_TEST(Inverses, AnInfOrNanReachesOnlyWhatDependsOnIt) {
+  GABBRO_CASE;
+  int turn = 0;
+  for (const auto& [n, p, q] :
+       {std::tuple(3, 1, 1), {3, 2, 1}, {70, 40, 9}, {210, 150, 130}, {210, 180, 20}}) {
+    for (const Uplo uplo : triangles) {
+      SCOPED_TRACE(testing::Message() << "order " << n << ", turn " << ++turn);
+      const auto clean = tame<T>(n, n, 2);
+      auto spoiled = tame<T>(n, n);
+      (uplo == Uplo::Lower ? spoiled(p, q) : spoiled(q, p)) =
+          p == q || turn % 3 == 0 ? poison<T>() : scalar<T>(HUGE_VAL);
+      const auto expect_same = [&, n = n](const char* routine, Dense<T> expected, const auto& reference,
+                                          const auto& call) {
+        const Stored<Exec, T> a(expected, storage_at(turn + turn / 4));
+        reference(expected.raw()), call(a.view());
+        EXPECT_TRUE(agrees(finite_part(a.fetch()), finite_part(expected), n)) << routine;
+      };
+      for (const Diag diag : diagonals) {
+        const auto triangle = spoiled.poisoned(uplo, diag);
+        const auto invert = [&](auto a) { lapack::trtri(uplo, diag, a); };
+        expect_same("trtri", triangle, invert, [&](auto a) { EXPECT_EQ(trtri(exec, uplo, diag, a), 0); });
+        expect_same("trtri_diag", spoiled.triangle(uplo, T(0), diag), invert,
+                    [&](auto a) { trtri_diag(exec, uplo, diag, Stored<Exec, T>(triangle).view(), a); });
+      }
+      expect_same(
+          "potri", mirrored(spoiled, true, uplo).poisoned(uplo), [&](auto a) { lapack::potri(uplo, a); },
+          [&](auto a) { EXPECT_EQ(potri(exec, uplo, a), 0); });
+
+      std::vector<int> pivots(n, n);
+      std::vector<T> work(n);
+      expect_same(
+          "getri", spoiled, [&](auto a) { lapack::getri(a, pivots.data(), work); },
+          [&](auto a) { EXPECT_EQ(getri(exec, a, Ipiv<Exec>(pivots).view()), 0); });
+
+      for (const int itype : {1, 2, 3}) {
+        const bool is_in_a = (turn / 2 + itype) % 2 == 0;
+        const auto b = mirrored(is_in_a ? clean : spoiled, true, uplo).poisoned(uplo);
+        expect_same(
+            "hegst", mirrored(is_in_a ? spoiled : clean, true, uplo).poisoned(uplo),
+            [&](auto a) { lapack::hegst(itype, uplo, a, b.raw()); },
+            [&](auto a) { hegst(exec, itype, uplo, a, Stored<Exec, T>(b).view()); });
+      }
+    }
+  }
+}
+
 template <class T>
 testing::AssertionResult estimates(double rcond, const Dense<T>& a) {
   const double ratio = rcond * one_norm(a) * one_norm(inverse_of(a));

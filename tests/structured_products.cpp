@@ -73,6 +73,45 @@ TYPED_TEST(StructuredProducts, Trmm) {
   }
 }
 
+TYPED_TEST(StructuredProducts, AnInfOrNanReachesOnlyWhatDependsOnIt) {
+  GABBRO_CASE;
+  const T alpha = scalar<T>(0.75, -0.5);
+  int turn = 0;
+  for (const auto& [order, others] : {std::pair(3, 2), {70, 1}, {splitting_order<Exec>, 9}}) {
+    for (int choice = 0; choice < 24; ++choice) {
+      SCOPED_TRACE(testing::Message()
+                   << "order " << order << ", case " << choice << ", turn " << (turn += 3));
+      const Side side = choice % 2 == 0 ? Side::Left : Side::Right;
+      const Diag diag = choice / 4 % 2 == 0 ? Diag::NonUnit : Diag::Unit;
+      const Uplo uplo = triangles[choice / 2 % 2];
+      const Op op = ops[choice / 8];
+      auto a = tame<T>(order, order);
+      if (choice % 3 == 0) a(order - 2, 1) = a(1, order - 2) = poison<T>();
+      a = a.poisoned(uplo, diag);
+      auto b = side == Side::Left ? random<T>(order, others) : random<T>(others, order);
+      b(b.rows / 2, b.cols / 2) = scalar<T>(HUGE_VAL), b(b.rows / 5, b.cols / 5) = poison<T>();
+      const Stored<Exec, T> stored(a, storage_at(turn + turn / 16)), product(b, storage_at(turn, 1)),
+          solution(b, storage_at(turn, 1));
+      trmm(exec, side, uplo, op, diag, alpha, stored.view(), product.view());
+      trsm(exec, side, uplo, op, diag, alpha, stored.view(), solution.view());
+      auto x = b;
+      lapack::trmm(side, uplo, op, diag, alpha, a.raw(), b.raw());
+      lapack::trsm(side, uplo, op, diag, alpha, a.raw(), x.raw());
+      ASSERT_TRUE(agrees(finite_part(product.fetch()), finite_part(b), order));
+      ASSERT_TRUE(agrees(finite_part(solution.fetch()), finite_part(x), order));
+    }
+  }
+}
+
+TYPED_TEST(StructuredProducts, TrmmKeepsAnInfInfinite) {
+  GABBRO_CASE;
+  const Stored<Exec, T> b(Dense<T>{{1}, {HUGE_VAL}, {-HUGE_VAL}});
+  trmm(exec, Side::Left, Uplo::Lower, Op::NoTrans, Diag::NonUnit, 1,
+       Stored<Exec, T>(Dense<T>(3, 3, T(2))).view(), b.view());
+  EXPECT_EQ(b.fetch()(0, 0), T(2));
+  EXPECT_EQ(widen(b.fetch()(1, 0)).real(), HUGE_VAL);
+}
+
 TYPED_TEST(StructuredProducts, SymmAndHemm) {
   GABBRO_CASE;
   const T alpha = scalar<T>(0.75, -0.5), beta = scalar<T>(-1.25, 0.25);

@@ -2,11 +2,38 @@
 // diagonal that are small enough to be written out in full.
 #include <core/workspace.hpp>
 #include <gabbro/detail/entries.hpp>
+#include <tile/team.hpp>
 
 namespace gabbro::detail {
 namespace {
 
 Index half_of(Index order) { return round_up(order / 2, static_cast<int>(Tuning::copied_triangle() / 2)); }
+
+/// C = alpha A B has been taken with the zeros beyond A's triangle, which make a NaN of an Inf or NaN in B.
+/// This takes such columns again without them. A's longest row has no such zeros and meets all of B's column,
+/// so its element of C is right already, and tells which columns those are.
+template <class T>
+struct RepairProduct {
+  bool is_lower;
+  T alpha;
+  Matrix<const T> a, b;
+  Matrix<T> c;
+  Index lanes = backend::is_gpu ? pieces(a.rows, 16) : 1;  ///< to a column
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    for_each_item(member, lanes * c.cols, [&](Index e) {
+      const Index j = e / lanes, longest = is_lower ? c.rows - 1 : 0;
+      if (std::isfinite(pivot_size(c(longest, j)))) return;
+      for (Index i = e % lanes; i < c.rows; i += lanes) {
+        if (i == longest) continue;
+        T sum(0);
+        for (Index k = is_lower ? 0 : i; k < (is_lower ? i + 1 : c.rows); ++k)
+          multiply_add(sum, a(i, k), b(k, j));
+        c(i, j) = scaled(alpha, sum);
+      }
+    });
+  }
+};
 
 /// B := alpha A B, for a triangular A.
 template <class T>
@@ -19,8 +46,11 @@ void multiply_triangular(const Exec& exec, Uplo uplo, Diag diag, T alpha, Matrix
     assign(exec, triangle(a, uplo, diag), full);
     for (Index j = 0; j < b.cols; j += width) {
       const auto part = b.block(0, j, b.rows, width);
-      assign(exec, whole(part), room.first_cols(part.cols));
-      gemm(exec, alpha, full.as_input(), room.first_cols(part.cols).as_input(), T(0), part);
+      const auto copy = room.first_cols(part.cols);
+      assign(exec, whole(part), copy);
+      gemm(exec, alpha, full.as_input(), copy.as_input(), T(0), part);
+      const RepairProduct<T> repair{uplo == Uplo::Lower, alpha, full.as_input(), copy.as_input(), part};
+      launch_plain("gabbro::trmm::repair", exec, repair.lanes * part.cols, repair);
     }
     return;
   }

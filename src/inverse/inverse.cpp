@@ -5,6 +5,7 @@
 #include <batched/algorithms.hpp>
 #include <core/workspace.hpp>
 #include <gabbro/detail/entries.hpp>
+#include <inverse/repair.hpp>
 #include <inverse/zeros.hpp>
 #include <tile/team.hpp>
 
@@ -70,10 +71,14 @@ void trtri(const Space& exec, Uplo uplo, Diag diag, Matrix<T> a, int* info) {
     assign(exec, whole(a2), x2);
     trmm(exec, Side::Left, uplo, Op::NoTrans, diag, T(-1), a.block(rest, rest, height, height).as_input(),
          x2);
-    trsm(exec, Side::Right, uplo, Op::NoTrans, diag, T(1), a1.as_input(),
-         x.block(least(k, rest), 0, height + width, width));
-    assign(exec, whole(x1), a1, Band::of(uplo, diag), info);
-    assign(exec, whole(x2), a2, Band(), info);
+    const Index top = least(k, rest);
+    const auto columns = x.block(top, 0, height + width, width);
+    trsm(exec, Side::Right, uplo, Op::NoTrans, diag, T(1), a1.as_input(), columns);
+    repair_inverses(exec, uplo, diag, Batch<const T>{a1.as_input(), 1, 0},
+                    Batch<T>{x1, 1, 0}.unless({info, 1, 1, 1, 1}));
+    Band band = Band::of(uplo, diag);
+    band.highest += k - top;
+    assign(exec, whole(columns), a.block(top, k, columns.rows, width), band, info);
   });
 }
 
@@ -95,6 +100,7 @@ void trtri_diag(const Space& exec, Uplo uplo, Diag diag, Matrix<const T> a, Matr
     const Batch<T> x{inverses.block(0, k, size, size), count, order * inverses.col_stride};
     solve(exec, Solve<T>{1, {is_lower, is_lower, false, diag == Diag::Unit}},
           is_lower ? blocks : blocks.transposed(), x.transposed());
+    repair_inverses(exec, uplo, diag, blocks, x);
   };
   invert(0, order, whole_blocks), invert(edge, a.rows - edge, 1);
 }

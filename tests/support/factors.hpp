@@ -71,6 +71,12 @@ Dense<T> mirrored(const Dense<T>& a, bool is_hermitian, Uplo uplo = Uplo::Lower)
   });
 }
 
+/// With poison for each Inf or NaN, so that two results can be compared in where they are finite.
+template <class T>
+Dense<T> finite_part(const Dense<T>& a) {
+  return a.map([](int /*i*/, int /*j*/, T x) { return std::isfinite(magnitude(x)) ? x : poison<T>(); });
+}
+
 /// Orders on both sides of the panels (16, 24, 30, 32, 47) and of the blocks that are copied (96, 512).
 inline constexpr std::array panel_orders{0,  1,  2,  3,  16, 17, 24, 25,  30,  31,
                                          32, 33, 47, 48, 49, 61, 97, 130, 257, 300};
