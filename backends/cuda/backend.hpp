@@ -5,6 +5,7 @@
 
 #include <core/build.hpp>
 #include <core/queue.hpp>
+#include <cuda/capabilities.hpp>
 #include <cuda/tuning.hpp>
 #include <gpu/keywords.hpp>
 #include <gpu/portable.hpp>
@@ -31,25 +32,30 @@ namespace backend {
 inline constexpr bool is_gpu = true;
 inline constexpr int scratch_level = 0;
 
-#if defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100)
-inline constexpr std::size_t multiprocessor_scratch = 228 * 1024;
-#elif defined(KOKKOS_ARCH_AMPERE80)
-inline constexpr std::size_t multiprocessor_scratch = 164 * 1024;
-#else
-inline constexpr std::size_t multiprocessor_scratch = 64 * 1024;
-#endif
-
-/// Kokkos refuses a launch unless the scratch of this many teams fits. It and the driver add to each team's.
 template <class Shape, std::size_t Scratch>
-using Bounds =
-    Kokkos::LaunchBounds<Shape::threads,
-                         least<std::size_t>(Shape::resident,
-                                            multiprocessor_scratch / (Scratch + 8 * Shape::threads + 1280))>;
+struct Residents {
+  static_assert(fits_every_capability(Shape::threads, Scratch),
+                "some compute capability cannot hold this team");
+  static constexpr int value =
+      least<int>(Shape::resident, capability(KOKKOS_IMPL_ARCH_NVIDIA_GPU).residents(Shape::threads, Scratch));
+};
+
+/// Kokkos refuses a launch unless this many teams fit a multiprocessor.
+template <class Shape, std::size_t Scratch>
+using Bounds = Kokkos::LaunchBounds<Shape::threads, Residents<Shape, Scratch>::value>;
 
 /// Whole warps, and no more scratch than Kokkos allows. It adds a double for each thread.
 template <class Shape>
 constexpr bool suits(std::size_t scratch) {
   return Shape::threads % 32 == 0 && scratch + 8 * (Shape::threads + 2) <= 48 * 1024;
+}
+
+using Member = Kokkos::TeamPolicy<Exec>::member_type;
+
+template <class PolicyFor, class Kernel>
+void run_teams(const char* label, int teams, std::size_t /*scratch*/, const PolicyFor& policy_for,
+               const Kernel& kernel) {
+  Kokkos::parallel_for(label, policy_for(teams), kernel);
 }
 
 inline Queue queue_of(const Exec& exec) {

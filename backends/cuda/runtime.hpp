@@ -36,6 +36,7 @@ inline const char* failure(cudaError_t status) {
 }
 inline const char* launch_together(const void* kernel, int teams, int threads, void* argument,
                                    Stream stream) {
+  if (teams == 1) return failure(cudaLaunchKernel(kernel, dim3(1), dim3(threads), &argument, 0, stream));
   return failure(cudaLaunchCooperativeKernel(kernel, dim3(teams), dim3(threads), &argument, 0, stream));
 }
 inline const char* copy_lines(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,

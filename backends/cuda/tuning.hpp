@@ -210,8 +210,10 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
 
   static constexpr Index split_depth = GABBRO_CUDA_NATIVE != 0 ? 2048 : 0;
 
-  static int teams_together(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
-  static Index processors(const Kokkos::Cuda& exec) { return teams_together(exec); }
+  static Index processors(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
+  static int teams_together(const Kokkos::Cuda& exec) {
+    return exec.cuda_device_prop().cooperativeLaunch != 0 ? static_cast<int>(processors(exec)) : 1;
+  }
 };
 
 }  // namespace gabbro::detail::on_cuda

@@ -21,6 +21,7 @@ __global__ void __launch_bounds__(Kernel::threads, 1) run_together(const Kernel 
 }
 
 /// Queues kernel(teammate, its team's Kernel::Scratch) on no more teams than Tuning::teams_together.
+/// That is one where there is no cooperative launch, and one team needs none.
 template <class Kernel>
 void launch_together(const char* label, const Exec& exec, int teams, Kernel kernel) {
   if (is_rehearsing) return;

@@ -8,6 +8,7 @@
 #include <gpu/keywords.hpp>
 #include <gpu/portable.hpp>
 #include <gpu/vendor_blas.hpp>
+#include <hip/launch.hpp>
 #include <hip/tuning.hpp>
 
 static_assert(KOKKOS_VERSION >= 40700, "Gabbro's HIP backend needs Kokkos 4.7 or later");
@@ -71,11 +72,7 @@ inline Queue queue_of(const Exec& exec) {
 /// The object that all copies of an instance share, for as long as they exist.
 inline const auto* state_of(const Exec& exec) { return exec.impl_internal_space_instance(); }
 
-inline bool is_capturing(const Exec& exec) {
-  auto status = hipStreamCaptureStatusNone;
-  if (hipStreamIsCapturing(exec.hip_stream(), &status) != hipSuccess) static_cast<void>(hipGetLastError());
-  return status != hipStreamCaptureStatusNone;
-}
+inline bool is_capturing(const Exec& exec) { return runtime::is_capturing(exec.hip_stream()); }
 
 inline std::string kernels() { return "portable"; }
 

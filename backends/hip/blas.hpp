@@ -15,11 +15,10 @@ class Handle {
     rocblas_handle made = nullptr;
     if (rocblas_create_handle(&made) != rocblas_status_success) return false;
     handle_.reset(made, rocblas_destroy_handle);
-    return use(stream);
-  }
-  bool use(runtime::Stream stream) const {
     return rocblas_set_stream(get(), stream) == rocblas_status_success;
   }
+  /// This takes a new handle, since rocblas_set_stream queries the old stream, which may have been destroyed.
+  bool use(runtime::Stream stream) { return open(stream); }
   /// Makes its results repeatable, and keeps it to this workspace.
   bool confine(void* workspace, std::size_t bytes) const {
     return rocblas_set_atomics_mode(get(), rocblas_atomics_not_allowed) == rocblas_status_success &&

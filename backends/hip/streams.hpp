@@ -40,8 +40,13 @@ inline bool has_error() { return hipPeekAtLastError() != hipSuccess; }
 inline const char* take_error() { return failure(hipGetLastError()); }
 
 inline bool is_pinned(const void* address) {
-  unsigned flags = 0;
-  return failure(hipHostGetFlags(&flags, const_cast<void*>(address))) == nullptr;
+  hipPointerAttribute_t attributes{};
+  if (failure(hipPointerGetAttributes(&attributes, address)) != nullptr) return false;
+#if HIP_VERSION_MAJOR >= 6
+  return attributes.type == hipMemoryTypeHost;
+#else
+  return attributes.memoryType == hipMemoryTypeHost;
+#endif
 }
 
 inline int device_count() {

@@ -4,6 +4,7 @@
 #include <core/blas_call.hpp>
 #include <gpu/portable_shapes.hpp>
 #include <gpu/splitting.hpp>
+#include <hip/runtime.hpp>
 
 namespace gabbro::detail::on_hip {
 
@@ -15,8 +16,10 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
 
   static constexpr Index split_depth = 0;
 
-  static int teams_together(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
-  static Index processors(const Kokkos::HIP& exec) { return teams_together(exec); }
+  static Index processors(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
+  static int teams_together(const Kokkos::HIP& exec) {
+    return runtime::can_launch_together(exec) ? static_cast<int>(processors(exec)) : 1;
+  }
 };
 
 }  // namespace gabbro::detail::on_hip

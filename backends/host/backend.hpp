@@ -17,6 +17,7 @@
 #include <core/queue.hpp>
 #include <host/accumulator.hpp>
 #include <host/feeder.hpp>
+#include <host/launch.hpp>
 #include <host/pivots.hpp>
 #include <host/tuning.hpp>
 #include <host/vectors.hpp>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <host/accumulator.hpp>
+#include <host/launch.hpp>
 #include <host/runs.hpp>
 #include <host/vendor_blas.hpp>
 #include <tuple>
@@ -85,7 +86,7 @@ struct Tuning {
 
   /// A recursive algorithm passes over its matrices many times, so they should stay in the cache.
   static Index matrices_at_once(const Host& exec, Index bytes_each) {
-    return exec.concurrency() *
+    return backend::threads_of(exec) *
            round_up(pieces(Index{1} << 18, static_cast<int>(least<Index>(bytes_each, 1 << 18))), 8);
   }
   static constexpr int band = 4;
@@ -95,7 +96,7 @@ struct Tuning {
   /// if this is built for a plain x86-64. But its threads and Kokkos' compete for the cores at each handover.
   static Index largest_own(const Host& exec) {
     constexpr bool is_plain_x86 = backend::vector_bytes == 16 && backend::vector_registers == 16;
-    return exec.concurrency() == 1 ? 192 : is_plain_x86 ? 768 : 3072;
+    return backend::threads_of(exec) == 1 ? 192 : is_plain_x86 ? 768 : 3072;
   }
   static Index triangle_block(const Host& exec, Index /*order*/) { return largest_own(exec); }
   template <class T>
@@ -134,7 +135,7 @@ struct Tuning {
   static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
   static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, least_range = 1;
 
-  static Index processors(const Host& exec) { return exec.concurrency(); }
+  static Index processors(const Host& exec) { return backend::threads_of(exec); }
   template <class T>
   static bool is_narrow(Index /*right_hand_sides*/, Index /*order*/) {
     return false;

@@ -1,5 +1,6 @@
 #include <core/rehearsal.hpp>
 #include <cstddef>
+#include <host/launch.hpp>
 #include <host/vendor_blas.hpp>
 #include <tuple>
 
@@ -23,7 +24,7 @@ template <class T>
 bool VendorBlas::gemm(const Host& exec, const BlasGemm<T>& call) {
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;
   // A BLAS cannot share a small product among threads, nor be trusted with several calls at once.
-  if (count > 1 && exec.concurrency() > 1 && std::max(m, n) < 1024) return false;
+  if (count > 1 && threads_of(exec) > 1 && std::max(m, n) < 1024) return false;
   if (is_rehearsing) return true;
   for (int e = 0; e < count; ++e) {
     std::get<Gemm<T>*>(std::make_tuple(sgemm_, dgemm_, cgemm_, zgemm_))(

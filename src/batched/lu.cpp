@@ -85,7 +85,7 @@ void launch_lu(const Exec& exec, const Batch<T>& a, const Report& report, Index 
                             Workspace(exec).zeroed_counters(1 + a.count * (tile_rows + tile_cols))};
   for (int d = 0; d < pieces(steps, Shape::rows); ++d) kernel.tiles += a.count * kernel.tiles_in_step(d);
   const Index teams =
-      AreFew ? least<Index>(kernel.tiles, residents * Tuning::teams_together(exec)) : kernel.tiles;
+      AreFew ? least<Index>(kernel.tiles, residents * Tuning::processors(exec)) : kernel.tiles;
   launch_tiles<Shape>("gabbro::lu::tiles", exec, teams, kernel);
 }
 

@@ -8,7 +8,7 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-using Member = Kokkos::TeamPolicy<Exec>::member_type;
+using backend::Member;
 
 inline constexpr int scratch_alignment = 64;
 
@@ -28,20 +28,23 @@ void launch(const char* label, const Exec& exec, Index teams, const Kernel& kern
   if (is_rehearsing) return;
   constexpr std::size_t bytes =
       sizeof(std::conditional_t<std::is_void_v<Scratch>, char, Scratch>) + scratch_alignment;
+  static_assert(std::is_void_v<Scratch> || backend::suits<Shape>(bytes),
+                "this shape does not suit the hardware");
+  const std::size_t scratch = std::is_void_v<Scratch> ? 0 : bytes - spare.scratch;
   // A light-weight kernel travels as a launch argument. Others go through a buffer that all instances share.
-  Kokkos::TeamPolicy<Exec, backend::Bounds<Shape, bytes>, Kokkos::Schedule<Schedule>,
-                     Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>
-      policy(exec, static_cast<int>(teams), Shape::threads - spare.threads);
-  policy.set_chunk_size(1);
-  if constexpr (!std::is_void_v<Scratch>) {
-    static_assert(backend::suits<Shape>(bytes), "this shape does not suit the hardware");
-    policy.set_scratch_size(backend::scratch_level, Kokkos::PerTeam(bytes - spare.scratch));
-  }
+  using Policy = Kokkos::TeamPolicy<Exec, backend::Bounds<Shape, bytes>, Kokkos::Schedule<Schedule>,
+                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+  const auto policy_for = [&](int league) {
+    Policy policy(exec, league, Shape::threads - spare.threads);
+    policy.set_chunk_size(1);
+    if (scratch > 0) policy.set_scratch_size(backend::scratch_level, Kokkos::PerTeam(scratch));
+    return policy;
+  };
   // Kokkos fills a table of a GPU kernel's attributes at its first launch, without a lock.
   static std::mutex attributes;
   std::unique_lock lock(attributes, std::defer_lock);
   if constexpr (backend::is_gpu) lock.lock();
-  Kokkos::parallel_for(label, policy, kernel);
+  backend::run_teams(label, static_cast<int>(teams), scratch, policy_for, kernel);
 }
 
 /// The team's Scratch, or as much of it as the launch gave. Call it once.
