@@ -79,6 +79,16 @@ if(NOT "d" IN_LIST gabbro_precisions)
   return()
 endif()
 
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(Kokkos_ENABLE_OPENMP OR (TARGET OpenMP::OpenMP_CXX AND NOT gabbro_gpu AND NOT Kokkos_ENABLE_THREADS))
+  add_executable(gabbro-region-tests main.cpp parallel_region.cpp)
+  target_compile_definitions(gabbro-region-tests PRIVATE HAS_SPARSE=$<BOOL:${gabbro_sparse}>)
+  target_link_libraries(gabbro-region-tests PRIVATE gabbro_memory GTest::gtest $<TARGET_NAME_IF_EXISTS:gabbro::sparse>
+                                                    $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  gabbro_set_up_test_program(gabbro-region-tests)
+  gabbro_add_suites(gabbro-region-tests quick ParallelRegion)
+endif()
+
 if(GABBRO_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
   list(REMOVE_ITEM examples distributed_solve) # which mpi/ starts

@@ -4,8 +4,10 @@
 #include <core/kokkos_versions.hpp>
 #include <cstdio>
 #include <cstring>
+#include <gabbro/detail/memory.hpp>
 #include <gabbro/instances.hpp>
 #include <gabbro/workspace.hpp>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -25,6 +27,7 @@ struct Process {
   std::mutex mutex;
   bool has_started_kokkos = false;
   std::set<gabbro_queue> queues;
+  std::map<void*, std::shared_ptr<void>> allocations;  ///< the Views behind gabbro_allocate
 };
 
 // Never destroyed, since a program may finalize from an exit handler.
@@ -57,12 +60,9 @@ gabbro_status create(const char* routine, gabbro_queue* queue, bool frees_worksp
 }
 
 template <class To, class From, class Exec>
-void copy_bytes(const Exec& exec, std::size_t bytes, const void* from, void* to) {
-  if (bytes > 0) {
-    check_pointer("the source", from), check_pointer("the destination", to);
-    Kokkos::deep_copy(exec, Kokkos::View<char*, To>(static_cast<char*>(to), bytes),
-                      Kokkos::View<const char*, From>(static_cast<const char*>(from), bytes));
-  }
+void copy_and_wait(const Exec& exec, std::size_t bytes, const void* from, void* to) {
+  if (bytes > 0) check_pointer("the source", from), check_pointer("the destination", to);
+  detail::copy_bytes<To, From>(exec, to, from, bytes);
   exec.fence();
 }
 
@@ -162,10 +162,16 @@ gabbro_status gabbro_allocate(gabbro_queue queue, size_t bytes, void** memory) {
     check_pointer("the place for the memory", memory);
     *memory = nullptr;
     exec.fence();
+    if (bytes == 0) return;
     try {
       // Kokkos adds a header, and does not check the sum.
       if (bytes > PTRDIFF_MAX) throw std::bad_alloc();
-      if (bytes > 0) *memory = Kokkos::kokkos_malloc<MemoryOf<decltype(exec)>>("gabbro_allocate", bytes);
+      using Bytes = Kokkos::View<char*, MemoryOf<decltype(exec)>>;
+      const auto view = std::make_shared<Bytes>(detail::uninitialized<Bytes>(exec, "gabbro_allocate", bytes));
+      exec.fence();
+      const std::lock_guard lock(process().mutex);
+      process().allocations.emplace(view->data(), view);
+      *memory = view->data();
     } catch (const std::exception&) {
       throw OutOfMemory("there is no room for " + std::to_string(bytes) + " bytes");
     }
@@ -175,19 +181,21 @@ gabbro_status gabbro_allocate(gabbro_queue queue, size_t bytes, void** memory) {
 gabbro_status gabbro_free(gabbro_queue queue, void* memory) {
   return run(__func__, queue, [&](const auto& exec) {
     exec.fence();
-    if (memory != nullptr) Kokkos::kokkos_free<MemoryOf<decltype(exec)>>(memory);
+    const std::lock_guard lock(process().mutex);
+    if (memory != nullptr && process().allocations.erase(memory) == 0)
+      throw Error("memory has been freed already, or is not from gabbro_allocate");
   });
 }
 
 gabbro_status gabbro_upload(gabbro_queue queue, size_t bytes, const void* host, void* memory) {
   return run(__func__, queue, [&](const auto& exec) {
-    copy_bytes<MemoryOf<decltype(exec)>, Kokkos::HostSpace>(exec, bytes, host, memory);
+    copy_and_wait<MemoryOf<decltype(exec)>, Kokkos::HostSpace>(exec, bytes, host, memory);
   });
 }
 
 gabbro_status gabbro_download(gabbro_queue queue, size_t bytes, const void* memory, void* host) {
   return run(__func__, queue, [&](const auto& exec) {
-    copy_bytes<Kokkos::HostSpace, MemoryOf<decltype(exec)>>(exec, bytes, memory, host);
+    copy_and_wait<Kokkos::HostSpace, MemoryOf<decltype(exec)>>(exec, bytes, memory, host);
   });
 }
 

@@ -1,6 +1,7 @@
 #include <core/workspace.hpp>
 #include <cstdint>
 #include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/memory.hpp>
 #include <map>
 #include <set>
 #include <tile/team.hpp>
@@ -165,8 +166,7 @@ void await_result(const Space& exec, void* result, std::size_t bytes,
   Workspace workspace(exec);
   auto* const room = static_cast<char*>(workspace.space(16));
   queue(room);
-  Kokkos::deep_copy(exec, Kokkos::View<char*, Kokkos::HostSpace>(static_cast<char*>(result), bytes),
-                    Kokkos::View<char*, typename Space::memory_space>(room, bytes));
+  copy_bytes<Kokkos::HostSpace, typename Space::memory_space>(exec, result, room, bytes);
   exec.fence();
 }
 

@@ -5,6 +5,7 @@
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
 #include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/memory.hpp>
 
 namespace gabbro {
 
@@ -114,7 +115,8 @@ void print(const Exec& exec, std::ostream& out, const AView& A, Notation notatio
   const auto a = detail::describe(A);
   detail::check_notation("print", notation);
   detail::check_data("print", detail::Argument("A", a));
-  const Kokkos::View<T**, Kokkos::LayoutRight, Kokkos::HostSpace> on_host("gabbro::print", a.rows, a.cols);
+  using OnHost = Kokkos::View<T**, Kokkos::LayoutRight, Kokkos::HostSpace>;
+  const auto on_host = detail::uninitialized<OnHost>(exec, "gabbro::print", a.rows, a.cols);
   gabbro::copy(exec, A, on_host);
   exec.fence();
   detail::print(out, detail::describe(on_host).as_input(), rank == 1, notation);

@@ -6,6 +6,7 @@
 // was.
 #pragma once
 
+#include <gabbro/detail/memory.hpp>
 #include <gabbro/offload.hpp>
 
 namespace gabbro::multi {
@@ -36,8 +37,8 @@ class Matrix {
     devices_ = detail::devices_of(list);
     detail::keeping_device<Exec>([&] {
       for (int p = 0; p < count; ++p) {
-        storage_.emplace_back(Kokkos::view_alloc(list[p], std::string("gabbro::multi::Matrix")),
-                              detail::round_up(held(rows_, p), 4), held(cols_, p));
+        storage_.push_back(detail::zeroed<Storage>(list[p], "gabbro::multi::Matrix",
+                                                   detail::round_up(held(rows_, p), 4), held(cols_, p)));
         list[p].fence();
       }
     });

@@ -1,3 +1,4 @@
+#include <gabbro/detail/memory.hpp>
 #include <helpers/largest.hpp>
 #include <mixed/columns.hpp>
 #include <tile/sums.hpp>
@@ -37,9 +38,6 @@ struct Pass {
   }
 };
 
-template <class Space>
-using Doubles = Kokkos::View<double*, Space>;
-
 }  // namespace
 
 template <class T>
@@ -48,8 +46,8 @@ Sizes column_sizes(const Exec& exec, const Matrix<T>& a) {
   Sizes sizes(a.cols);
   if (a.empty()) return sizes;
   const auto peaks = line_sums(exec, workspace, Peaks<T>{{whole(a)}}, Lines::Columns);
-  Kokkos::deep_copy(exec, Doubles<Kokkos::HostSpace>(sizes.data(), a.cols),
-                    Doubles<Exec::memory_space>(&peaks.data->size, a.cols));
+  copy_bytes<Kokkos::HostSpace, Exec::memory_space>(exec, sizes.data(), &peaks.data->size,
+                                                    a.cols * sizeof(double));
   exec.fence();
   return sizes;
 }
@@ -59,8 +57,8 @@ void Units<T>::choose(const Sizes& sizes) const {
   Sizes powers;
   for (const double size : sizes)
     powers.push_back(std::ldexp(1.0, std::isfinite(size) ? most(std::ilogb(size), -1022) : 0));
-  Kokkos::deep_copy(exec_, Doubles<Exec::memory_space>(units_.data, units_.rows),
-                    Doubles<Kokkos::HostSpace>(powers.data(), units_.rows));
+  copy_bytes<Exec::memory_space, Kokkos::HostSpace>(exec_, units_.data, powers.data(),
+                                                    units_.rows * sizeof(double));
   exec_.fence();
 }
 

@@ -1,10 +1,30 @@
-// Sums of sparse matrices, by Kokkos Kernels.
-#include <KokkosKernels_Handle.hpp>
-#include <KokkosSparse_spadd.hpp>
+// Sums of sparse matrices.
 #include <sparse/checks.hpp>
-#include <sparse/kokkos_kernels.hpp>
+#include <sparse/structure.hpp>
 
 namespace gabbro::detail {
+namespace {
+
+/// Merges the rows of two compressed matrices, which are in order of column.
+template <class T>
+struct SummedRows {
+  T alpha, beta;
+  Sparse<T> a, b;
+
+  template <class Row>
+  GABBRO_KERNEL void operator()(Index i, Row& row) const {
+    const Index a_end = a.offsets[i + 1], b_end = b.offsets[i + 1];
+    for (Index k = a.offsets[i], l = b.offsets[i]; k < a_end || l < b_end;) {
+      const Index in_a = k < a_end ? a.columns[k] : a.cols, in_b = l < b_end ? b.columns[l] : b.cols;
+      T sum(0);
+      if (in_a <= in_b) sum += alpha * a.values[k++];
+      if (in_b <= in_a) sum += beta * b.values[l++];
+      row.put(least(in_a, in_b), sum);
+    }
+  }
+};
+
+}  // namespace
 
 template <class Space, class T>
 void SparseSums<Space, T>::add(const char* routine, const Space& exec, T alpha, const Input& a, T beta,
@@ -17,33 +37,13 @@ void SparseSums<Space, T>::add(const char* routine, const Space& exec, T alpha, 
   // A term whose factor is zero is not read.
   if (alpha == T(0)) set_to(exec, as_column(first.values.data(), first.described().size), T(0));
   if (beta == T(0)) set_to(exec, as_column(second.values.data(), second.described().size), T(0));
-  if (a.rows == 0) return SparseMatrices<Space, T>::convert(routine, exec, Op::NoTrans, a, result);
-
-  const Workspace turn(exec);
-  using Memory = typename Space::memory_space;
-  KokkosKernels::Experimental::KokkosKernelsHandle<std::size_t, int, T, Space, Memory, Memory> handle;
-  handle.create_spadd_handle(true);
-  const KernelsMatrix<T> x = for_kernels(first), y = for_kernels(second);
-  KernelsMatrix<T> sum;
-#if KOKKOSKERNELS_VERSION >= 40300
-  KokkosSparse::spadd_symbolic(exec, &handle, x, y, sum);
-  KokkosSparse::spadd_numeric(exec, &handle, alpha, x, beta, y, sum);
-#else
-  exec.fence();
-  KokkosSparse::spadd_symbolic(&handle, x, y, sum);
-  KokkosSparse::spadd_numeric(&handle, alpha, x, beta, y, sum);
-  Space().fence();
-#endif
-  const Input described{{Format::Csr, a.rows, a.cols, static_cast<Index>(sum.values.size()), 1,
-                         Indices::at(sum.graph.row_map.data()), Indices::at(sum.graph.entries.data())},
-                        sum.values.data()};
-  SparseMatrices<Space, T>::convert(routine, exec, Op::NoTrans, described, result);
+  generate(exec, a.rows, a.cols, result, SummedRows<T>{alpha, beta, first.described(), second.described()});
 }
 
 template <class Space, class T>
 Real<T> SparseSums<Space, T>::distance(const Space& exec, const Input& a, const Input& b) {
   Held<T, int> difference;
-  add("sparse::distance", exec, T(1), a, T(-1), b, difference.wanted("sparse::distance"));
+  add("sparse::distance", exec, T(1), a, T(-1), b, difference.wanted("sparse::distance", exec));
   return static_cast<Real<T>>(
       norm_of(exec, as_column(difference.values.data(), difference.described().size)));
 }

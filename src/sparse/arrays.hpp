@@ -3,6 +3,7 @@
 
 #include <core/workspace.hpp>
 #include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/memory.hpp>
 #include <gabbro/detail/sparse_entries.hpp>
 #include <tile/team.hpp>
 #include <vector>
@@ -13,8 +14,8 @@ template <class T>
 using Array = Kokkos::View<T*, Exec::memory_space>;
 
 template <class T>
-Array<T> new_array(Index count) {
-  return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("gabbro::sparse")), count);
+Array<T> new_array(const Exec& exec, Index count) {
+  return uninitialized<Array<T>>(exec, "gabbro::sparse", count);
 }
 
 template <class T>
@@ -25,9 +26,7 @@ Matrix<T> as_column(T* data, Index count) {
 /// Comes after what is queued, and waits.
 template <class T>
 void download(const Exec& exec, const T* from, T* to, Index count) {
-  const auto bytes = count * sizeof(T);
-  Kokkos::deep_copy(exec, Kokkos::View<char*, Kokkos::HostSpace>(reinterpret_cast<char*>(to), bytes),
-                    Array<const char>(reinterpret_cast<const char*>(from), bytes));
+  copy_bytes<Kokkos::HostSpace, Exec::memory_space>(exec, to, from, count * sizeof(T));
   exec.fence();
 }
 template <class T>
@@ -38,10 +37,8 @@ std::vector<T> downloaded(const Exec& exec, const T* from, Index count) {
 }
 template <class T>
 Array<T> uploaded(const Exec& exec, const T* from, Index count) {
-  const auto bytes = count * sizeof(T);
-  auto copy = new_array<T>(count);
-  Kokkos::deep_copy(exec, Array<char>(reinterpret_cast<char*>(copy.data()), bytes),
-                    Kokkos::View<const char*, Kokkos::HostSpace>(reinterpret_cast<const char*>(from), bytes));
+  auto copy = new_array<T>(exec, count);
+  copy_bytes<Exec::memory_space, Kokkos::HostSpace>(exec, copy.data(), from, count * sizeof(T));
   exec.fence();
   return copy;
 }

@@ -54,26 +54,6 @@ struct Stencil {
 };
 
 template <class T>
-struct RowCounter {
-  Index length = 0;
-  GABBRO_KERNEL void put(Index /*column*/, const T& /*value*/) { ++length; }
-};
-
-/// Goes through the rows twice: to count, and to write.
-template <class T, class Fill>
-void generate(const Exec& exec, Index rows, Index cols, const Wanted<T>& result, const Fill& fill) {
-  const auto array = new_array<Index>(rows);
-  Index* const lengths = array.data();
-  for_each(
-      "gabbro::sparse::count", exec, rows, GABBRO_LAMBDA(Index i) {
-        RowCounter<T> row;
-        fill(i, row);
-        lengths[i] = row.length;
-      });
-  build(exec, array, cols, result, fill);
-}
-
-template <class T>
 void scatter(const Exec& exec, const Sparse<const T>& a, const Matrix<T>& dense) {
   set_to(exec, dense, T(0));
   for_each(

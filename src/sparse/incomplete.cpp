@@ -61,7 +61,7 @@ struct EliminateRow {
 template <class T>
 Held<T, int> zeros_on(const Exec& exec, const Graph& graph) {
   const auto size = static_cast<Index>(graph.columns.size());
-  Held<T, int> zeros{uploaded(exec, graph.offsets), uploaded(exec, graph.columns), new_array<T>(size),
+  Held<T, int> zeros{uploaded(exec, graph.offsets), uploaded(exec, graph.columns), new_array<T>(exec, size),
                      graph.rows()};
   set_to(exec, as_column(zeros.values.data(), size), T(0));
   return zeros;

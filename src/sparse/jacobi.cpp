@@ -65,7 +65,7 @@ std::optional<Index> factor_blocks(const Exec& exec, const Sparse<const T>& a, c
           if (j / size == i / size) factors[j * size + i % size] += a.values[k];
         });
       });
-  const auto infos = new_array<int>(a.rows / size + 1);
+  const auto infos = new_array<int>(exec, a.rows / size + 1);
   blocks.for_each_batch([&](Index /*first*/, const Batch<T>& lu, const Matrix<int>& swaps) {
     Batched<Exec, T>::gesv("sparse::block_jacobi", exec, lu, swaps, {}, as_column(infos.data(), lu.count));
   });
@@ -89,7 +89,7 @@ Inverse<Space, T> jacobi(const Space& exec, const Sparse<const T>& a) {
   check_pattern("sparse::jacobi", "A", exec, a);
   const Kokkos::Timer timer;
   const Index n = a.rows;
-  const auto diagonal = new_array<T>(n);
+  const auto diagonal = new_array<T>(exec, n);
   Inverse<Space, T> inverse{
       n, [n, diagonal](const Space& on, const T* x, T* y) { multiply_entries(on, n, diagonal.data(), x, y); },
       diagonal.data()};
@@ -105,7 +105,7 @@ Inverse<Space, T> block_jacobi(const Space& exec, const Sparse<const T>& a, Inde
   check_pattern("sparse::block_jacobi", "A", exec, a);
   const Kokkos::Timer timer;
   const Index n = a.rows, size = least(block_size, most<Index>(n, 1));
-  const Blocks<T> blocks{n, size, new_array<T>(n * size), new_array<int>(n)};
+  const Blocks<T> blocks{n, size, new_array<T>(exec, n * size), new_array<int>(exec, n)};
   Inverse<Space, T> inverse{n, [blocks](const Space& on, const T* x, T* y) { blocks.solve(on, x, y); }};
   note_pivot(inverse, "block Jacobi", factor_blocks(exec, a, blocks));
   inverse.seconds = timer.seconds();

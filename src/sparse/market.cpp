@@ -70,7 +70,7 @@ template <class Space, class T>
 void Market<Space, T>::write(const Space& exec, const std::string& path, Matrix<const T> a,
                              const sparse::MarketOptions& options) {
   check_data("sparse::write_matrix_market", Argument("A", a));
-  const auto values = new_array<T>(a.rows * a.cols);
+  const auto values = new_array<T>(exec, a.rows * a.cols);
   assign(exec, whole(a), Matrix<T>{values.data(), a.rows, a.cols, 1, a.rows});
   market::write(path, a.rows, a.cols, Entries<T>{is_complex<T>, true, {}, {}, parts_of(exec, values)},
                 options);

@@ -16,7 +16,7 @@ struct Accumulate {
 };
 
 Array<Index> zeros(const Exec& exec, Index count) {
-  auto array = new_array<Index>(count);
+  auto array = new_array<Index>(exec, count);
   Index* const data = array.data();
   for_each(
       "gabbro::sparse::zero", exec, count, GABBRO_LAMBDA(Index i) { data[i] = 0; });
@@ -26,7 +26,7 @@ Array<Index> zeros(const Exec& exec, Index count) {
 /// The row of each place, or -1 where that is padding. Coordinates have theirs already.
 Array<Index> rows_of_places(const Exec& exec, const Pattern& a) {
   if (a.format == Format::Coo) return {};
-  auto array = new_array<Index>(a.size);
+  auto array = new_array<Index>(exec, a.size);
   Index* const rows = array.data();
   for_each(
       "gabbro::sparse::rows", exec, a.size, GABBRO_LAMBDA(Index k) { rows[k] = -1; });
@@ -76,16 +76,23 @@ void check_pattern(const char* routine, const char* name, const Exec& exec, cons
 Index accumulate(const Exec& exec, const Array<Index>& counts) {
   const Workspace turn(exec);
   const Index last = static_cast<Index>(counts.size()) - 1;
-  Kokkos::parallel_scan("gabbro::sparse::accumulate",
-                        Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, last + 1),
-                        Accumulate{counts.data(), last});
+  const Accumulate step{counts.data(), last};
+  if (!backend::is_gpu && is_in_parallel_region()) {
+    for (Index i = 0, sum = 0; i <= last; ++i) step(i, sum, true);
+  } else {
+    Kokkos::parallel_scan("gabbro::sparse::accumulate",
+                          Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, last + 1), step);
+  }
   return downloaded(exec, counts.data() + last, 1)[0];
 }
 
 Sorted sort_entries(const Exec& exec, const Pattern& a, bool transposes) {
   const Index count = transposes ? a.cols : a.rows;
-  Sorted sorted{
-      zeros(exec, count + 1), new_array<Index>(a.size), zeros(exec, count), {}, rows_of_places(exec, a)};
+  Sorted sorted{zeros(exec, count + 1),
+                new_array<Index>(exec, a.size),
+                zeros(exec, count),
+                {},
+                rows_of_places(exec, a)};
   const Indices stored_rows = a.format == Format::Coo ? a.offsets : Indices::at(sorted.rows.data());
   const Indices rows = transposes ? a.columns : stored_rows, columns = transposes ? stored_rows : a.columns;
   Index *const starts = sorted.starts.data(), *const places = sorted.places.data();

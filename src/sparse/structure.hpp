@@ -76,6 +76,26 @@ void build(const Exec& exec, const Array<Index>& lengths, Index cols, const Want
   exec.fence();
 }
 
+template <class T>
+struct RowCounter {
+  Index length = 0;
+  GABBRO_KERNEL void put(Index /*column*/, const T& /*value*/) { ++length; }
+};
+
+/// Goes through the rows twice: to count, and to write.
+template <class T, class Fill>
+void generate(const Exec& exec, Index rows, Index cols, const Wanted<T>& result, const Fill& fill) {
+  const auto array = new_array<Index>(exec, rows);
+  Index* const lengths = array.data();
+  for_each(
+      "gabbro::sparse::count", exec, rows, GABBRO_LAMBDA(Index i) {
+        RowCounter<T> row;
+        fill(i, row);
+        lengths[i] = row.length;
+      });
+  build(exec, array, cols, result, fill);
+}
+
 /// Compressed rows that the library holds for a while.
 template <class T, class Ordinal = Index>
 struct Held {
@@ -91,10 +111,11 @@ struct Held {
             values.data()};
   }
 
-  Wanted<T> wanted(const char* routine) {
-    return {Format::Csr, 1, [this, routine](Index m, Index n, Index size) {
+  Wanted<T> wanted(const char* routine, const Exec& exec) {
+    return {Format::Csr, 1, [this, routine, exec](Index m, Index n, Index size) {
               check_fits(routine, "rows or columns", most(m, n), sizeof(Ordinal));
-              *this = {new_array<std::size_t>(m + 1), new_array<Ordinal>(size), new_array<T>(size), n};
+              *this = {new_array<std::size_t>(exec, m + 1), new_array<Ordinal>(exec, size),
+                       new_array<T>(exec, size), n};
               return described();
             }};
   }
@@ -102,7 +123,7 @@ struct Held {
   /// op(A), sorted and without repeats.
   static Held of(const char* routine, const Exec& exec, Op op, const Sparse<const T>& a) {
     Held held;
-    SparseMatrices<Exec, T>::convert(routine, exec, op, a, held.wanted(routine));
+    SparseMatrices<Exec, T>::convert(routine, exec, op, a, held.wanted(routine, exec));
     return held;
   }
 };

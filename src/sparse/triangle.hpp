@@ -1,4 +1,4 @@
-// Solving with a sparse triangle. Each backend gives that to the routine of Kokkos Kernels that suits it.
+// Solving with a sparse triangle. Each backend takes the rows in the order that suits it.
 #pragma once
 
 #include <sparse/structure.hpp>

@@ -220,6 +220,9 @@ TYPED_TEST(CInterface, ReturnsAStatusAndWritesNothing) {
   void* memory = &memory;
   EXPECT_EQ(gabbro_allocate(q, SIZE_MAX, &memory), GABBRO_OUT_OF_MEMORY);
   EXPECT_EQ(memory, nullptr);
+  ASSERT_EQ(gabbro_allocate(q, 8, &memory), GABBRO_SUCCESS);
+  EXPECT_EQ(gabbro_free(q, memory), GABBRO_SUCCESS);
+  EXPECT_EQ(gabbro_free(q, memory), GABBRO_WRONG_ARGUMENT);
 }
 
 #if GABBRO_HAS_GPU

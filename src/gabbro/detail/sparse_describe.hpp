@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
+#include <gabbro/detail/memory.hpp>
 #include <gabbro/detail/sparse_entries.hpp>
 #include <gabbro/sparse/formats.hpp>
 
@@ -12,9 +13,9 @@ Index length_of(const View& view) {
   return static_cast<Index>(view.extent(0));
 }
 
-template <class View, class... Extents>
-View uninitialized(Extents... extents) {
-  return View(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("gabbro::sparse")), extents...);
+template <class View, class Exec, class... Extents>
+View new_view(const Exec& exec, Extents... extents) {
+  return uninitialized<View>(exec, "gabbro::sparse", extents...);
 }
 
 /// Answers for any type, so that passing something else still ends in a sentence.
@@ -48,13 +49,14 @@ struct SparseTraits<KokkosSparse::CrsMatrix<T, Ordinal, Device, Memory, Offset>>
              Indices::at(a.graph.row_map.data()), Indices::at(a.graph.entries.data())},
             a.values.data()};
   }
-  static A make(const char* routine, Index rows, Index cols, Index size, Index /*height*/) {
+  template <class Exec>
+  static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index /*height*/) {
     check_fits(routine, "rows or columns", most(rows, cols), sizeof(Ordinal));
     check_fits(routine, "entries", size, sizeof(Offset));
     return A("gabbro::sparse", static_cast<Ordinal>(rows), static_cast<Ordinal>(cols),
-             static_cast<Offset>(size), uninitialized<typename A::values_type>(size),
-             uninitialized<typename A::row_map_type::non_const_type>(rows + 1),
-             uninitialized<typename A::index_type>(size));
+             static_cast<Offset>(size), new_view<typename A::values_type>(exec, size),
+             new_view<typename A::row_map_type::non_const_type>(exec, rows + 1),
+             new_view<typename A::index_type>(exec, size));
   }
 };
 
@@ -70,10 +72,11 @@ struct SparseTraits<sparse::Coo<T, Space>> : TraitsOfFormat<sparse::Coo<T, Space
     return {{Format::Coo, a.rows, a.cols, size, 1, Indices::at(a.row.data()), Indices::at(a.column.data())},
             a.values.data()};
   }
-  static A make(const char* routine, Index rows, Index cols, Index size, Index /*height*/) {
+  template <class Exec>
+  static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index /*height*/) {
     check_fits(routine, "rows or columns", most(rows, cols), sizeof(int));
-    return {rows, cols, uninitialized<decltype(A::row)>(size), uninitialized<decltype(A::column)>(size),
-            uninitialized<decltype(A::values)>(size)};
+    return {rows, cols, new_view<decltype(A::row)>(exec, size), new_view<decltype(A::column)>(exec, size),
+            new_view<decltype(A::values)>(exec, size)};
   }
 };
 
@@ -92,11 +95,12 @@ struct SparseTraits<sparse::Ell<T, Space>> : TraitsOfFormat<sparse::Ell<T, Space
     return {{Format::Ell, a.rows, a.cols, size, most<Index>(a.rows, 1), {}, Indices::at(a.columns.data())},
             a.values.data()};
   }
-  static A make(const char* routine, Index rows, Index cols, Index size, Index /*height*/) {
+  template <class Exec>
+  static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index /*height*/) {
     check_fits(routine, "columns", cols, sizeof(int));
     const Index width = size / most<Index>(rows, 1);
-    return {rows, cols, uninitialized<decltype(A::columns)>(rows, width),
-            uninitialized<decltype(A::values)>(rows, width)};
+    return {rows, cols, new_view<decltype(A::columns)>(exec, rows, width),
+            new_view<decltype(A::values)>(exec, rows, width)};
   }
 };
 
@@ -114,14 +118,15 @@ struct SparseTraits<sparse::SlicedEll<T, Space>>
     check_array(routine, "columns", length_of(a.columns), sliced.size);
     return sliced;
   }
-  static A make(const char* routine, Index rows, Index cols, Index size, Index height) {
+  template <class Exec>
+  static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index height) {
     check_fits(routine, "columns", cols, sizeof(int));
     return {rows,
             cols,
             height,
-            uninitialized<decltype(A::offsets)>((rows + height - 1) / height + 1),
-            uninitialized<decltype(A::columns)>(size),
-            uninitialized<decltype(A::values)>(size)};
+            new_view<decltype(A::offsets)>(exec, (rows + height - 1) / height + 1),
+            new_view<decltype(A::columns)>(exec, size),
+            new_view<decltype(A::values)>(exec, size)};
   }
 };
 
@@ -134,13 +139,13 @@ Sparse<const SparseScalar<A>> describe_sparse(const char* routine, const A& a) {
 }
 
 /// The matrix that make(Wanted) has filled in.
-template <class Result, class Make>
-Result made(const char* routine, const Make& make, Index height = 32) {
+template <class Result, class Exec, class Make>
+Result made(const char* routine, const Exec& exec, const Make& make, Index height = 32) {
   using Traits = SparseTraits<Result>;
   Result result;
   make(Wanted<typename Traits::Scalar>{Traits::format, height,
                                        [&](Index rows, Index cols, Index size) {
-                                         result = Traits::make(routine, rows, cols, size, height);
+                                         result = Traits::make(routine, exec, rows, cols, size, height);
                                          return Traits::describe(routine, result);
                                        },
                                        Traits::most_extent});

@@ -23,20 +23,14 @@ Result converted(const char* routine, const Exec& exec, const AMatrix& A, Index 
     const auto compress = [&](const Wanted<T>& result) {
       SparseMatrices<Exec, T>::compress(routine, exec, describe(A).as_input(), result);
     };
-    return made<Result>(routine, compress, height);
+    return made<Result>(routine, exec, compress, height);
   } else {
     GABBRO_REQUIRE_SPARSE("sparse::to_csr and its like", "A", Exec, AMatrix, T);
     const auto convert = [&](const Wanted<T>& result) {
       SparseMatrices<Exec, T>::convert(routine, exec, Op::NoTrans, describe_sparse(routine, A), result);
     };
-    return made<Result>(routine, convert, height);
+    return made<Result>(routine, exec, convert, height);
   }
-}
-
-template <class ToSpace, class FromSpace, class Exec>
-void copy_bytes(const Exec& exec, void* to, const void* from, std::size_t bytes) {
-  Kokkos::deep_copy(exec, Kokkos::View<char*, ToSpace>(static_cast<char*>(to), bytes),
-                    Kokkos::View<const char*, FromSpace>(static_cast<const char*>(from), bytes));
 }
 
 template <class Result, class Exec>
@@ -44,7 +38,7 @@ Result laplacian(const char* routine, const Exec& exec, Index nx, Index ny, std:
   using T = SparseScalar<Result>;
   GABBRO_REQUIRE_BUILT("sparse::laplace2d and laplace3d", Exec, T);
   GABBRO_REQUIRE_SPARSE("sparse::laplace2d and laplace3d", "the result", Exec, Result, T);
-  return made<Result>(routine, [&](const Wanted<T>& result) {
+  return made<Result>(routine, exec, [&](const Wanted<T>& result) {
     SparseMatrices<Exec, T>::laplace(routine, exec, nx, ny, nz, result);
   });
 }
@@ -109,7 +103,7 @@ template <class Result, class Exec, class AMatrix>
   static_assert(To::format == From::format && std::is_same_v<typename To::Scalar, typename From::Scalar>,
                 "gabbro::sparse::copy: the result must have the format and the scalar of A");
   const auto a = detail::describe_sparse("sparse::copy", A);
-  Result result = To::make("sparse::copy", a.rows, a.cols, a.size, a.height);
+  Result result = To::make("sparse::copy", exec, a.rows, a.cols, a.size, a.height);
   const auto b = To::describe("sparse::copy", result);
   if (a.offsets.is_wide != b.offsets.is_wide || a.columns.is_wide != b.columns.is_wide)
     throw Error("gabbro::sparse::copy: the result must have the index types of A; to_csr changes them");
@@ -138,7 +132,7 @@ template <class Result = void, class Exec, class AMatrix>
   const auto convert = [&](const detail::Wanted<T>& result) {
     detail::SparseMatrices<Exec, T>::convert("sparse::transpose", exec, op, a, result);
   };
-  return detail::made<Made>("sparse::transpose", convert,
+  return detail::made<Made>("sparse::transpose", exec, convert,
                             a.format == detail::Format::SlicedEll ? a.height : 32);
 }
 
@@ -152,7 +146,7 @@ template <class Result = void, class Exec, class AMatrix, class BMatrix>
   GABBRO_REQUIRE_SPARSE("sparse::add", "A", Exec, AMatrix, T);
   GABBRO_REQUIRE_SPARSE("sparse::add", "B", Exec, BMatrix, T);
   GABBRO_REQUIRE_SPARSE("sparse::add", "the result", Exec, Made, T);
-  return detail::made<Made>("sparse::add", [&](const detail::Wanted<T>& result) {
+  return detail::made<Made>("sparse::add", exec, [&](const detail::Wanted<T>& result) {
     detail::SparseSums<Exec, T>::add("sparse::add", exec, alpha, detail::describe_sparse("sparse::add", A),
                                      beta, detail::describe_sparse("sparse::add", B), result);
   });
@@ -215,7 +209,7 @@ template <class Exec, class AMatrix>
                 "gabbro::sparse::scale: A is written, so its values must not be const");
   const auto a = detail::SparseTraits<AMatrix>::describe("sparse::scale", A);
   using Factors = decltype(Scaling<T, Exec>::left);
-  Scaling<T, Exec> scaling{detail::uninitialized<Factors>(a.rows), detail::uninitialized<Factors>(a.cols)};
+  Scaling<T, Exec> scaling{detail::new_view<Factors>(exec, a.rows), detail::new_view<Factors>(exec, a.cols)};
   detail::SparseScaling<Exec, T>::scale(exec, how, a, scaling.left.data(), scaling.right.data());
   return scaling;
 }

@@ -45,9 +45,9 @@ class MatrixMarketFile {
       Result result;
       detail::Market<Exec, T>::read(exec, *reader_, [&] {
         if constexpr (is_vector) {
-          result = detail::uninitialized<Result>(header().rows);
+          result = detail::new_view<Result>(exec, header().rows);
         } else {
-          result = detail::uninitialized<Result>(header().rows, header().cols);
+          result = detail::new_view<Result>(exec, header().rows, header().cols);
         }
         return detail::describe(result);
       });
@@ -56,7 +56,7 @@ class MatrixMarketFile {
       using T = detail::SparseScalar<Result>;
       GABBRO_REQUIRE_BUILT("sparse::read_matrix_market", Exec, T);
       GABBRO_REQUIRE_SPARSE("sparse::read_matrix_market", "the result", Exec, Result, T);
-      return detail::made<Result>("sparse::read_matrix_market", [&](const detail::Wanted<T>& result) {
+      return detail::made<Result>("sparse::read_matrix_market", exec, [&](const detail::Wanted<T>& result) {
         detail::Market<Exec, T>::read(exec, *reader_, result);
       });
     }
