@@ -21,8 +21,11 @@ class Handle {
   bool use(runtime::Stream stream) { return open(stream); }
   /// Makes its results repeatable, and keeps it to this workspace.
   bool confine(void* workspace, std::size_t bytes) const {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"  // ROCm 6.3 warns that the default will change.
     return rocblas_set_atomics_mode(get(), rocblas_atomics_not_allowed) == rocblas_status_success &&
            rocblas_set_workspace(get(), workspace, bytes) == rocblas_status_success;
+#pragma clang diagnostic pop
   }
   static void allow_tensor_float(bool /*allows*/) {}  // gfx90a has no such products.
   rocblas_handle get() const { return handle_.get(); }
