@@ -29,7 +29,7 @@ elseif(obstacle)
   message(FATAL_ERROR "GABBRO_BUILD_LAPACK is on, but ${obstacle}")
 endif()
 
-add_library(gabbro_lapack SHARED process.cpp)
+add_library(gabbro_lapack SHARED environment.cpp lookup.cpp process.cpp routine.cpp)
 add_library(gabbro::gabbro_lapack ALIAS gabbro_lapack)
 gabbro_set_warnings(gabbro_lapack)
 foreach(letter IN LISTS gabbro_precisions)
@@ -53,9 +53,9 @@ if(BUILD_SHARED_LIBS AND kokkos_type STREQUAL "STATIC_LIBRARY")
   target_sources(gabbro_lapack PRIVATE ${objects})
   # Copied as it is, the list still says in which folder each imported target is known.
   set_property(TARGET gabbro_lapack APPEND PROPERTY LINK_LIBRARIES ${libraries})
-  target_link_libraries(gabbro_lapack PRIVATE $<BUILD_INTERFACE:gabbro_headers> Threads::Threads)
+  target_link_libraries(gabbro_lapack PRIVATE $<BUILD_INTERFACE:gabbro_headers> Threads::Threads ${CMAKE_DL_LIBS})
 else()
-  target_link_libraries(gabbro_lapack PRIVATE gabbro Threads::Threads)
+  target_link_libraries(gabbro_lapack PRIVATE gabbro Threads::Threads ${CMAKE_DL_LIBS})
 endif()
 
 # It shows nothing but LAPACK's names, and stays loaded since it finalizes Kokkos at exit.

@@ -5,12 +5,12 @@
 
 #if GABBRO_IS_COMPLEX
 #define GABBRO_MIXED(name) GABBRO_SYMBOL(c##name)
-#define GABBRO_NAME(name) "c" #name
-#define GABBRO_WORK void* /*work*/, void* /*swork*/, void* /*rwork*/
+#define GABBRO_WORK void *work, void *swork, void *rwork
+#define GABBRO_WORK_ARGUMENTS work, swork, rwork
 #else
 #define GABBRO_MIXED(name) GABBRO_SYMBOL(s##name)
-#define GABBRO_NAME(name) "s" #name
-#define GABBRO_WORK void* /*work*/, void* /*swork*/
+#define GABBRO_WORK void *work, void *swork
+#define GABBRO_WORK_ARGUMENTS work, swork
 #endif
 
 namespace gabbro::drop_in {
@@ -35,47 +35,54 @@ void report(const mixed::Outcome& outcome, int& iter, int& info) {
 GABBRO_MIXED(gesv)
 (Int n, Int nrhs, T* a, Int lda, int* ipiv, const T* b, Int ldb, T* x, Int ldx, GABBRO_WORK, int& iter,
  int& info) {
+  GABBRO_CALL(n, nrhs, a, lda, ipiv, b, ldb, x, ldx, GABBRO_WORK_ARGUMENTS, iter, info);
   iter = 0;
-  call(GABBRO_NAME(gesv), info,
-       {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}, {9, spans(ldx, n)}}, n == 0, n,
-       [&](auto& on) {
-         const auto matrix = on.in_out(a, n, n, lda), solution = on.in_out(x, n, nrhs, ldx);
-         const auto given = on.in(b, n, nrhs, ldb);
-         const auto pivots = on.column(ipiv, n);
-         if (n >= least_refined)
-           return report(
-               Solvers<decltype(on)>::gesv(on.exec, matrix, pivots, given, solution, mixed::Products::Single),
-               iter, info);
-         int* const failed = on.column(&info, 1).data;
-         detail::assign(on.exec, detail::whole(given), solution);
-         detail::getrf(on.exec, matrix, pivots, failed);
-         detail::getrs(on.exec, Op::NoTrans, matrix.as_input(), pivots.as_input(), solution, failed);
-         iter = -1;
-       });
+  call.run(info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}, {9, spans(ldx, n)}},
+           n == 0, n, [&](auto& on) {
+             const auto matrix = on.in_out(a, n, n, lda), solution = on.in_out(x, n, nrhs, ldx);
+             const auto given = on.in(b, n, nrhs, ldb);
+             const auto pivots = on.column(ipiv, n);
+             if (n >= least_refined)
+               return report(Solvers<decltype(on)>::gesv(on.exec, matrix, pivots, given, solution,
+                                                         mixed::Products::Single),
+                             iter, info);
+             int* const failed = on.column(&info, 1).data;
+             on.run([&] {
+               detail::assign(on.exec, detail::whole(given), solution);
+               detail::getrf(on.exec, matrix, pivots, failed);
+               detail::getrs(on.exec, Op::NoTrans, matrix.as_input(), pivots.as_input(), solution, failed);
+             });
+             iter = -1;
+           });
 }
 
 GABBRO_MIXED(posv)
 (Char uplo, Int n, Int nrhs, T* a, Int lda, const T* b, Int ldb, T* x, Int ldx, GABBRO_WORK, int& iter,
  int& info) {
+  GABBRO_CALL(uplo, n, nrhs, a, lda, b, ldb, x, ldx, GABBRO_WORK_ARGUMENTS, iter, info);
   iter = 0;
-  call(GABBRO_NAME(posv), info,
-       {{1, is(uplo, "UL")},
-        {2, n >= 0},
-        {3, nrhs >= 0},
-        {5, spans(lda, n)},
-        {7, spans(ldb, n)},
-        {9, spans(ldx, n)}},
-       n == 0, n, [&](auto& on) {
-         const auto matrix = on.in_out(a, n, n, lda, as_uplo(uplo)), solution = on.in_out(x, n, nrhs, ldx);
-         const auto given = on.in(b, n, nrhs, ldb);
-         if (n >= least_refined)
-           return report(Solvers<decltype(on)>::posv(on.exec, as_uplo(uplo), matrix, given, solution,
-                                                     mixed::Products::Single),
-                         iter, info);
-         detail::assign(on.exec, detail::whole(given), solution);
-         detail::posv(on.exec, as_uplo(uplo), matrix, solution, on.column(&info, 1).data);
-         iter = -1;
-       });
+  call.run(info,
+           {{1, is(uplo, "UL")},
+            {2, n >= 0},
+            {3, nrhs >= 0},
+            {5, spans(lda, n)},
+            {7, spans(ldb, n)},
+            {9, spans(ldx, n)}},
+           n == 0, n, [&](auto& on) {
+             const auto matrix = on.in_out(a, n, n, lda, as_uplo(uplo)),
+                        solution = on.in_out(x, n, nrhs, ldx);
+             const auto given = on.in(b, n, nrhs, ldb);
+             if (n >= least_refined)
+               return report(Solvers<decltype(on)>::posv(on.exec, as_uplo(uplo), matrix, given, solution,
+                                                         mixed::Products::Single),
+                             iter, info);
+             int* const failed = on.column(&info, 1).data;
+             on.run([&] {
+               detail::assign(on.exec, detail::whole(given), solution);
+               detail::posv(on.exec, as_uplo(uplo), matrix, solution, failed);
+             });
+             iter = -1;
+           });
 }
 
 }  // namespace gabbro::drop_in

@@ -1,41 +1,25 @@
 #include "process.hpp"
 
-#include <array>
-#include <charconv>
-#include <cstdio>
-#include <cstring>
-#include <fstream>
-#include <gabbro/workspace.hpp>
-#include <map>
+#include <pthread.h>
+
+#include <core/kokkos_versions.hpp>
+#include <gabbro/detail/spread.hpp>
 #include <thread>
 
-// The program's own, or its BLAS'. It may have neither.
-extern "C" [[gnu::weak]] void xerbla_(const char* name, const int* position, std::size_t length);
+#include "environment.hpp"
+#include "traps.hpp"
 
 namespace gabbro::drop_in {
 namespace {
 
 using Device = Kokkos::DefaultExecutionSpace;
 
-Index threshold_from_environment() {
-  Index value = 256;
-  const char* text = std::getenv("GABBRO_LAPACK_THRESHOLD");
-  if (text == nullptr || *text == '\0') return value;
-  const char* end = text + std::strlen(text);
-  Index given = -1;
-  if (std::from_chars(text, end, given).ptr == end && given >= 0) return given;
-  std::fprintf(
-      stderr,
-      "gabbro_lapack: GABBRO_LAPACK_THRESHOLD is '%s' but must be a whole number from 0 up; using %d\n", text,
-      static_cast<int>(value));
-  return value;
-}
+/// False before the library's static objects exist, once Kokkos is finalized, and in most children of a fork.
+std::atomic<bool> may_use_kokkos{false};
+std::atomic<int> calls_under_way{0};
 
 struct Process {
-  const Index threshold = threshold_from_environment();
-  std::string log;  ///< The file that gets the counts, if any.
-  std::mutex counting, device;
-  std::map<std::string, std::array<long, 2>> counts;
+  std::mutex device;
   std::vector<Kokkos::View<char*, Device::memory_space>> rooms;
 };
 
@@ -45,13 +29,43 @@ Process& process() {
   return *one;
 }
 
-void write_counts() {
-  const std::lock_guard lock(process().counting);
-  std::ofstream file(process().log, std::ios::app);
-  for (const auto& [name, calls] : process().counts)
-    file << name << " host " << calls[0] << " device " << calls[1] << '\n';
-  if (!file.flush())
-    std::fprintf(stderr, "gabbro_lapack: cannot write to GABBRO_LAPACK_LOG, '%s'\n", process().log.c_str());
+/// A child has the parent's locks but not the threads that hold them, nor its thread pool or its GPU.
+void after_fork_in_child() {
+  const bool is_serial = std::string_view(Device::name()) == "Serial";
+  if (calls_under_way > 0 || (Kokkos::is_initialized() && !is_serial)) may_use_kokkos = false;
+}
+
+const struct Lifetime {
+  Lifetime() { may_use_kokkos = pthread_atfork(nullptr, nullptr, after_fork_in_child) == 0; }
+  ~Lifetime() { may_use_kokkos = false; }
+} lifetime;
+
+void keeping_device(const std::function<void()>& work) { detail::keeping_device<Device>(work); }
+
+/// Kokkos is left running under a call of another thread, and in a child, where it is the parent's.
+void finalize_kokkos() {
+  if (may_use_kokkos.exchange(false) && calls_under_way == 0) keeping_device([] { Kokkos::finalize(); });
+}
+
+int count_gpus() {
+#if GABBRO_HAS_GPU
+  if (detail::device_count<Device>() == 0) throw Error("there is no GPU, or its driver does not work");
+  return detail::device_count<Device>();
+#else
+  return 0;
+#endif
+}
+
+void initialize_kokkos() {
+  if (detail::kokkos_has_finished()) throw Error("the program has finalized Kokkos");
+  check_kokkos_variables(count_gpus());
+  std::fenv_t callers;
+  std::feholdexcept(&callers);
+  char program[] = "gabbro_lapack", quiet[] = "--kokkos-disable-warnings";
+  char* arguments[] = {program, quiet, nullptr};
+  int count = 2;
+  Kokkos::initialize(count, arguments);
+  std::atexit(finalize_kokkos);
 }
 
 /// On a thread of its own, since Kokkos refuses to start inside a parallel region, and changes the OpenMP
@@ -59,61 +73,54 @@ void write_counts() {
 void start_kokkos() {
   std::exception_ptr failure;
   std::thread([&] {
-    char program[] = "gabbro_lapack", quiet[] = "--kokkos-disable-warnings";
-    char* arguments[] = {program, quiet, nullptr};
-    int count = 2;
     try {
-      Kokkos::initialize(count, arguments);
+      initialize_kokkos();
     } catch (...) {
       failure = std::current_exception();
     }
   }).join();
   if (failure) std::rethrow_exception(failure);
-  std::atexit([] {
-    if (Kokkos::is_initialized()) Kokkos::finalize();
-  });
 }
+
+/// Starts Kokkos, unless the program has.
+bool is_kokkos_running() {
+  static const bool has_started = [] {
+    try {
+      if (!Kokkos::is_initialized()) start_kokkos();
+      Kokkos::push_finalize_hook([] { may_use_kokkos = false, process().rooms.clear(); });
+      return true;
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "gabbro_lapack: all calls go to the program's own LAPACK: %s\n", error.what());
+      return false;
+    }
+  }();
+  return has_started;
+}
+
+struct CallUnderWay {
+  CallUnderWay() { ++calls_under_way; }
+  ~CallUnderWay() { --calls_under_way; }
+};
 
 }  // namespace
 
-int check(Name name, std::initializer_list<Rule> rules) {
-  for (const Rule& rule : rules) {
-    if (rule.holds) continue;
-    std::string text = name.letter + std::string(name.routine);
-    for (char& c : text) c = static_cast<char>(c >= 'a' ? c - 'a' + 'A' : c);
-    text.resize(6, ' ');
-    if (xerbla_ != nullptr) {
-      xerbla_(text.c_str(), &rule.position, text.size());
-    } else {
-      std::fprintf(stderr, "gabbro_lapack: argument %d of %s is wrong\n", rule.position, text.c_str());
-    }
-    return -rule.position;
-  }
-  return 0;
-}
-
-void start() {
-  [[maybe_unused]] static const bool has_started = [] {
-    if (!Kokkos::is_initialized()) start_kokkos();
-    Kokkos::push_finalize_hook([] { process().rooms.clear(); });
-    if (const char* log = std::getenv("GABBRO_LAPACK_LOG"); log != nullptr && *log != '\0')
-      process().log = log, std::atexit(write_counts);
+bool attempt(Routine& routine, const std::function<void()>& work) noexcept {
+  const CallUnderWay call;
+  if (!may_use_kokkos || !is_kokkos_running()) return false;
+  const TrapsHeld traps;
+  try {
+    keeping_device(work);
     return true;
-  }();
-  if (!Kokkos::is_initialized()) throw Error("it was called after Kokkos had been finalized");
-}
-
-bool repays_transfer(Index size) { return size >= process().threshold; }
-
-void count(Name name, bool was_on_device) {
-  if (process().log.empty()) return;
-  const std::lock_guard lock(process().counting);
-  ++process().counts[name.letter + std::string(name.routine)][was_on_device ? 1 : 0];
-}
-
-void give_up(Name name, const char* reason) {
-  std::fprintf(stderr, "gabbro_lapack: %c%s cannot go on: %s\n", name.letter, name.routine, reason);
-  std::abort();
+  } catch (const Overlap&) {
+    return false;
+  } catch (const DeviceFailure& failure) {
+    routine.give_up(failure.what());
+  } catch (const Error& error) {
+    routine.warn(error.what());
+    return false;
+  } catch (const std::exception& error) {
+    routine.give_up(error.what());
+  }
 }
 
 DeviceRoom::DeviceRoom() : turn_(process().device) {}

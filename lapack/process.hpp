@@ -1,38 +1,23 @@
-// What the drop-in keeps for the whole process: Kokkos, its settings, its counts, and room on the device.
+// What the drop-in keeps for the whole process: Kokkos, and buffers on the device.
 #pragma once
 
 #include <cstddef>
-#include <gabbro/types.hpp>
-#include <initializer_list>
+#include <functional>
 #include <mutex>
+
+#include "routine.hpp"
 
 namespace gabbro::drop_in {
 
-/// A routine's name without its letter, and that letter.
-struct Name {
-  char letter;
-  const char* routine;
+/// Arrays of one call share elements, so its result depends on the order of LAPACK's own operations.
+class Overlap : public Error {
+ public:
+  Overlap() : Error("its arrays overlap") {}
 };
 
-/// The argument at this position, counted from 1, must meet a condition.
-struct Rule {
-  int position;
-  bool holds;
-};
-
-/// Reports the first rule that is broken to xerbla_, and returns LAPACK's info.
-int check(Name name, std::initializer_list<Rule> rules);
-
-/// Starts Kokkos, unless the program has.
-void start();
-
-/// Whether a problem of this size goes to the device.
-bool repays_transfer(Index size);
-
-void count(Name name, bool was_on_device);
-
-/// LAPACK has no way to report this, and returning would pass off the input as the result.
-[[noreturn]] void give_up(Name name, const char* reason);
+/// Runs `work` with Kokkos started and traps held, and keeps the caller's current GPU. Returns false, with
+/// the caller's inputs whole, if Kokkos cannot run or `work` throws an Error other than DeviceFailure.
+bool attempt(Routine& routine, const std::function<void()>& work) noexcept;
 
 /// One call's turn on the device, and its memory there.
 class DeviceRoom {

@@ -139,6 +139,12 @@ int current_device() {
   return runtime::current_device();
 }
 
+template <class Space>
+int device_count() {
+  return runtime::device_count();
+}
+
+template int device_count<Exec>();
 template std::vector<Exec> make_instances(int);
 template Exec instance_on(void*);
 template int current_device<Exec>();

@@ -1,15 +1,36 @@
-# The tests of libgabbro_lapack: a program of its own, and the test programs of the reference LAPACK and BLAS.
+# The tests of libgabbro_lapack: a program of its own, SciPy's and NumPy's suites, and those of the reference LAPACK and BLAS.
 
 set(drop_in "-DDROP_IN=$<TARGET_FILE:gabbro_lapack>")
 gabbro_add_script_test(lapack.symbols quick symbols.cmake ${drop_in} "-DNM=${CMAKE_NM}"
                        "-DSHARED_GABBRO=$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_FILE:gabbro>>")
 
 if("d" IN_LIST gabbro_precisions)
-  add_executable(gabbro-drop-in-tests program.cpp)
+  add_executable(gabbro-drop-in-tests passing_on.cpp program.cpp queries.cpp)
   target_include_directories(gabbro-drop-in-tests PRIVATE "${PROJECT_BINARY_DIR}/include")
-  target_link_libraries(gabbro-drop-in-tests PRIVATE gabbro_lapack GTest::gtest_main Threads::Threads)
+  target_compile_definitions(gabbro-drop-in-tests PRIVATE "REFERENCE_LAPACK=\"${GABBRO_REFERENCE_LAPACK}\"")
+  # The program names no routine that only its LAPACK has, so the linker would leave that out.
+  target_link_options(gabbro-drop-in-tests PRIVATE -Wl,--no-as-needed)
+  target_link_libraries(gabbro-drop-in-tests PRIVATE gabbro_lapack "${GABBRO_REFERENCE_LAPACK}" GTest::gtest_main
+                                                     Threads::Threads ${CMAKE_DL_LIBS})
+  find_package(OpenMP QUIET COMPONENTS CXX)
+  if(OpenMP_CXX_FOUND)
+    target_link_libraries(gabbro-drop-in-tests PRIVATE OpenMP::OpenMP_CXX)
+  endif()
   gabbro_set_warnings(gabbro-drop-in-tests)
   gabbro_add_test(lapack.program quick 0 "PASSED" $<TARGET_FILE:gabbro-drop-in-tests>)
+endif()
+
+find_program(GABBRO_PYTHON python3 HINTS /usr/bin DOC "Runs the tests of perf/benchmark and SciPy's, or OFF")
+set(lacks_scipy TRUE)
+if(GABBRO_PYTHON AND "d" IN_LIST gabbro_precisions)
+  execute_process(COMMAND "${GABBRO_PYTHON}" -c "import hypothesis, pytest, numpy.linalg.tests, scipy.linalg.tests"
+                  RESULT_VARIABLE lacks_scipy ERROR_QUIET)
+endif()
+if(lacks_scipy)
+  message(STATUS "SciPy's tests of the drop-in are left out: they need double precision, SciPy, pytest and Hypothesis.")
+else()
+  gabbro_add_test(lapack.scipy full 0 "breaks no test" "${GABBRO_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/python_suites.py"
+                  $<TARGET_FILE:gabbro_lapack> "${CMAKE_CURRENT_BINARY_DIR}/python")
 endif()
 
 get_filename_component(lapack_folder "${GABBRO_REFERENCE_LAPACK}" DIRECTORY)

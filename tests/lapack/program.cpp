@@ -1,49 +1,17 @@
 // A program that knows nothing of Kokkos, and is linked to the drop-in as it would be to LAPACK.
 #include <gtest/gtest.h>
 
-#include <cmath>
+#include <cstdlib>
 #include <gabbro/config.hpp>
 #include <string>
-#include <thread>
-#include <vector>
 
-using Int = const int&;
-extern "C" {
-void dgesv_(Int n, Int nrhs, double* a, Int lda, int* ipiv, double* b, Int ldb, int& info);
-void dpotrf_(const char* uplo, Int n, double* a, Int lda, int& info);
-void dgetri_(Int n, double* a, Int lda, const int* ipiv, double* work, Int lwork, int& info);
-void dsysv_(const char* uplo, Int n, Int nrhs, double* a, Int lda, int* ipiv, double* b, Int ldb,
-            double* work, Int lwork, int& info);
-void dsygst_(Int itype, const char* uplo, Int n, double* a, Int lda, const double* b, Int ldb, int& info);
-void zposv_(const char* uplo, Int n, Int nrhs, void* a, Int lda, void* b, Int ldb, int& info);
-}
+#include "lapack.hpp"
 
 namespace {
 
+[[maybe_unused]] const int sends_all_to_gabbro = setenv("GABBRO_LAPACK_THRESHOLD", "0", 1);
+
 std::string reported;
-
-/// Solves a system whose solution is all ones, and returns the largest error.
-double solve_for_ones(int n) {
-  std::vector<double> a(static_cast<std::size_t>(n) * n), b(n);
-  for (int e = 0; e < n * n; ++e) b[e % n] += a[e] = (e % n == (e / n + 1) % n ? n : 0) + std::sin(e);
-  std::vector<int> ipiv(n);
-  int info = -1;
-  dgesv_(n, 1, a.data(), n, ipiv.data(), b.data(), n, info);
-  double error = info == 0 ? 0 : HUGE_VAL;
-  for (const double x : b) error = std::isnan(x) ? HUGE_VAL : std::max(error, std::abs(x - 1));
-  return error;
-}
-
-// This comes first, so that the threads also race to start Kokkos.
-TEST(DropIn, TakesCallsFromSeveralThreadsOnBothSidesOfTheThreshold) {
-  std::vector<std::thread> threads;
-  for (const int n : {3, 40, 300, 301}) {
-    threads.emplace_back([n] {
-      for (int repeat = 0; repeat < 6000 / n; ++repeat) ASSERT_LT(solve_for_ones(n), 1e-12);
-    });
-  }
-  for (auto& thread : threads) thread.join();
-}
 
 TEST(DropIn, LeavesTheOtherTriangleAndThePadding) {
   const int n = 600, ld = 603;
@@ -61,13 +29,27 @@ TEST(DropIn, LeavesTheOtherTriangleAndThePadding) {
   }
 }
 
-TEST(DropIn, AnswersWorkspaceQueriesWithoutTouchingTheMatrix) {
+TEST(DropIn, ReportsANormOrAnEstimateThatIsNotFinite) {
+  const auto estimate = [](double corner, double anorm) {
+    const double a[] = {1, 0, corner, 1};
+    double rcond = -1, work[8];
+    int iwork[2], info = -1;
+    dgecon_("1", 2, a, 2, anorm, rcond, work, iwork, info);
+    return std::to_string(info) + " " + (std::isnan(rcond) ? "NaN" : std::to_string(std::lround(rcond)));
+  };
+  reported.clear();
+  EXPECT_EQ(estimate(0, 1), "0 1");
+  EXPECT_EQ(estimate(0, NAN), "-5 NaN");
+  EXPECT_EQ(estimate(0, HUGE_VAL), "-5 0");
+  EXPECT_EQ(estimate(NAN, 1), "1 NaN");
+  EXPECT_EQ(reported, "");
+}
+
+TEST(DropIn, NeedsNoWorkspaceToReduceAnEmptyMatrix) {
   double work = 0;
   int info = -1;
-  dgetri_(70, nullptr, 70, nullptr, &work, -1, info);
-  EXPECT_EQ(std::pair(info, work), std::pair(0, 70.0));
-  dsysv_("U", 70, 1, nullptr, 70, nullptr, nullptr, 70, &work, -1, info);
-  EXPECT_EQ(std::pair(info, work), std::pair(0, 1.0));
+  dgebrd_(0, 9, nullptr, 1, nullptr, nullptr, nullptr, nullptr, &work, 1, info);
+  EXPECT_EQ(info, 0);
 }
 
 // LAPACK's tests of linear equations reach this routine only in passing.

@@ -167,6 +167,10 @@ Space instance_on(void* stream);
 template <class Space>
 int current_device();
 
+/// Defined only for a GPU's Space. It does not need Kokkos to run.
+template <class Space>
+int device_count();
+
 /// The device of each instance.
 template <class Space>
 std::vector<int> devices_of(const std::vector<Space>& instances);

@@ -1,0 +1,63 @@
+// One exported routine: its namesake in the program's own LAPACK, its threshold, and its counts.
+#pragma once
+
+#include <atomic>
+#include <gabbro/types.hpp>
+#include <string_view>
+
+namespace gabbro::drop_in {
+
+enum class Place { Host, Device, ProgramsLapack };
+
+/// The argument at this position, counted from 1, must meet a condition.
+struct Rule {
+  int position;
+  bool holds;
+};
+
+/// It needs no constructor to run and takes no lock, since calls may come before and after static objects'
+/// lives, and in the child of a fork.
+class Routine {
+ public:
+  constexpr explicit Routine(const char* symbol) : symbol_(symbol) {}
+
+  /// Whether the program's LAPACK is the faster one for a size.
+  bool passes_on(Index size) {
+    if (!is_resolved_.load(std::memory_order_acquire)) resolve();
+    return size < threshold_ && next_ != nullptr;
+  }
+
+  // The rest is valid once passes_on has been called.
+
+  /// The program's own routine, or null.
+  void* next() const { return next_; }
+  Index threshold() const { return threshold_; }
+
+  void count(Place place) {
+    if (is_logged_) ++counts_[static_cast<int>(place)];
+  }
+
+  /// Gives a wrong argument's position to xerbla_.
+  void refuse(int position) const;
+
+  /// Says, the first time only, why a call did not run where it should have.
+  void warn(const char* reason);
+
+  /// LAPACK has no way to report this, and returning would pass off the input as the result.
+  [[noreturn]] void give_up(const char* reason) const;
+
+ private:
+  friend class Log;
+
+  void resolve();
+  std::string_view name() const;
+
+  const char* symbol_;
+  std::atomic<void*> next_{nullptr};
+  std::atomic<Index> threshold_{0};
+  std::atomic<bool> is_resolved_{false}, is_logged_{false}, has_warned_{false};
+  std::atomic<long> counts_[3] = {{0}, {0}, {0}};
+  Routine* logged_before_ = nullptr;
+};
+
+}  // namespace gabbro::drop_in
