@@ -35,10 +35,10 @@ void report(const mixed::Outcome& outcome, int& iter, int& info) {
 GABBRO_MIXED(gesv)
 (Int n, Int nrhs, T* a, Int lda, int* ipiv, const T* b, Int ldb, T* x, Int ldx, GABBRO_WORK, int& iter,
  int& info) {
-  GABBRO_CALL(n, nrhs, a, lda, ipiv, b, ldb, x, ldx, GABBRO_WORK_ARGUMENTS, iter, info);
+  GABBRO_CALL(n, n, nrhs, a, lda, ipiv, b, ldb, x, ldx, GABBRO_WORK_ARGUMENTS, iter, info);
   iter = 0;
   call.run(info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}, {9, spans(ldx, n)}},
-           n == 0, n, [&](auto& on) {
+           n == 0, [&](auto& on) {
              const auto matrix = on.in_out(a, n, n, lda), solution = on.in_out(x, n, nrhs, ldx);
              const auto given = on.in(b, n, nrhs, ldb);
              const auto pivots = on.column(ipiv, n);
@@ -59,7 +59,7 @@ GABBRO_MIXED(gesv)
 GABBRO_MIXED(posv)
 (Char uplo, Int n, Int nrhs, T* a, Int lda, const T* b, Int ldb, T* x, Int ldx, GABBRO_WORK, int& iter,
  int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, b, ldb, x, ldx, GABBRO_WORK_ARGUMENTS, iter, info);
+  GABBRO_CALL(n, uplo, n, nrhs, a, lda, b, ldb, x, ldx, GABBRO_WORK_ARGUMENTS, iter, info);
   iter = 0;
   call.run(info,
            {{1, is(uplo, "UL")},
@@ -68,7 +68,7 @@ GABBRO_MIXED(posv)
             {5, spans(lda, n)},
             {7, spans(ldb, n)},
             {9, spans(ldx, n)}},
-           n == 0, n, [&](auto& on) {
+           n == 0, [&](auto& on) {
              const auto matrix = on.in_out(a, n, n, lda, as_uplo(uplo)),
                         solution = on.in_out(x, n, nrhs, ldx);
              const auto given = on.in(b, n, nrhs, ldb);

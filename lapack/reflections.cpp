@@ -35,7 +35,7 @@ void factor(const Call<T>& call, Factorization kind, int m, int n, T* a, int lda
             int& info) {
   const int steps = min(m, n), count = kind == Factorization::LQ ? m : n;
   const Work<T> room{work, lwork, 7, steps == 0 ? 1 : count, blocks_of(block, count)};
-  call.run(info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, room, steps == 0, steps, [&](auto& on) {
+  call.run(info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, room, steps == 0, [&](auto& on) {
     const auto x = on.in_out(a, m, n, lda), taus = on.in_out(tau, steps);
     on.run([&] { detail::factor_orthogonal(on.exec, kind, x, taus); });
   });
@@ -47,7 +47,7 @@ void generate(const Call<T>& call, Factorization kind, int m, int n, int k, T* a
   const Work<T> room{work, lwork, 8, count, blocks_of(block, count)};
   call.run(info,
            {{1, m >= 0}, {2, n >= 0 && count == min(m, n)}, {3, k >= 0 && k <= count}, {5, spans(lda, m)}},
-           room, count == 0, count, [&](auto& on) {
+           room, count == 0, [&](auto& on) {
              const auto x = on.in_out(a, m, n, lda);
              const auto taus = on.in(tau, k);
              on.run([&] { detail::generate_q(on.exec, kind, x, taus); });
@@ -67,7 +67,7 @@ void apply(const Call<T>& call, Factorization kind, char side, char op, int m, i
             {5, k >= 0 && k <= q.order},
             {7, spans(lda, rows)},
             {10, spans(ldc, m)}},
-           room, min({m, n, k}) == 0, min({m, n, k}), [&](auto& on) {
+           room, min({m, n, k}) == 0, [&](auto& on) {
              const auto v = on.in(a, rows, cols, lda), taus = on.in(tau, k);
              const auto x = on.in_out(c, m, n, ldc);
              on.run([&] { detail::apply_q(on.exec, kind, as_side(side), as_op(op), v, taus, x); });
@@ -77,21 +77,22 @@ void apply(const Call<T>& call, Factorization kind, char side, char op, int m, i
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define GABBRO_FACTORIZATION(kind, name)                                                               \
-  GABBRO_SYMBOL(ge##name##f)(Int m, Int n, T * a, Int lda, T * tau, T * work, Int lwork, int& info) {  \
-    GABBRO_CALL(m, n, a, lda, tau, work, lwork, info);                                                 \
-    factor(call, Factorization::kind, m, n, a, lda, tau, work, lwork, info);                           \
-  }                                                                                                    \
-  GABBRO_ORTHOGONAL(g##name)                                                                           \
-  (Int m, Int n, Int k, T * a, Int lda, const T* tau, T* work, Int lwork, int& info) {                 \
-    GABBRO_CALL(m, n, k, a, lda, tau, work, lwork, info);                                              \
-    generate(call, Factorization::kind, m, n, k, a, lda, tau, work, lwork, info);                      \
-  }                                                                                                    \
-  GABBRO_ORTHOGONAL(m##name)                                                                           \
-  (Char side, Char op, Int m, Int n, Int k, const T* a, Int lda, const T* tau, T* c, Int ldc, T* work, \
-   Int lwork, int& info) {                                                                             \
-    GABBRO_CALL(side, op, m, n, k, a, lda, tau, c, ldc, work, lwork, info);                            \
-    apply(call, Factorization::kind, side, op, m, n, k, a, lda, tau, c, ldc, work, lwork, info);       \
+#define GABBRO_FACTORIZATION(kind, name)                                                                  \
+  GABBRO_SYMBOL(ge##name##f)(Int m, Int n, T * a, Int lda, T * tau, T * work, Int lwork, int& info) {     \
+    GABBRO_CALL(unless_query(lwork, min(m, n)), m, n, a, lda, tau, work, lwork, info);                    \
+    factor(call, Factorization::kind, m, n, a, lda, tau, work, lwork, info);                              \
+  }                                                                                                       \
+  GABBRO_ORTHOGONAL(g##name)                                                                              \
+  (Int m, Int n, Int k, T * a, Int lda, const T* tau, T* work, Int lwork, int& info) {                    \
+    GABBRO_CALL(unless_query(lwork, min(m, n)), m, n, k, a, lda, tau, work, lwork, info);                 \
+    generate(call, Factorization::kind, m, n, k, a, lda, tau, work, lwork, info);                         \
+  }                                                                                                       \
+  GABBRO_ORTHOGONAL(m##name)                                                                              \
+  (Char side, Char op, Int m, Int n, Int k, const T* a, Int lda, const T* tau, T* c, Int ldc, T* work,    \
+   Int lwork, int& info) {                                                                                \
+    GABBRO_CALL(unless_query(lwork, min({m, n, k})), side, op, m, n, k, a, lda, tau, c, ldc, work, lwork, \
+                info);                                                                                    \
+    apply(call, Factorization::kind, side, op, m, n, k, a, lda, tau, c, ldc, work, lwork, info);          \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 GABBRO_FACTORIZATION(QR, qr)
@@ -100,14 +101,14 @@ GABBRO_FACTORIZATION(QL, ql)
 
 GABBRO_SYMBOL(gels)
 (Char op, Int m, Int n, Int nrhs, T* a, Int lda, T* b, Int ldb, T* work, Int lwork, int& info) {
-  GABBRO_CALL(op, m, n, nrhs, a, lda, b, ldb, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, min(m, n)), op, m, n, nrhs, a, lda, b, ldb, work, lwork, info);
   const int steps = min(m, n), rows = max(m, n);
   const Work<T> room{work, lwork, 10, Index{steps} + max(steps, nrhs),
                      steps + blocks_of(block, max(steps, nrhs))};
   call.run(
       info,
       {{1, is(op, ops)}, {2, m >= 0}, {3, n >= 0}, {4, nrhs >= 0}, {6, spans(lda, m)}, {8, spans(ldb, rows)}},
-      room, rows == 0 || nrhs == 0, steps, [&](auto& on) {
+      room, rows == 0 || nrhs == 0, [&](auto& on) {
         const auto factors = on.in_out(a, m, n, lda), x = on.in_out(b, rows, nrhs, ldb);
         int* const failed = on.column(&info, 1).data;
         on.run([&] { detail::gels(on.exec, as_op(op), factors, x, failed); });
@@ -115,20 +116,20 @@ GABBRO_SYMBOL(gels)
 }
 
 GABBRO_SYMBOL(gehrd)(Int n, Int ilo, Int ihi, T* a, Int lda, T* tau, T* work, Int lwork, int& info) {
-  GABBRO_CALL(n, ilo, ihi, a, lda, tau, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, ihi - ilo + 1), n, ilo, ihi, a, lda, tau, work, lwork, info);
   const Work<T> room{work, lwork, 8, n, blocks_of(block, n) + triangular_factor};
   call.run(info, {{1, n >= 0}, {2, is_ilo(ilo, n)}, {3, is_ihi(ihi, ilo, n)}, {5, spans(lda, n)}}, room,
-           n <= 1, ihi - ilo + 1, [&](auto& on) {
+           n <= 1, [&](auto& on) {
              const auto x = on.in_out(a, n, n, lda), taus = on.in_out(tau, n - 1);
              on.run([&] { detail::gehrd(on.exec, ilo - 1, ihi, x, taus); });
            });
 }
 
 GABBRO_ORTHOGONAL(ghr)(Int n, Int ilo, Int ihi, T* a, Int lda, const T* tau, T* work, Int lwork, int& info) {
-  GABBRO_CALL(n, ilo, ihi, a, lda, tau, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, ihi - ilo + 1), n, ilo, ihi, a, lda, tau, work, lwork, info);
   const Work<T> room{work, lwork, 8, ihi - ilo, blocks_of(block, ihi - ilo)};
   call.run(info, {{1, n >= 0}, {2, is_ilo(ilo, n)}, {3, is_ihi(ihi, ilo, n)}, {5, spans(lda, n)}}, room,
-           n == 0, ihi - ilo + 1, [&](auto& on) {
+           n == 0, [&](auto& on) {
              const auto x = on.in_out(a, n, n, lda);
              const auto taus = on.in(tau, n - 1);
              on.run([&] { detail::orghr(on.exec, ilo - 1, ihi, x, taus); });
@@ -138,10 +139,11 @@ GABBRO_ORTHOGONAL(ghr)(Int n, Int ilo, Int ihi, T* a, Int lda, const T* tau, T* 
 GABBRO_ORTHOGONAL(mhr)
 (Char side, Char op, Int m, Int n, Int ilo, Int ihi, const T* a, Int lda, const T* tau, T* c, Int ldc,
  T* work, Int lwork, int& info) {
-  GABBRO_CALL(side, op, m, n, ilo, ihi, a, lda, tau, c, ldc, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, min({m, n, ihi - ilo})), side, op, m, n, ilo, ihi, a, lda, tau, c, ldc,
+              work, lwork, info);
   const Applied q(side, m, n);
   const Work<T> room{work, lwork, 13, q.others, blocks_of(block, q.others)};
-  const int size = min({m, n, ihi - ilo});
+
   call.run(info,
            {{1, is(side, "LR")},
             {2, is(op, ops)},
@@ -151,7 +153,7 @@ GABBRO_ORTHOGONAL(mhr)
             {6, is_ihi(ihi, ilo, q.order)},
             {8, spans(lda, q.order)},
             {11, spans(ldc, m)}},
-           room, size <= 0, size, [&](auto& on) {
+           room, min({m, n, ihi - ilo}) <= 0, [&](auto& on) {
              const auto v = on.in(a, ihi, ihi - 1, lda), taus = on.in(tau, ihi - 1);
              const auto x = on.in_out(c, m, n, ldc);
              on.run([&] { detail::ormhr(on.exec, as_side(side), as_op(op), ilo - 1, ihi, v, taus, x); });
@@ -160,10 +162,10 @@ GABBRO_ORTHOGONAL(mhr)
 
 GABBRO_SYMBOL(gebrd)
 (Int m, Int n, T* a, Int lda, R* d, R* e, T* tauq, T* taup, T* work, Int lwork, int& info) {
-  GABBRO_CALL(m, n, a, lda, d, e, tauq, taup, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, min(m, n)), m, n, a, lda, d, e, tauq, taup, work, lwork, info);
   const int steps = min(m, n);
   const Work<T> room{work, lwork, 10, steps == 0 ? 1 : max(m, n), blocks_of(block, Index{m} + n)};
-  call.run(info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, room, steps == 0, steps, [&](auto& on) {
+  call.run(info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, room, steps == 0, [&](auto& on) {
     const auto x = on.in_out(a, m, n, lda), of_q = on.in_out(tauq, steps), of_p = on.in_out(taup, steps);
     const auto diagonal = on.column(d, steps), beside = on.column(e, steps - 1);
     on.run([&] { detail::gebrd(on.exec, x, diagonal, beside, of_q, of_p); });
@@ -172,7 +174,7 @@ GABBRO_SYMBOL(gebrd)
 
 GABBRO_ORTHOGONAL(gbr)
 (Char vect, Int m, Int n, Int k, T* a, Int lda, const T* tau, T* work, Int lwork, int& info) {
-  GABBRO_CALL(vect, m, n, k, a, lda, tau, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, min(m, n)), vect, m, n, k, a, lda, tau, work, lwork, info);
   const int order = is(vect, "Q") ? m : n, count = is(vect, "Q") ? n : m;
   const Work<T> room{work, lwork, 9, min(m, n), blocks_of(block, count)};
   call.run(info,
@@ -181,7 +183,7 @@ GABBRO_ORTHOGONAL(gbr)
             {3, n >= 0 && count <= order && count >= min(order, k)},
             {4, k >= 0},
             {6, spans(lda, m)}},
-           room, count == 0, count, [&](auto& on) {
+           room, count == 0, [&](auto& on) {
              const int reflectors = detail::starts_off_diagonal(as_vect(vect), order, k) ? order - 1 : k;
              const auto x = on.in_out(a, m, n, lda);
              const auto taus = on.in(tau, reflectors);
@@ -193,10 +195,11 @@ GABBRO_ORTHOGONAL(gbr)
 GABBRO_ORTHOGONAL(mbr)
 (Char vect, Char side, Char op, Int m, Int n, Int k, const T* a, Int lda, const T* tau, T* c, Int ldc,
  T* work, Int lwork, int& info) {
-  GABBRO_CALL(vect, side, op, m, n, k, a, lda, tau, c, ldc, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, min({m, n, k})), vect, side, op, m, n, k, a, lda, tau, c, ldc, work, lwork,
+              info);
   const Applied q(side, m, n);
   const bool is_q = is(vect, "Q");
-  const int count = min(q.order, k), rows = is_q ? q.order : count, size = min({m, n, k});
+  const int count = min(q.order, k), rows = is_q ? q.order : count;
   const Work<T> room{work, lwork, 13, q.others, blocks_of(block, q.others)};
   call.run(
       info,
@@ -208,7 +211,7 @@ GABBRO_ORTHOGONAL(mbr)
        {6, k >= 0},
        {8, spans(lda, rows)},
        {11, spans(ldc, m)}},
-      room, size == 0, size, [&](auto& on) {
+      room, min({m, n, k}) == 0, [&](auto& on) {
         auto reduced = on.in(a, rows, is_q ? count : q.order, lda);
         (is_q ? reduced.cols : reduced.rows) = k;
         const int reflectors = detail::starts_off_diagonal(as_vect(vect), q.order, k) ? q.order - 1 : k;

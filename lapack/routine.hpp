@@ -1,9 +1,12 @@
 // One exported routine: its namesake in the program's own LAPACK, its threshold, and its counts.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <gabbro/types.hpp>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 namespace gabbro::drop_in {
 
@@ -24,7 +27,7 @@ class Routine {
   /// Whether the program's LAPACK is the faster one for a size.
   bool passes_on(Index size) {
     if (!is_resolved_.load(std::memory_order_acquire)) resolve();
-    return size < threshold_ && next_ != nullptr;
+    return std::max<Index>(size, 0) < threshold_ && next_ != nullptr;
   }
 
   // The rest is valid once passes_on has been called.
@@ -32,6 +35,14 @@ class Routine {
   /// The program's own routine, or null.
   void* next() const { return next_; }
   Index threshold() const { return threshold_; }
+
+  /// Calls that routine. No lock may be held, since its inner calls come back to the drop-in.
+  template <class... Arguments>
+  void pass_on(const Arguments&... arguments) {
+    constexpr std::size_t options = (std::size_t{std::is_same_v<Arguments, char>} + ...);
+    count(Place::ProgramsLapack);
+    call_next(std::make_index_sequence<options>(), address_of(arguments)...);
+  }
 
   void count(Place place) {
     if (is_logged_) ++counts_[static_cast<int>(place)];
@@ -48,6 +59,21 @@ class Routine {
 
  private:
   friend class Log;
+
+  template <class Argument>
+  static const void* address_of(const Argument& argument) {
+    if constexpr (std::is_pointer_v<Argument>) {
+      return argument;
+    } else {
+      return &argument;
+    }
+  }
+
+  /// Fortran passes the length of each option after the last argument. A caller in C may have left them out.
+  template <std::size_t... Option, class... Addresses>
+  void call_next(std::index_sequence<Option...> /*options*/, Addresses... addresses) const {
+    reinterpret_cast<void (*)(Addresses..., decltype(Option)...)>(next())(addresses..., (Option * 0 + 1)...);
+  }
 
   void resolve();
   std::string_view name() const;

@@ -10,7 +10,7 @@ using detail::Symmetry;
 constexpr Index block = 64;
 
 void potrf(const Call<T>& call, char uplo, int n, T* a, int lda, int& info) {
-  call.offload(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, n,
+  call.offload(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0,
                [&](auto& on, const auto& instances) {
                  const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
                  return detail::offload_posv(instances, {}, as_uplo(uplo), x, x.first_cols(0));
@@ -20,7 +20,7 @@ void potrf(const Call<T>& call, char uplo, int n, T* a, int lda, int& info) {
 void sytrf(const Call<T>& call, Symmetry symmetry, char uplo, int n, T* a, int lda, int* ipiv, T* work,
            int lwork, int& info) {
   call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}},
-           {work, lwork, 7, 1, blocks_of(block, n)}, n == 0, n, [&](auto& on) {
+           {work, lwork, 7, 1, blocks_of(block, n)}, n == 0, [&](auto& on) {
              const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
              const auto pivots = on.column(ipiv, n);
              int* const failed = on.column(&info, 1).data;
@@ -31,7 +31,7 @@ void sytrf(const Call<T>& call, Symmetry symmetry, char uplo, int n, T* a, int l
 void sytrs(const Call<T>& call, Symmetry symmetry, char uplo, int n, int nrhs, const T* a, int lda,
            const int* ipiv, T* b, int ldb, int& info) {
   call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
-           n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on) {
+           n == 0 || nrhs == 0, [&](auto& on) {
              const auto factors = on.in(a, n, n, lda, as_uplo(uplo));
              const auto pivots = on.column(ipiv, n);
              const auto x = on.in_out(b, n, nrhs, ldb);
@@ -42,7 +42,7 @@ void sytrs(const Call<T>& call, Symmetry symmetry, char uplo, int n, int nrhs, c
 void sysv(const Call<T>& call, Symmetry symmetry, char uplo, int n, int nrhs, T* a, int lda, int* ipiv, T* b,
           int ldb, T* work, int lwork, int& info) {
   call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
-           {work, lwork, 10, 1, blocks_of(block, n)}, n == 0, n, [&](auto& on) {
+           {work, lwork, 10, 1, blocks_of(block, n)}, n == 0, [&](auto& on) {
              const auto factors = on.in_out(a, n, n, lda, as_uplo(uplo)), x = on.in_out(b, n, nrhs, ldb);
              const auto pivots = on.column(ipiv, n);
              int* const failed = on.column(&info, 1).data;
@@ -61,7 +61,7 @@ void hegst(const Call<T>& call, int itype, char uplo, int n, T* a, int lda, cons
             {3, n >= 0},
             {5, spans(lda, n)},
             {7, spans(ldb, n)}},
-           n == 0, n, [&](auto& on) {
+           n == 0, [&](auto& on) {
              const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
              const auto factor = on.in(b, n, n, ldb, as_uplo(uplo));
              on.run([&] { detail::hegst(on.exec, itype, as_uplo(uplo), x, factor); });
@@ -81,38 +81,38 @@ bool has_nan(const T* a, int n, int lda) {
 }  // namespace
 
 GABBRO_SYMBOL(potrf)(Char uplo, Int n, T* a, Int lda, int& info) {
-  GABBRO_CALL(uplo, n, a, lda, info);
+  GABBRO_CALL(n, uplo, n, a, lda, info);
   potrf(call, uplo, n, a, lda, info);
 }
 
 GABBRO_SYMBOL(potf2)(Char uplo, Int n, T* a, Int lda, int& info) {
-  GABBRO_CALL(uplo, n, a, lda, info);
+  GABBRO_CALL(n, uplo, n, a, lda, info);
   potrf(call, uplo, n, a, lda, info);
 }
 
 GABBRO_SYMBOL(potrs)(Char uplo, Int n, Int nrhs, const T* a, Int lda, T* b, Int ldb, int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, b, ldb, info);
+  GABBRO_CALL(std::min(n, nrhs), uplo, n, nrhs, a, lda, b, ldb, info);
   call.offload(info,
                {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}},
-               n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on, const auto& instances) {
+               n == 0 || nrhs == 0, [&](auto& on, const auto& instances) {
                  return detail::offload_potrs(instances, {}, as_uplo(uplo),
                                               on.in(a, n, n, lda, as_uplo(uplo)), on.in_out(b, n, nrhs, ldb));
                });
 }
 
 GABBRO_SYMBOL(posv)(Char uplo, Int n, Int nrhs, T* a, Int lda, T* b, Int ldb, int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, b, ldb, info);
+  GABBRO_CALL(n, uplo, n, nrhs, a, lda, b, ldb, info);
   call.offload(
       info, {{1, is(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {7, spans(ldb, n)}},
-      n == 0, n, [&](auto& on, const auto& instances) {
+      n == 0, [&](auto& on, const auto& instances) {
         return detail::offload_posv(instances, {}, as_uplo(uplo), on.in_out(a, n, n, lda, as_uplo(uplo)),
                                     on.in_out(b, n, nrhs, ldb));
       });
 }
 
 GABBRO_SYMBOL(potri)(Char uplo, Int n, T* a, Int lda, int& info) {
-  GABBRO_CALL(uplo, n, a, lda, info);
-  call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, n, [&](auto& on) {
+  GABBRO_CALL(n, uplo, n, a, lda, info);
+  call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, n == 0, [&](auto& on) {
     const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
     int* const failed = on.column(&info, 1).data;
     on.run([&] { detail::potri(on.exec, as_uplo(uplo), x, failed); });
@@ -121,18 +121,18 @@ GABBRO_SYMBOL(potri)(Char uplo, Int n, T* a, Int lda, int& info) {
 
 GABBRO_SYMBOL(pocon)
 (Char uplo, Int n, const T* a, Int lda, const R& anorm, R& rcond, void* work, void* more_work, int& info) {
-  GABBRO_CALL(uplo, n, a, lda, anorm, rcond, work, more_work, info);
+  GABBRO_CALL(1, uplo, n, a, lda, anorm, rcond, work, more_work, info);
   call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}, {5, !std::isless(anorm, 0)}}, false,
-           1, [&](auto& on) {
+           [&](auto& on) {
              detail::pocon(on.exec, as_uplo(uplo), on.in(a, n, n, lda, as_uplo(uplo)), {anorm},
                            on.column(&rcond, 1).data);
            });
 }
 
 GABBRO_SYMBOL(getrf)(Int m, Int n, T* a, Int lda, int* ipiv, int& info) {
-  GABBRO_CALL(m, n, a, lda, ipiv, info);
+  GABBRO_CALL(std::min(m, n), m, n, a, lda, ipiv, info);
   const int steps = std::min(m, n);
-  call.offload(info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, steps == 0, steps,
+  call.offload(info, {{1, m >= 0}, {2, n >= 0}, {4, spans(lda, m)}}, steps == 0,
                [&](auto& on, const auto& instances) {
                  const auto x = on.in_out(a, m, n, lda);
                  return detail::offload_gesv(instances, {}, x, on.column(ipiv, steps), x.first_cols(0));
@@ -141,18 +141,18 @@ GABBRO_SYMBOL(getrf)(Int m, Int n, T* a, Int lda, int* ipiv, int& info) {
 
 GABBRO_SYMBOL(getrs)
 (Char op, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
-  GABBRO_CALL(op, n, nrhs, a, lda, ipiv, b, ldb, info);
+  GABBRO_CALL(std::min(n, nrhs), op, n, nrhs, a, lda, ipiv, b, ldb, info);
   call.offload(info,
                {{1, is(op, "NTC")}, {2, n >= 0}, {3, nrhs >= 0}, {5, spans(lda, n)}, {8, spans(ldb, n)}},
-               n == 0 || nrhs == 0, std::min(n, nrhs), [&](auto& on, const auto& instances) {
+               n == 0 || nrhs == 0, [&](auto& on, const auto& instances) {
                  return detail::offload_getrs(instances, {}, as_op(op), on.in(a, n, n, lda),
                                               on.column(ipiv, n), on.in_out(b, n, nrhs, ldb));
                });
 }
 
 GABBRO_SYMBOL(gesv)(Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, int& info) {
-  GABBRO_CALL(n, nrhs, a, lda, ipiv, b, ldb, info);
-  call.offload(info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0, n,
+  GABBRO_CALL(n, n, nrhs, a, lda, ipiv, b, ldb, info);
+  call.offload(info, {{1, n >= 0}, {2, nrhs >= 0}, {4, spans(lda, n)}, {7, spans(ldb, n)}}, n == 0,
                [&](auto& on, const auto& instances) {
                  return detail::offload_gesv(instances, {}, on.in_out(a, n, n, lda), on.column(ipiv, n),
                                              on.in_out(b, n, nrhs, ldb));
@@ -160,8 +160,8 @@ GABBRO_SYMBOL(gesv)(Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, in
 }
 
 GABBRO_SYMBOL(getri)(Int n, T* a, Int lda, const int* ipiv, T* work, Int lwork, int& info) {
-  GABBRO_CALL(n, a, lda, ipiv, work, lwork, info);
-  call.run(info, {{1, n >= 0}, {3, spans(lda, n)}}, {work, lwork, 6, n, blocks_of(block, n)}, n == 0, n,
+  GABBRO_CALL(unless_query(lwork, n), n, a, lda, ipiv, work, lwork, info);
+  call.run(info, {{1, n >= 0}, {3, spans(lda, n)}}, {work, lwork, 6, n, blocks_of(block, n)}, n == 0,
            [&](auto& on) {
              const auto x = on.in_out(a, n, n, lda);
              const auto pivots = on.column(ipiv, n);
@@ -172,10 +172,10 @@ GABBRO_SYMBOL(getri)(Int n, T* a, Int lda, const int* ipiv, T* work, Int lwork, 
 
 GABBRO_SYMBOL(gecon)
 (Char norm, Int n, const T* a, Int lda, const R& anorm, R& rcond, void* work, void* more_work, int& info) {
-  GABBRO_CALL(norm, n, a, lda, anorm, rcond, work, more_work, info);
+  GABBRO_CALL(1, norm, n, a, lda, anorm, rcond, work, more_work, info);
   const bool is_served =
       call.run(info, {{1, is(norm, "1OI")}, {2, n >= 0}, {4, spans(lda, n)}, {5, !std::isless(anorm, 0)}},
-               false, 1, [&](auto& on) {
+               false, [&](auto& on) {
                  detail::gecon(on.exec, is(norm, "I") ? Norm::Inf : Norm::One, on.in(a, n, n, lda), {anorm},
                                on.column(&rcond, 1).data);
                });
@@ -191,49 +191,49 @@ GABBRO_SYMBOL(gecon)
 }
 
 GABBRO_SYMBOL(sytrf)(Char uplo, Int n, T* a, Int lda, int* ipiv, T* work, Int lwork, int& info) {
-  GABBRO_CALL(uplo, n, a, lda, ipiv, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, n), uplo, n, a, lda, ipiv, work, lwork, info);
   sytrf(call, Symmetry::Symmetric, uplo, n, a, lda, ipiv, work, lwork, info);
 }
 GABBRO_SYMBOL(sytrs)
 (Char uplo, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
+  GABBRO_CALL(std::min(n, nrhs), uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
   sytrs(call, Symmetry::Symmetric, uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
 }
 GABBRO_SYMBOL(sysv)
 (Char uplo, Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, T* work, Int lwork, int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, n), uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
   sysv(call, Symmetry::Symmetric, uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
 }
 
 #if GABBRO_IS_COMPLEX
 GABBRO_SYMBOL(hetrf)(Char uplo, Int n, T* a, Int lda, int* ipiv, T* work, Int lwork, int& info) {
-  GABBRO_CALL(uplo, n, a, lda, ipiv, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, n), uplo, n, a, lda, ipiv, work, lwork, info);
   sytrf(call, Symmetry::Hermitian, uplo, n, a, lda, ipiv, work, lwork, info);
 }
 GABBRO_SYMBOL(hetrs)
 (Char uplo, Int n, Int nrhs, const T* a, Int lda, const int* ipiv, T* b, Int ldb, int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
+  GABBRO_CALL(std::min(n, nrhs), uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
   sytrs(call, Symmetry::Hermitian, uplo, n, nrhs, a, lda, ipiv, b, ldb, info);
 }
 GABBRO_SYMBOL(hesv)
 (Char uplo, Int n, Int nrhs, T* a, Int lda, int* ipiv, T* b, Int ldb, T* work, Int lwork, int& info) {
-  GABBRO_CALL(uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
+  GABBRO_CALL(unless_query(lwork, n), uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
   sysv(call, Symmetry::Hermitian, uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
 }
 GABBRO_SYMBOL(hegst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
-  GABBRO_CALL(itype, uplo, n, a, lda, b, ldb, info);
+  GABBRO_CALL(n, itype, uplo, n, a, lda, b, ldb, info);
   hegst(call, itype, uplo, n, a, lda, b, ldb, info);
 }
 #else
 GABBRO_SYMBOL(sygst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
-  GABBRO_CALL(itype, uplo, n, a, lda, b, ldb, info);
+  GABBRO_CALL(n, itype, uplo, n, a, lda, b, ldb, info);
   hegst(call, itype, uplo, n, a, lda, b, ldb, info);
 }
 #endif
 
 GABBRO_SYMBOL(trtri)(Char uplo, Char diag, Int n, T* a, Int lda, int& info) {
-  GABBRO_CALL(uplo, diag, n, a, lda, info);
-  call.run(info, {{1, is(uplo, "UL")}, {2, is(diag, "NU")}, {3, n >= 0}, {5, spans(lda, n)}}, n == 0, n,
+  GABBRO_CALL(n, uplo, diag, n, a, lda, info);
+  call.run(info, {{1, is(uplo, "UL")}, {2, is(diag, "NU")}, {3, n >= 0}, {5, spans(lda, n)}}, n == 0,
            [&](auto& on) {
              const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
              int* const failed = on.column(&info, 1).data;
@@ -244,7 +244,7 @@ GABBRO_SYMBOL(trtri)(Char uplo, Char diag, Int n, T* a, Int lda, int& info) {
 GABBRO_SYMBOL(trsm)
 (Char side, Char uplo, Char op, Char diag, Int m, Int n, const void* alpha, const T* a, Int lda, T* b,
  Int ldb) {
-  GABBRO_CALL(side, uplo, op, diag, m, n, alpha, a, lda, b, ldb);
+  GABBRO_CALL(std::min(m, n), side, uplo, op, diag, m, n, alpha, a, lda, b, ldb);
   const int order = is(side, "L") ? m : n;
   int info = 0;
   call.offload(info,
@@ -256,7 +256,7 @@ GABBRO_SYMBOL(trsm)
                 {6, n >= 0},
                 {9, spans(lda, order)},
                 {11, spans(ldb, m)}},
-               m == 0 || n == 0, std::min(m, n), [&](auto& on, const auto& instances) {
+               m == 0 || n == 0, [&](auto& on, const auto& instances) {
                  T factor;
                  std::memcpy(static_cast<void*>(&factor), alpha, sizeof(T));
                  const int read = factor == T(0) ? 0 : order;

@@ -11,10 +11,13 @@
 #define GABBRO_THIS_PRECISION GABBRO_EXPAND_AND_JOIN(GABBRO_PRECISION, precision)
 #define GABBRO_SYMBOL(name) extern "C" void GABBRO_EXPAND_AND_JOIN(GABBRO_PRECISION, name)
 
-/// Declares `call`, from all of the enclosing symbol's arguments.
-#define GABBRO_CALL(...)            \
-  static Routine routine(__func__); \
-  const Call<T> call(routine, __VA_ARGS__)
+/// Given a problem's size and all of the enclosing symbol's arguments, passes the call on and returns, or
+/// else declares `call`. It comes first, since a small LAPACK call takes only tens of nanoseconds.
+#define GABBRO_CALL(size, ...)                                      \
+  static Routine routine(__func__);                                 \
+  if (routine.passes_on(size)) return routine.pass_on(__VA_ARGS__); \
+  const auto forward = [&] { routine.pass_on(__VA_ARGS__); };       \
+  const Call<T> call(routine, size, std::cref(forward))
 
 namespace gabbro::drop_in {
 inline namespace GABBRO_THIS_PRECISION {

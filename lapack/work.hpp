@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <gabbro/detail/matrix.hpp>
+#include <limits>
 
 #include "routine.hpp"
 
@@ -14,6 +15,11 @@ namespace gabbro::drop_in {
 /// The reference LAPACK's workspace is `count` vectors for each column of a block. Programs rely on that:
 /// SciPy's ldl refuses an answer under n.
 constexpr Index blocks_of(Index width, Index count) { return width * std::max<Index>(count, 1); }
+
+/// A problem's size. A query has none that would let it be passed on unseen.
+constexpr Index unless_query(int lwork, Index size) {
+  return lwork == -1 ? std::numeric_limits<Index>::max() : size;
+}
 
 template <class T>
 struct Work {

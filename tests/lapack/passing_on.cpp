@@ -46,6 +46,18 @@ TEST(PassesOn, SmallProblemsByDefault) {
   expect_log(nullptr, "dgesv host 0 device 0 passed 2", [] { return solves(3) && solves(100); });
 }
 
+#if GABBRO_HAS_FLOAT
+TEST(PassesOn, QueriesAndRoundsTheirAnswersUp) {
+  expect_log(nullptr, "sgeqrf host 0 device 0 passed 1", [] {
+    const int n = (1 << 24) + 1;
+    float work = 0;
+    int info = -1;
+    sgeqrf_(1, n, nullptr, 1, nullptr, &work, -1, info);
+    return info == 0 && work >= 32.0 * n;
+  });
+}
+#endif
+
 TEST(PassesOn, WhatIsUnderTheThresholdWhileThreadsRaceToStartKokkos) {
   expect_log("256", "dgesv " + served("20") + " passed 20", [] {
     std::atomic<int> solved{0};
@@ -119,8 +131,8 @@ TEST(PassesOn, ArraysThatOverlapButNotBlocksOfOneMatrix) {
   });
 }
 
-// A GPU's driver does not survive such a limit, nor does a sanitizer.
-#if !GABBRO_HAS_GPU && GABBRO_HAS_FLOAT && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+// A GPU's driver does not survive such a limit.
+#if !GABBRO_HAS_GPU && GABBRO_HAS_FLOAT
 TEST(PassesOn, IfMemoryIsShort) {
   // OpenBLAS waits for ever if one of its threads cannot get a buffer.
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
