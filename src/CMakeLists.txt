@@ -36,8 +36,8 @@ set(gabbro_algorithms ${algorithms} PARENT_SCOPE)
 
 add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
-gabbro_add_objects(gabbro_core c/queue.cpp core/checks.cpp core/host_memory.cpp core/version.cpp grid/checks.cpp helpers/print.cpp
-                   schedule/bytes.cpp)
+gabbro_add_objects(gabbro_core c/queue.cpp core/checks.cpp core/host_memory.cpp core/overlap.cpp core/version.cpp grid/checks.cpp
+                   helpers/print.cpp schedule/bytes.cpp)
 foreach(letter IN LISTS gabbro_precisions)
   gabbro_add_objects(gabbro_c_${letter} c/dense.cpp c/strided.cpp)
   target_compile_definitions(gabbro_c_${letter} PRIVATE GABBRO_PRECISION=${letter}

@@ -9,9 +9,9 @@ find_library(GABBRO_REFERENCE_BLAS blas PATH_SUFFIXES blas REQUIRED DOC "The BLA
 
 add_executable(gabbro-tests accesses.cpp arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
                             batched_pivoted.cpp batched_qr.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp
-                            ldl.cpp least_squares.cpp lu.cpp main.cpp multi.cpp norms.cpp offload.cpp products.cpp qr.cpp
-                            reductions.cpp reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp
-                            stress/endurance.cpp stress/failures.cpp stress/properties.cpp)
+                            ldl.cpp least_squares.cpp lu.cpp main.cpp multi.cpp norms.cpp offload.cpp overlap.cpp products.cpp
+                            qr.cpp reductions.cpp reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp
+                            wrong_pivots.cpp stress/endurance.cpp stress/failures.cpp stress/properties.cpp)
 target_include_directories(gabbro-tests PRIVATE .)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_memory
                                            GTest::gtest Threads::Threads)
@@ -26,6 +26,7 @@ function(gabbro_add_suites program size)
   set(listed_suites "${listed_suites}" PARENT_SCOPE)
 endfunction()
 gabbro_add_suites(gabbro-tests quick Accesses Arguments BatchedForms Instances ReflectorArguments SolverArguments)
+gabbro_add_suites(gabbro-tests quick Footprints Overlap WrongPivots)
 add_subdirectory(c)
 gabbro_add_suites(gabbro-tests quick CInterface CInterfaceStreams)
 if("z" IN_LIST gabbro_precisions)

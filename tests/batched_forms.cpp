@@ -83,16 +83,6 @@ TYPED_TEST(BatchedForms, WrongSizesOnTheDeviceAreReportedAndHarmless) {
   }
 }
 
-TYPED_TEST(BatchedForms, PivotsThatAreOutOfRangeSwapNothing) {
-  GABBRO_CASE;
-  for (const int n : {6, 70}) {
-    const Stored<Exec, T> a(identity<T>(n)), b(random<T>(n, 2));
-    const Pivots<Exec> pivots({{0, n + 1, INT_MAX, INT_MIN + 1}}, n);
-    batched::getrs(exec, Op::NoTrans, a.views(), pivots.all(), b.views());
-    EXPECT_TRUE(equal(b.fetch(), random<T>(n, 2)));
-  }
-}
-
 TYPED_TEST(BatchedForms, WrongArgumentsAreNamedAndNothingIsWritten) {
   GABBRO_CASE;
   const Stored<Exec, T> stored_wide(Matrices<T>(2, random<T>(4, 5)), Storage::RowMajor), one(random<T>(5, 5));

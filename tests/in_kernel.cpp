@@ -127,6 +127,17 @@ TYPED_TEST(InKernel, WrongExtentsAreReturnedAndNothingIsWritten) {
   }
 }
 
+TYPED_TEST(InKernel, PivotsThatCountFromZeroGiveNan) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  for_each_crew<Exec>([&](const Crew& crew, int n, int turn) {
+    const auto result = run_in_kernel<Exec>(crew, {Call::Getrs}, turn, identity<T>(n), random<T>(n, 2),
+                                            {0, 0}, std::vector<int>(n, n - 1));
+    EXPECT_EQ(result.info, n == 0 ? 0 : wrong_pivots);
+    for (const T& x : result.b.entries) EXPECT_TRUE(std::isnan(magnitude(x)));
+  });
+}
+
 /// Solves A x = b by each route, on a thread's own arrays of static extents.
 template <class T, class Inputs, class Outputs>
 struct StaticSolves {

@@ -138,18 +138,15 @@ TYPED_TEST(Ldl, ReportsTheZeroThatLapackDoesAndLeavesTheRightHandSide) {
   }
 }
 
-TYPED_TEST(Ldl, ReturnsAmongNansAndWithPivotsThatMakeNoSense) {
-  GABBRO_CASE;
+TYPED_TEST(Ldl, ReturnsAmongNans) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
   const int n = 140;
   for (const Kind kind : kinds) {
     EXPECT_EQ(factor<Exec>(kind, Dense<T>(n, n, poison<T>())).info, kind.uplo == Uplo::Lower ? 1 : n);
     auto a = mirrored(random<T>(n, n), kind.is_hermitian);
     a(70, 60) = a(60, 70) = poison<T>();
     for (const int pivot : factor<Exec>(kind, a).pivots) ASSERT_TRUE(pivot != 0 && std::abs(pivot) <= n);
-    const Stored<Exec, T> b(Dense<T>(3, 1), Storage::Scattered);
-    sytrs(exec, kind.uplo, Stored<Exec, T>(identity<T>(3)).view(), Ipiv<Exec>(std::vector{0, 77, -99}).view(),
-          b.view());
-    EXPECT_EQ(b.fetch().rows, 3);  // which checks the padding
   }
 }
 

@@ -186,9 +186,10 @@ TYPED_TEST(Lu, SwapsARangeOfRowsForwardsAndBack) {
   const int m = 400;
   const auto a = random<T>(m, 19);
   std::vector<int> pivots(m), in_range(m);
-  for (int k = 0; k < m; ++k) {  // Some lie above their row, many repeat, and one names no row.
-    pivots[k] = k == 50 ? m + 1 : k * k % m + 1;
-    in_range[k] = k >= 2 && k < 390 && k != 50 ? pivots[k] : k + 1;
+  for (int k = 0; k < m;
+       ++k) {  // Some lie above their row, many repeat, and one that is not used names no row.
+    pivots[k] = k == 390 ? m + 1 : k * k % m + 1;
+    in_range[k] = k >= 2 && k < 390 ? pivots[k] : k + 1;
   }
   const Ipiv<Exec> ipiv(pivots);
   for (const Storage storage : matrix_storages) {

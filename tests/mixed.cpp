@@ -160,5 +160,19 @@ TYPED_TEST(Mixed, RefusesWrongExtents) {
                       "gabbro::mixed::posv: A is 4 x 3 but must be square"));
 }
 
+TYPED_TEST(Mixed, RefusesAnXThatIsB) {
+  GABBRO_CASE;
+  const Stored<Exec, T> a(identity<T>(4)), b(random<T>(4, 2));
+  const Ipiv<Exec> ipiv(4);
+  const std::string reason = ": X is written, so it must not share elements with B";
+  EXPECT_TRUE(refuses([&] { return mixed::gesv(exec, a.view(), ipiv.view(), b.view(), b.view()); },
+                      "gabbro::mixed::gesv" + reason));
+  EXPECT_TRUE(refuses([&] { return mixed::posv(exec, Uplo::Lower, a.view(), b.view(), b.view()); },
+                      "gabbro::mixed::posv" + reason));
+  EXPECT_TRUE(refuses([&] { return mixed::gels(exec, Op::NoTrans, a.view(), b.view(), b.view()); },
+                      "gabbro::mixed::gels" + reason));
+  EXPECT_TRUE(equal(b.fetch(), random<T>(4, 2)));
+}
+
 }  // namespace
 }  // namespace gabbro::test

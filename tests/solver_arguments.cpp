@@ -63,8 +63,11 @@ TYPED_TEST(SolverArguments, AreNamedAndNothingIsWritten) {
        "laset: uplo is 3, which is not one of its enumerators"},
       {[&] { geadd(exec, 1, four, 1, five); }, "geadd: B is 5 x 1 but must be 4 x 1, as A is"},
       {[&] { transpose(exec, wide, wide); }, "transpose: B is 4 x 5 but must be 5 x 4, as op(A) is"},
-      {[&] { transpose(exec, wide, Kokkos::View<T**, typename Exec::memory_space>(wide.data(), 5, 4)); },
-       "transpose: B lies where A does and is 5 x 4, but only a square can be turned in place"},
+      {[&] {
+         transpose(exec, wide,
+                   Kokkos::View<T**, Kokkos::LayoutLeft, typename Exec::memory_space>(wide.data(), 5, 4));
+       },
+       "transpose: B is written, so it must not share elements with A"},
       {[&] { symmetrize(exec, lower, square, n); },
        "symmetrize: op is NoTrans but must be Trans or ConjTrans"},
       {[&] { print(exec, out, wide, static_cast<Notation>(2)); },

@@ -3,6 +3,7 @@
 
 #include <backend.hpp>
 #include <gabbro/detail/batch.hpp>
+#include <gabbro/detail/pivots.hpp>
 #include <tuple>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -127,10 +128,17 @@ template <class T>
 bool pivoted_lu_of_panels(const Exec& exec, const Batch<T>& a, const Report& report);
 
 /// Swaps the rows of each B as the pivots first <= k < last of the same matrix of `factors` say, or undoes
-/// that.
+/// that. A pivot outside the range makes all of its B NaN.
 template <class T>
 void swap_rows(const Exec& exec, const Batch<const T>& factors, const Matrix<const int>& pivots, Index first,
-               Index last, const Batch<T>& b, bool undoes = false);
+               Index last, const Batch<T>& b, bool undoes = false,
+               PivotRange range = PivotRange::FromDiagonal);
+
+/// Sets the info of each LU factorization: to `wrong_pivots`, and then its result becomes NaN, or else to 0
+/// or, if it `finds_zeros`, to the first zero on the diagonal.
+template <class T>
+void screen_factors(const Exec& exec, const Batch<const T>& factors, const Matrix<const int>& pivots,
+                    bool finds_zeros, const Batch<T>& results, const Matrix<int>& infos);
 
 /// Overwrites LU factors with the inverse. `transposed` is their transposed solve.
 template <class T>

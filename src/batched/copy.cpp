@@ -46,21 +46,6 @@ struct CopyBoxes {
   }
 };
 
-template <class T>
-struct FindZeroPivots {
-  Batch<T> batch;
-  Report report;
-
-  GABBRO_KERNEL void operator()(const Member& member) const {
-    for_each_item(member, batch.count, [&](Index b) {
-      const auto u = batch[b];
-      int info = 0;
-      for (auto k = static_cast<int>(u.rows); k > 0; --k) info = u(k - 1, k - 1) == T(0) ? k : info;
-      report.finish(b, info, batch.varies);
-    });
-  }
-};
-
 }  // namespace
 
 template <class T>
@@ -72,7 +57,7 @@ void copy(const Exec& exec, const Batch<const T>& from, const Batch<T>& to, int 
 template <class T>
 void invert_factors(const Exec& exec, const Solve<T>& transposed, const Batch<T>& a,
                     const Matrix<int>& infos) {
-  launch_plain("gabbro::batched::zero_pivots", exec, a.count, FindZeroPivots<T>{a, {infos}});
+  screen_factors(exec, a.as_input(), transposed.pivots, true, a, infos);
   const auto inverses = a.unless(infos).transposed();
   if (a.empty() || solve_in_lanes(exec, transposed, a.as_input(), inverses, true)) return;
 

@@ -92,7 +92,7 @@ template <class Space, class T>
 void BatchedQr<Space, T>::geqrf(const Space& exec, Batch<T> a, Matrix<T> taus, Infos infos) {
   const char* routine = "batched::geqrf";
   const Workspace workspace(exec);
-  check_pivots(routine, Argument("taus", taus), a.count, least(a.first.rows, a.first.cols));
+  check_steps(routine, "taus", taus, infos, Operand<T>{"As", a, "mn"});
   if (!screen(routine, exec, infos, Operand<T>{"As", a, "mn"}) && infos) set_to_zero(exec, *infos);
   if (a.empty()) return;
   with_packed<T>(exec, {{a, true, true}}, [&](Index first, const auto& x) {

@@ -6,8 +6,14 @@ namespace gabbro::detail {
 namespace {
 
 template <class T>
-Operand<T> operand(const char* name, Batch<T>& batch, const char* letters) {
-  return {name, batch, letters};
+Operand<T> operand(const char* name, Batch<T>& batch, const char* letters, Band touched = Band()) {
+  return {name, batch, letters, touched};
+}
+
+/// What is read of an operand that is multiplied by alpha.
+template <class T>
+Band read_with(T alpha, Band band = Band()) {
+  return alpha == T(0) ? Band::none() : band;
 }
 
 /// For a routine that cannot fail.
@@ -112,7 +118,8 @@ void Batched<Space, T>::gemm(const Space& exec, Op op_a, Op op_b, T alpha, Input
   const char* routine = "batched::gemm";
   const Workspace workspace(exec);
   a = a.with(op_a), b = b.with(op_b);
-  const auto x = operand("op(As)", a, "mk"), y = operand("op(Bs)", b, "kn");
+  const auto x = operand("op(As)", a, "mk", read_with(alpha)),
+             y = operand("op(Bs)", b, "kn", read_with(alpha));
   const auto z = operand("Cs", c, "mn");
   check_gemm(routine, op_a, op_b, x.argument(), y.argument(), z.argument());
   admit(routine, exec, infos, x, y, z);
@@ -125,8 +132,8 @@ void Batched<Space, T>::herk(const Space& exec, Uplo uplo, Op op, T alpha, Input
   const char* routine = "batched::herk";
   const Workspace workspace(exec);
   a = a.with(op);
-  const auto x = operand("op(As)", a, "nk");
-  const auto z = operand("Cs", c, "nn");
+  const auto x = operand("op(As)", a, "nk", read_with(alpha));
+  const auto z = operand("Cs", c, "nn", Band::of(uplo));
   const Op refused = Op::Trans;
   check_rank_update(routine, uplo, op, is_complex<T> ? &refused : nullptr, x.argument(), z.argument());
   admit(routine, exec, infos, x, z);
@@ -140,7 +147,7 @@ void Batched<Space, T>::trsm(const Space& exec, Side side, Uplo uplo, Op op, Dia
   const char* routine = "batched::trsm";
   const Workspace workspace(exec);
   const bool is_left = side == Side::Left;
-  const auto x = operand("As", a, "nn");
+  const auto x = operand("As", a, "nn", read_with(alpha, Band::of(uplo, diag)));
   const auto y = operand("Bs", b, is_left ? "nr" : "rn");
   check_trsm(routine, side, uplo, op, diag, x.argument(), y.argument());
   admit(routine, exec, infos, x, y);
@@ -158,7 +165,7 @@ void Batched<Space, T>::posv(const char* routine, const Space& exec, Uplo uplo, 
                              std::optional<Output> b, Matrix<int> infos) {
   const Workspace workspace(exec);
   auto rhs = b.value_or(none_for(a));
-  const auto x = operand("As", a, "nn"), y = operand("Bs", rhs, b ? "nr" : "00");
+  const auto x = operand("As", a, "nn", Band::of(uplo)), y = operand("Bs", rhs, b ? "nr" : "00");
   b ? check_system(routine, uplo, x.argument(), y.argument()) : check_triangle(routine, uplo, x.argument());
   screen(routine, exec, infos, x, y);
   if (!b && !a.is_interleaved() && cholesky_in_teams(exec, lower_of(uplo, a), {infos})) return;
@@ -174,7 +181,7 @@ template <class Space, class T>
 void Batched<Space, T>::potrs(const Space& exec, Uplo uplo, Input a, Output b, Infos infos) {
   const char* routine = "batched::potrs";
   const Workspace workspace(exec);
-  const auto x = operand("As", a, "nn");
+  const auto x = operand("As", a, "nn", Band::of(uplo));
   const auto y = operand("Bs", b, "nr");
   check_system(routine, uplo, x.argument(), y.argument());
   admit(routine, exec, infos, x, y);
@@ -188,7 +195,7 @@ void Batched<Space, T>::gesv(const char* routine, const Space& exec, Output a, P
   auto rhs = b.value_or(none_for(a));
   const auto x = operand("As", a, b ? "nn" : "mn"), y = operand("Bs", rhs, b ? "nr" : "00");
   if (b) check_lu_system(routine, Op::NoTrans, x.argument(), y.argument());
-  if (pivots) check_pivots(routine, Argument("ipivs", *pivots), a.count, least(a.first.rows, a.first.cols));
+  if (pivots) check_steps(routine, "ipivs", *pivots, infos, x, y);
   screen(routine, exec, infos, x, y);
 
   const Report report{infos, pivots.value_or(Matrix<int>())};
@@ -206,8 +213,13 @@ void Batched<Space, T>::getrs(const char* routine, const Space& exec, Op op, Inp
   const auto x = operand("As", a, "nn");
   const auto y = operand("Bs", b, "nr");
   check_lu_system(routine, op, x.argument(), y.argument());
-  if (pivots) check_pivots(routine, Argument("ipivs", *pivots), a.count, a.first.rows);
-  admit(routine, exec, infos, x, y);
+  if (pivots) check_steps(routine, "ipivs", *pivots, infos, x, y);
+  if (pivots && infos) {
+    screen(routine, exec, infos, x, y);
+    screen_factors(exec, a, *pivots, false, b, *infos);
+  } else {
+    admit(routine, exec, infos, x, y);
+  }
   solve_any(exec, lu_solve<T>(op, pivots.value_or(Matrix<const int>())), a, b);
 }
 
@@ -217,7 +229,7 @@ void Batched<Space, T>::getri(const Space& exec, Output a, Matrix<const int> piv
   const Workspace workspace(exec);
   const auto x = operand("As", a, "nn");
   check_triangle(routine, Uplo::Lower, x.argument());
-  check_pivots(routine, Argument("ipivs", pivots), a.count, a.first.rows);
+  check_steps(routine, "ipivs", pivots, infos, x);
   screen(routine, exec, infos, x);
   invert_factors(exec, lu_solve<T>(Op::Trans, pivots), a, infos);
 }

@@ -5,6 +5,7 @@
 #include <backend.hpp>
 #include <gabbro/detail/batched_entries.hpp>
 #include <gabbro/detail/checks.hpp>
+#include <gabbro/detail/overlap.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -24,11 +25,48 @@ struct Operand {
   const char* name;
   Batch<T>& batch;
   const char* letters;
+  Band touched{};
 
   Argument argument() const {
     return Argument(name, batch.first, batch.count > 0 && batch.pointers == nullptr);
   }
+
+  /// As much as the host can see: where sizes vary, the first element of each matrix. An entry in an array of
+  /// pointers stands for the element that it points to.
+  Footprint footprint() const {
+    const auto corner = batch.first.block(0, 0, 1, 1);
+    if (batch.pointers == nullptr)
+      return {name, batch.varies ? corner : batch.first, touched, batch.count, batch.stride};
+    Footprint entries(name, Matrix<T* const>{batch.pointers, corner.rows, corner.cols, 0, 0}, touched,
+                      batch.count, 1);
+    entries.is_written = !std::is_const_v<T>;
+    return entries;
+  }
 };
+
+inline Footprint footprint_of(const Infos& infos) { return {"infos", infos.value_or(Matrix<int>())}; }
+
+/// The kernels read an operand's sizes again after they have written `output`.
+template <class T>
+void check_sizes_apart(const char* routine, const Operand<T>& operand, const Footprint& output) {
+  const auto& a = operand.batch;
+  for (const Integers& sizes : {a.down.extents, a.down.strides, a.across.extents, a.across.strides}) {
+    if (sizes.exist())
+      check_overlap(routine,
+                    {{"the sizes", Matrix<const int>{sizes.data, a.count, 1, sizes.stride, 0}}, output});
+  }
+}
+
+/// Checks `ipivs` or `taus`, which have an entry for each step in factoring each matrix of A.
+template <class Entry, class T, class... Others>
+void check_steps(const char* routine, const char* name, const Matrix<Entry>& entries, const Infos& infos,
+                 const Operand<T>& a, const Others&... others) {
+  const Index steps = least(a.batch.first.rows, a.batch.first.cols);
+  check_pivots(routine, Argument(name, entries), a.batch.count, steps);
+  const Footprint used(name, entries.first_cols(a.batch.varies ? least<Index>(steps, 1) : steps));
+  check_overlap(routine, {a.footprint(), used, others.footprint()..., footprint_of(infos)});
+  check_sizes_apart(routine, a, used), (check_sizes_apart(routine, others, used), ...);
+}
 
 /// Checks all but the extents, which the caller has. Where sizes vary, it queues their screening, after which
 /// the operands leave out each matrix that failed it. Returns whether the infos have been set.
@@ -49,8 +87,10 @@ bool screen(const char* routine, const Exec& exec, const Infos& infos, const Fir
     }
   });
   if (infos) check_entries(routine, Argument("infos", *infos), first.batch.count);
+  if (varies) check_has_infos(routine, infos.has_value());
+  check_overlap(routine, {first.footprint(), others.footprint()..., footprint_of(infos)});
   if (!varies) return false;
-  check_has_infos(routine, infos.has_value());
+  for_each([&](const auto& operand) { check_sizes_apart(routine, operand, footprint_of(infos)); });
 
   Axis axes[6] = {};
   Axis* next = axes;

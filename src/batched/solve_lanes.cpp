@@ -35,12 +35,17 @@ struct SolveInLanes {
     staging.load(rank, factors, Share{first, 0, 0, sides.how.lowest()}, scratch.a, 0, T(1));
     starts_as_identity ? make_identities(rank, scratch.b)
                        : sides.staging.load(rank, b, Share{first}, scratch.b);
-    if (sides.how.pivots.data != nullptr) load_swaps(rank, first, scratch.swaps);
+    const bool has_pivots = sides.how.pivots.data != nullptr;
+    if (has_pivots) load_swaps(rank, first, scratch);
     for (int z = rank; b.infos.exist() && z < Shape::matrices && first + z < b.count; z += Shape::threads) {
       if (b.skips(first + z)) Kokkos::atomic_fetch_or(&scratch.has_failure, 1);
     }
     backend::await_copies<0>();
     backend::barrier(member);
+    if (has_pivots && scratch.has_failure != 0) {
+      spoil_factors(rank, first, scratch.a.staged);
+      backend::barrier(member);
+    }
     sides.solve(member, first, scratch.a.staged, scratch.swaps, scratch.b, scratch.has_failure);
   }
 
@@ -52,16 +57,36 @@ struct SolveInLanes {
     }
   }
 
-  /// A pivot that is out of range must do no harm.
-  GABBRO_KERNEL void load_swaps(int rank, Index first, typename Sides::Swaps& swaps) const {
+  /// Calls f(matrix in scratch, step, row to swap with, whether the pivot is valid). An invalid one swaps
+  /// nothing.
+  template <class F>
+  GABBRO_KERNEL void for_each_swap(int rank, Index first, const F& f) const {
     for (int z = rank / Shape::lanes; z < Shape::matrices; z += Shape::threads / Shape::lanes) {
       const Index b = least(first + z, factors.count - 1);
       const Index order = factors.varies ? factors[b].rows : factors.first.rows;
       for (int k = rank % Shape::lanes; k < factors.first.rows; k += Shape::lanes) {
-        const int row = k < order ? sides.how.pivots(b, k) - 1 : k;
-        swaps[z][k] = static_cast<unsigned char>(row >= 0 && row < order ? row : k);
+        const int pivot = k < order ? sides.how.pivots(b, k) : k + 1;
+        const bool is_valid = k >= order || is_pivot(pivot, k, order);
+        f(z, k, is_valid ? pivot - 1 : k, is_valid);
       }
     }
+  }
+
+  GABBRO_KERNEL void load_swaps(int rank, Index first, Scratch& scratch) const {
+    bool are_valid = true;
+    for_each_swap(rank, first, [&](int z, int k, int row, bool is_valid) {
+      scratch.swaps[z][k] = static_cast<unsigned char>(row), are_valid &= is_valid;
+    });
+    if (!are_valid) Kokkos::atomic_fetch_or(&scratch.has_failure, 1);
+  }
+
+  /// A matrix with an invalid pivot gets a diagonal of NaN, by which every element of its X is then divided.
+  GABBRO_KERNEL void spoil_factors(int rank, Index first, T* staged) const {
+    for_each_swap(rank, first, [&](int z, int /*k*/, int /*row*/, bool is_valid) {
+      GABBRO_KEEP_LOOP
+      for (int i = 0; !is_valid && i < factors.first.rows; ++i)
+        staged[i * (A::row_pitch + A::col_pitch) + z * A::matrix_pitch] = not_a_number<T>();
+    });
   }
 };
 

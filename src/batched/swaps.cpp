@@ -14,6 +14,7 @@ struct SwapRows {
   struct Scratch {
     int pivots[longest_run];
     int to[2 * longest_run], from[2 * longest_run], moves;
+    int has_wrong_pivot;
   };
 
   Batch<const T> factors;
@@ -21,6 +22,7 @@ struct SwapRows {
   int first, last;
   Batch<T> batch;
   bool undoes;
+  PivotRange range;
   int columns;  ///< to a team
 
   GABBRO_KERNEL void operator()(const Member& member) const {
@@ -31,15 +33,13 @@ struct SwapRows {
     const auto extents = factors[b];
     const auto end = static_cast<int>(least<Index>(last, least(extents.rows, extents.cols)));
     if (x.cols <= 0 || x.rows == 0) return;
-    const auto pivot = [&](int k) {  // One that is out of range must do no harm.
-      const int row = pivots(b, k) - 1;
-      return row >= 0 && row < x.rows ? row : k;
-    };
+    const auto is_valid = [&](int k) { return is_pivot(pivots(b, k), k, x.rows, range); };
     if constexpr (threads == 1) {
       for (Index j = 0; j < x.cols; j += each) {
         for (int turn = first; turn < end; ++turn) {
           const int k = undoes ? first + end - 1 - turn : turn;
-          const int row = pivot(k);
+          if (!is_valid(k)) return fill_with_nan(x);
+          const int row = pivots(b, k) - 1;
           for (Index c = j; row != k && c < least(j + each, x.cols); ++c) std::swap(x(k, c), x(row, c));
         }
       }
@@ -49,12 +49,15 @@ struct SwapRows {
       for (int turn = 0; turn < runs; ++turn) {
         const int begin = first + (undoes ? runs - 1 - turn : turn) * longest_run;
         const int length = least(end - begin, longest_run);
-        if (member.team_rank() < length)
-          scratch.pivots[member.team_rank()] = pivot(begin + member.team_rank());
-        if (member.team_rank() == 0) scratch.moves = length;
+        const int rank = member.team_rank(), k = begin + rank;
+        const bool is_wrong = rank < length && !is_valid(k);
+        if (rank < length) scratch.pivots[rank] = is_wrong ? k : pivots(b, k) - 1;
+        if (rank == 0) scratch.moves = length, scratch.has_wrong_pivot = 0;
         backend::barrier(member);
-        trace(member.team_rank(), scratch, begin, length);
+        if (is_wrong) Kokkos::atomic_fetch_or(&scratch.has_wrong_pivot, 1);
+        trace(rank, scratch, begin, length);
         backend::barrier(member);
+        if (scratch.has_wrong_pivot != 0) return fill_with_nan(x, rank, threads);
         move(member, scratch, x);
       }
     }
@@ -109,11 +112,34 @@ struct SwapRows {
   }
 };
 
+template <class T>
+struct ScreenFactors {
+  Batch<const T> factors;
+  Matrix<const int> pivots;
+  bool finds_zeros;
+  Batch<T> results;
+  Report report;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    for_each_item(member, factors.count, [&](Index b) {
+      const auto u = factors[b];
+      int info = 0;
+      bool are_valid = true;
+      for (auto k = static_cast<int>(u.rows) - 1; k >= 0; --k) {
+        are_valid &= is_pivot(pivots(b, k), k, u.rows);
+        if (finds_zeros && u(k, k) == T(0)) info = k + 1;
+      }
+      if (!are_valid && !results.first.empty()) fill_with_nan(results[b]);
+      report.finish(b, are_valid ? info : wrong_pivots, factors.varies);
+    });
+  }
+};
+
 }  // namespace
 
 template <class T>
 void swap_rows(const Exec& exec, const Batch<const T>& factors, const Matrix<const int>& pivots, Index first,
-               Index last, const Batch<T>& b, bool undoes) {
+               Index last, const Batch<T>& b, bool undoes, PivotRange range) {
   // A few large matrices must be cut finer, to fill the device.
   const bool are_few = b.count * b.first.cols < (backend::is_gpu ? 1 << 17 : 1 << 11);
   const auto run = [&](auto kernel) {
@@ -124,6 +150,7 @@ void swap_rows(const Exec& exec, const Batch<const T>& factors, const Matrix<con
               static_cast<int>(last),
               b,
               undoes,
+              range,
               are_few ? most(Kernel::each, 8) : 128};
     launch<Kernel, typename Kernel::Scratch>("gabbro::batched::swap_rows", exec,
                                              b.count * pieces(b.first.cols, kernel.columns), kernel);
@@ -137,7 +164,16 @@ void swap_rows(const Exec& exec, const Batch<const T>& factors, const Matrix<con
   run(SwapRows<T, each, false>());
 }
 
+template <class T>
+void screen_factors(const Exec& exec, const Batch<const T>& factors, const Matrix<const int>& pivots,
+                    bool finds_zeros, const Batch<T>& results, const Matrix<int>& infos) {
+  launch_plain("gabbro::batched::screen_factors", exec, factors.count,
+               ScreenFactors<T>{factors, pivots, finds_zeros, results, {infos}});
+}
+
 template void swap_rows(const Exec&, const Batch<const Scalar>&, const Matrix<const int>&, Index, Index,
-                        const Batch<Scalar>&, bool);
+                        const Batch<Scalar>&, bool, PivotRange);
+template void screen_factors(const Exec&, const Batch<const Scalar>&, const Matrix<const int>&, bool,
+                             const Batch<Scalar>&, const Matrix<int>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -2,11 +2,12 @@
 //
 // A batch is a rank-3 View As(b, i, j) in any layout, or one of the forms in batch.hpp, and the operands of a
 // call may differ in form. Right-hand sides may also be a rank-2 View Bs(b, i), with a vector for each
-// matrix. An output must not overlap an input.
+// matrix. An output must not share elements with another argument.
 //
 // `ipivs(b, k)`, a rank-2 View of int, holds LAPACK's pivots for each matrix. `infos(b)`, a rank-1 View of
 // int, gets LAPACK's info. Where it is optional, it is needed only if sizes vary, and becomes 0 or
-// `wrong_extents`.
+// `wrong_extents`. In getrs and getri, a matrix whose pivots getrf could not have made gets a result of NaN
+// and the info `wrong_pivots`.
 #pragma once
 
 #include <gabbro/batch.hpp>

@@ -1,5 +1,5 @@
 // Matrix products and triangular solves. Every call is queued on exec and does not wait.
-// An output must not overlap an input.
+// An output must not share elements with an input.
 #pragma once
 
 #include <gabbro/detail/checks.hpp>
@@ -25,6 +25,7 @@ void gemm(const Exec& exec, Op op_a, Op op_b, detail::ScalarOf<CView> alpha, con
   const auto c = detail::describe(C);
   detail::check_gemm("gemm", op_a, op_b, detail::Argument("op(A)", a), detail::Argument("op(B)", b),
                      detail::Argument("C", c));
+  if (alpha != T(0)) detail::check_overlap("gemm", {{"A", a}, {"B", b}, {"C", c}});
   detail::gemm(exec, alpha, a, b, beta, c);
 }
 
@@ -44,6 +45,7 @@ void herk(const Exec& exec, Uplo uplo, Op op, detail::Real<detail::ScalarOf<CVie
   const Op refused = Op::Trans;
   detail::check_rank_update("herk", uplo, op, detail::is_complex<T> ? &refused : nullptr,
                             detail::Argument("op(A)", a), detail::Argument("C", c));
+  if (alpha != 0) detail::check_overlap("herk", {{"A", a}, {"C", c, uplo}});
   detail::rank_update(exec, detail::Symmetry::Hermitian, uplo, T(alpha), a, T(beta), c);
 }
 
@@ -63,6 +65,7 @@ void syrk(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, con
   const Op refused = Op::ConjTrans;
   detail::check_rank_update("syrk", uplo, op, detail::is_complex<T> ? &refused : nullptr,
                             detail::Argument("op(A)", a), detail::Argument("C", c));
+  if (alpha != T(0)) detail::check_overlap("syrk", {{"A", a}, {"C", c, uplo}});
   detail::rank_update(exec, detail::Symmetry::Symmetric, uplo, alpha, a, beta, c);
 }
 
@@ -82,6 +85,7 @@ void trsm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   const bool is_row = detail::ViewTraits<BView>::rank == 1 && side == Side::Right;
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm("trsm", side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
+  if (alpha != T(0)) detail::check_overlap("trsm", {{"A", a, uplo, diag}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::trsm(exec, side, uplo, op, diag, alpha, a, b); });
 }
 
@@ -103,6 +107,7 @@ void gemv(const Exec& exec, Op op, detail::ScalarOf<YView> alpha, const AView& A
   detail::check_op("gemv", op);
   detail::check_gemm("gemv", op, op, detail::Argument("op(A)", a), detail::Argument("x", in),
                      detail::Argument("y", out));
+  if (alpha != T(0)) detail::check_overlap("gemv", {{"A", a}, {"x", in}, {"y", out}});
   detail::all_or_none(exec, [&] { detail::gemv(exec, alpha, a, in, beta, out); });
 }
 
@@ -124,6 +129,7 @@ void hemm(const Exec& exec, Side side, Uplo uplo, detail::ScalarOf<CView> alpha,
   detail::check_trsm("hemm", side, uplo, Op::NoTrans, Diag::NonUnit, detail::Argument("A", a),
                      detail::Argument("B", b));
   detail::check_alike("hemm", detail::Argument("B", b), detail::Argument("C", c));
+  if (alpha != T(0)) detail::check_overlap("hemm", {{"A", a, uplo}, {"B", b}, {"C", c}});
   detail::all_or_none(
       exec, [&] { detail::symm(exec, detail::Symmetry::Hermitian, side, uplo, alpha, a, b, beta, c); });
 }
@@ -143,6 +149,7 @@ void symm(const Exec& exec, Side side, Uplo uplo, detail::ScalarOf<CView> alpha,
   detail::check_trsm("symm", side, uplo, Op::NoTrans, Diag::NonUnit, detail::Argument("A", a),
                      detail::Argument("B", b));
   detail::check_alike("symm", detail::Argument("B", b), detail::Argument("C", c));
+  if (alpha != T(0)) detail::check_overlap("symm", {{"A", a, uplo}, {"B", b}, {"C", c}});
   detail::all_or_none(
       exec, [&] { detail::symm(exec, detail::Symmetry::Symmetric, side, uplo, alpha, a, b, beta, c); });
 }
@@ -165,6 +172,7 @@ void her2k(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, co
   detail::check_rank_update("her2k", uplo, op, detail::is_complex<T> ? &refused : nullptr,
                             detail::Argument("op(A)", a), detail::Argument("C", c));
   detail::check_alike("her2k", detail::Argument("op(A)", a), detail::Argument("op(B)", b));
+  if (alpha != T(0)) detail::check_overlap("her2k", {{"A", a}, {"B", b}, {"C", c, uplo}});
   detail::rank_two_update(exec, detail::Symmetry::Hermitian, uplo, alpha, a, b, T(beta), c);
 }
 
@@ -186,6 +194,7 @@ void syr2k(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, co
   detail::check_rank_update("syr2k", uplo, op, detail::is_complex<T> ? &refused : nullptr,
                             detail::Argument("op(A)", a), detail::Argument("C", c));
   detail::check_alike("syr2k", detail::Argument("op(A)", a), detail::Argument("op(B)", b));
+  if (alpha != T(0)) detail::check_overlap("syr2k", {{"A", a}, {"B", b}, {"C", c, uplo}});
   detail::rank_two_update(exec, detail::Symmetry::Symmetric, uplo, alpha, a, b, T(beta), c);
 }
 
@@ -199,6 +208,7 @@ void trsv(const Exec& exec, Uplo uplo, Op op, Diag diag, const AView& A, const X
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(x);
   detail::check_trsm("trsv", Side::Left, uplo, op, diag, detail::Argument("A", a), detail::Argument("x", b));
+  detail::check_overlap("trsv", {{"A", a, uplo, diag}, {"x", b}});
   detail::all_or_none(exec, [&] { detail::trsm(exec, Side::Left, uplo, op, diag, T(1), a, b); });
 }
 
@@ -214,6 +224,7 @@ void trmm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   const bool is_row = detail::ViewTraits<BView>::rank == 1 && side == Side::Right;
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm("trmm", side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
+  if (alpha != T(0)) detail::check_overlap("trmm", {{"A", a, uplo, diag}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::trmm(exec, side, uplo, op, diag, alpha, a, b); });
 }
 

@@ -21,6 +21,7 @@ void potrf(const Exec& exec, Uplo uplo, const AView& A, const InfoView& info) {
   const auto a = detail::describe(A);
   detail::check_triangle("potrf", uplo, detail::Argument("A", a));
   detail::check_info("potrf", info.data());
+  detail::check_overlap("potrf", {{"A", a, uplo}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::posv(exec, uplo, a, a.first_cols(0), info.data()); });
 }
 
@@ -51,6 +52,7 @@ void potrs(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_system("potrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_overlap("potrs", {{"A", a, uplo}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::potrs(exec, uplo, a, b); });
 }
 
@@ -69,6 +71,7 @@ void posv(const Exec& exec, Uplo uplo, const AView& A, const BView& B, const Inf
   const auto b = detail::describe(B);
   detail::check_system("posv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("posv", info.data());
+  detail::check_overlap("posv", {{"A", a, uplo}, {"B", b}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::posv(exec, uplo, a, b, info.data()); });
 }
 
@@ -90,6 +93,7 @@ void potri(const Exec& exec, Uplo uplo, const AView& A, const InfoView& info) {
   const auto a = detail::describe(A);
   detail::check_triangle("potri", uplo, detail::Argument("A", a));
   detail::check_info("potri", info.data());
+  detail::check_overlap("potri", {{"A", a, uplo}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::potri(exec, uplo, a, info.data()); });
 }
 
@@ -113,6 +117,7 @@ void pocon(const Exec& exec, Uplo uplo, const AView& A, const Size& anorm, const
   const auto a = detail::describe(A).as_input();
   detail::check_triangle("pocon", uplo, detail::Argument("A", a));
   detail::check_scalar("pocon", "rcond", rcond.data());
+  detail::check_overlap("pocon", {{"A", a, uplo}, {"rcond", rcond.data()}});
   detail::pocon(exec, uplo, a, detail::norm_argument<Exec, detail::Real<T>>("pocon", anorm), rcond.data());
 }
 
@@ -138,6 +143,7 @@ void hegst(const Exec& exec, int itype, Uplo uplo, const AView& A, const BView& 
   detail::check_itype("hegst", itype);
   detail::check_triangle("hegst", uplo, detail::Argument("A", a));
   detail::check_alike("hegst", detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_overlap("hegst", {{"A", a, uplo}, {"B", b, uplo}});
   detail::all_or_none(exec, [&] { detail::hegst(exec, itype, uplo, a, b); });
 }
 
@@ -154,6 +160,7 @@ void sygst(const Exec& exec, int itype, Uplo uplo, const AView& A, const BView& 
   detail::check_itype("sygst", itype);
   detail::check_triangle("sygst", uplo, detail::Argument("A", a));
   detail::check_alike("sygst", detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_overlap("sygst", {{"A", a, uplo}, {"B", b, uplo}});
   detail::all_or_none(exec, [&] { detail::hegst(exec, itype, uplo, a, b); });
 }
 

@@ -25,6 +25,7 @@ void lag2s(const Exec& exec, const AView& A, const BView& B, const InfoView& inf
   const auto b = detail::describe(B);
   detail::check_alike("lag2s", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("lag2s", info.data());
+  detail::check_overlap("lag2s", {{"A", a}, {"B", b}, {"info", info.data()}});
   detail::convert(exec, Uplo::General, a, b, info.data());
 }
 
@@ -48,6 +49,7 @@ void lat2s(const Exec& exec, Uplo uplo, const AView& A, const BView& B, const In
   detail::check_trapezoid("lat2s", uplo, Diag::NonUnit, detail::Argument("A", a));
   detail::check_alike("lat2s", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("lat2s", info.data());
+  detail::check_overlap("lat2s", {{"A", a, uplo}, {"B", b, uplo}, {"info", info.data()}});
   detail::convert(exec, uplo, a, b, info.data());
 }
 
@@ -67,6 +69,7 @@ void lag2d(const Exec& exec, const AView& A, const BView& B) {
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_alike("lag2d", detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_overlap("lag2d", {{"A", a}, {"B", b}});
   detail::convert(exec, Uplo::General, a, b, nullptr);
 }
 
@@ -82,6 +85,7 @@ void lat2d(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   const auto b = detail::describe(B);
   detail::check_trapezoid("lat2d", uplo, Diag::NonUnit, detail::Argument("A", a));
   detail::check_alike("lat2d", detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_overlap("lat2d", {{"A", a, uplo}, {"B", b, uplo}});
   detail::convert(exec, uplo, a, b, nullptr);
 }
 

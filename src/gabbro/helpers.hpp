@@ -1,5 +1,5 @@
 // Copying, filling, adding and printing matrices. A call is queued on exec and does not wait, unless it says
-// so. An output must not overlap an input.
+// so. B may be A itself, but must not share elements with it in any other way.
 #pragma once
 
 #include <gabbro/detail/checks.hpp>
@@ -19,6 +19,7 @@ void lacpy(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   const auto b = detail::describe(B);
   detail::check_uplo("lacpy", uplo);
   detail::check_alike("lacpy", detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_elementwise("lacpy", {"A", a, uplo}, {"B", b, uplo});
   detail::assign(exec, detail::whole(a), b, detail::Band::of(uplo));
 }
 
@@ -46,6 +47,7 @@ void geadd(const Exec& exec, detail::ScalarOf<BView> alpha, const AView& A, deta
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_alike("geadd", detail::Argument("A", a), detail::Argument("B", b));
+  if (alpha != T(0)) detail::check_elementwise("geadd", {"A", a}, {"B", b});
   detail::add(exec, alpha, detail::whole(a), beta, b);
 }
 
@@ -60,6 +62,8 @@ void transpose(const Exec& exec, const AView& A, const BView& B, Op op = Op::Tra
   const auto b = detail::describe(B);
   detail::check_op("transpose", op);
   detail::check_alike("transpose", detail::Argument("op(A)", a), detail::Argument("B", b));
+  if (!detail::coincide({"A", a.transposed()}, {"B", b}))
+    detail::check_elementwise("transpose", {"A", a}, {"B", b});
   detail::all_or_none(exec, [&] { detail::transpose(exec, a, b); });
 }
 
@@ -94,6 +98,7 @@ void copy(const Exec& exec, const AView& A, const BView& B) {
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_alike("copy", detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_elementwise("copy", {"A", a}, {"B", b});
   if constexpr (has_a && has_b) {
     detail::assign(exec, detail::whole(a), b);
   } else if constexpr (has_a || has_b) {

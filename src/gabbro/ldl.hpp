@@ -25,6 +25,8 @@ void hetrf(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_triangle("hetrf", uplo, detail::Argument("A", a));
   detail::check_ipiv("hetrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("hetrf", info.data());
+  detail::check_overlap("hetrf",
+                        {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"info", info.data()}});
   detail::all_or_none(
       exec, [&] { detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data()); });
 }
@@ -36,6 +38,7 @@ template <class Exec, class AView, class PivotView>
 }
 
 /// Overwrites B (n x nrhs, or a vector) with the X that solves A X = B, given hetrf's A and ipiv.
+/// If hetrf could not have made those pivots, all of B becomes NaN.
 template <class Exec, class AView, class PivotView, class BView>
 void hetrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, const BView& B) {
   using T = detail::ScalarOf<BView>;
@@ -48,6 +51,7 @@ void hetrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   const auto b = detail::describe(B);
   detail::check_system("hetrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("hetrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
+  detail::check_overlap("hetrs", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a, pivots, b); });
 }
 
@@ -67,6 +71,8 @@ void hesv(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, co
   detail::check_system("hesv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("hesv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("hesv", info.data());
+  detail::check_overlap(
+      "hesv", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"info", info.data()}});
   detail::all_or_none(exec, [&] {
     detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data());
     detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a.as_input(), pivots.as_input(), b, info.data());
@@ -92,6 +98,8 @@ void sytrf(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_triangle("sytrf", uplo, detail::Argument("A", a));
   detail::check_ipiv("sytrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("sytrf", info.data());
+  detail::check_overlap("sytrf",
+                        {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"info", info.data()}});
   detail::all_or_none(
       exec, [&] { detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data()); });
 }
@@ -113,6 +121,7 @@ void sytrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   const auto b = detail::describe(B);
   detail::check_system("sytrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("sytrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
+  detail::check_overlap("sytrs", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a, pivots, b); });
 }
 
@@ -131,6 +140,8 @@ void sysv(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, co
   detail::check_system("sysv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("sysv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("sysv", info.data());
+  detail::check_overlap(
+      "sysv", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"info", info.data()}});
   detail::all_or_none(exec, [&] {
     detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data());
     detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a.as_input(), pivots.as_input(), b, info.data());
@@ -144,7 +155,7 @@ template <class Exec, class AView, class PivotView, class BView>
 
 /// Counts the positive, negative and zero eigenvalues of a Hermitian or real symmetric matrix, given hetrf's
 /// A and ipiv. `counts` is a rank-0 View of Inertia. Only an exact zero in D counts as zero, and a NaN as
-/// nothing.
+/// nothing. If hetrf could not have made those pivots, each count is `wrong_pivots`.
 template <class Exec, class AView, class PivotView, class CountsView>
 void inertia(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, const CountsView& counts) {
   using T = detail::ScalarOf<AView>;
@@ -157,7 +168,9 @@ void inertia(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv,
   detail::check_triangle("inertia", uplo, detail::Argument("A", a));
   detail::check_ipiv("inertia", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_scalar("inertia", "counts", counts.data());
-  detail::inertia(exec, a, pivots, counts.data());
+  detail::check_overlap("inertia",
+                        {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"counts", counts.data()}});
+  detail::inertia(exec, uplo, a, pivots, counts.data());
 }
 
 /// The same, but waits for exec and returns the counts.

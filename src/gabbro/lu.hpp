@@ -24,6 +24,8 @@ void getrf(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoVi
   const auto pivots = detail::describe(ipiv);
   detail::check_ipiv("getrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("getrf", info.data());
+  detail::check_overlap(
+      "getrf", {{"A", a}, {"ipiv", pivots.first_rows(detail::least(a.rows, a.cols))}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::getrf(exec, a, pivots, info.data()); });
 }
 
@@ -46,6 +48,7 @@ void getrf_nopiv(const Exec& exec, const AView& A, const InfoView& info) {
   const auto a = detail::describe(A);
   detail::check_data("getrf_nopiv", detail::Argument("A", a));
   detail::check_info("getrf_nopiv", info.data());
+  detail::check_overlap("getrf_nopiv", {{"A", a}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::getrf(exec, a, {}, info.data()); });
 }
 
@@ -56,6 +59,7 @@ template <class Exec, class AView>
 }
 
 /// Overwrites B (n x nrhs, or a vector) with the X that solves op(A) X = B, given getrf's A and ipiv.
+/// Unless k <= ipiv(k) <= n for every k, all of B becomes NaN.
 template <class Exec, class AView, class PivotView, class BView>
 void getrs(const Exec& exec, Op op, const AView& A, const PivotView& ipiv, const BView& B) {
   using T = detail::ScalarOf<BView>;
@@ -68,6 +72,7 @@ void getrs(const Exec& exec, Op op, const AView& A, const PivotView& ipiv, const
   const auto b = detail::describe(B);
   detail::check_lu_system("getrs", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("getrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
+  detail::check_overlap("getrs", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::getrs(exec, op, a, pivots, b); });
 }
 
@@ -81,6 +86,7 @@ void getrs_nopiv(const Exec& exec, Op op, const AView& A, const BView& B) {
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
   detail::check_lu_system("getrs_nopiv", op, detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_overlap("getrs_nopiv", {{"A", a}, {"B", b}});
   detail::all_or_none(exec, [&] { detail::getrs(exec, op, a, {}, b); });
 }
 
@@ -99,6 +105,8 @@ void gesv(const Exec& exec, const AView& A, const PivotView& ipiv, const BView& 
   detail::check_lu_system("gesv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("gesv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("gesv", info.data());
+  detail::check_overlap("gesv",
+                        {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"info", info.data()}});
   detail::all_or_none(exec, [&] {
     detail::getrf(exec, a, pivots, info.data());
     detail::getrs(exec, Op::NoTrans, a.as_input(), pivots.as_input(), b, info.data());
@@ -112,7 +120,7 @@ template <class Exec, class AView, class PivotView, class BView>
 }
 
 /// Overwrites getrf's factors with A^-1. `info` becomes 0, or k if U(k, k) is the first zero; A is then left
-/// as it was.
+/// as it was. Unless k <= ipiv(k) <= n for every k, all of A becomes NaN and info `wrong_pivots`.
 template <class Exec, class AView, class PivotView, class InfoView>
 void getri(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoView& info) {
   using T = detail::ScalarOf<AView>;
@@ -125,7 +133,11 @@ void getri(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoVi
   detail::check_triangle("getri", Uplo::Lower, detail::Argument("A", a));
   detail::check_ipiv("getri", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("getri", info.data());
-  detail::all_or_none(exec, [&] { detail::getri(exec, a, pivots, info.data()); });
+  detail::check_overlap("getri", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"info", info.data()}});
+  detail::all_or_none(exec, [&] {
+    detail::getri(exec, a, pivots, info.data());
+    detail::screen_pivots(exec, pivots.first_rows(a.rows), a, info.data());
+  });
 }
 
 /// The same, but waits for exec and returns info.
@@ -149,6 +161,7 @@ void gecon(const Exec& exec, Norm norm, const AView& A, const Size& anorm, const
   detail::check_norm("gecon", norm, true);
   detail::check_triangle("gecon", Uplo::Lower, detail::Argument("A", a));
   detail::check_scalar("gecon", "rcond", rcond.data());
+  detail::check_overlap("gecon", {{"A", a}, {"rcond", rcond.data()}});
   detail::gecon(exec, norm, a, detail::norm_argument<Exec, detail::Real<T>>("gecon", anorm), rcond.data());
 }
 
@@ -161,8 +174,8 @@ template <class Exec, class AView, class Size>
 
 /// Swaps row k of A with row ipiv(k), for k from k1 to k2, or with incx = -1 from k2 down to k1.
 ///
-/// Rows and the entries of ipiv are counted from 1, as in LAPACK. A pivot that names no row of A is passed
-/// over.
+/// Rows and the entries of ipiv are counted from 1, as in LAPACK. If one of those pivots names no row of A,
+/// all of A becomes NaN.
 template <class Exec, class AView, class PivotView>
 void laswp(const Exec& exec, const AView& A, Index k1, Index k2, const PivotView& ipiv, int incx = 1) {
   using T = detail::ScalarOf<AView>;
@@ -172,6 +185,7 @@ void laswp(const Exec& exec, const AView& A, Index k1, Index k2, const PivotView
   const auto a = detail::describe(A);
   const auto pivots = detail::describe(ipiv).as_input();
   detail::check_swaps("laswp", detail::Argument("A", a), k1, k2, detail::Argument("ipiv", pivots), incx);
+  detail::check_overlap("laswp", {{"A", a}, {"ipiv", pivots.first_rows(k2).from(k1 - 1, 0)}});
   detail::all_or_none(exec, [&] { detail::laswp(exec, a, k1 - 1, k2, pivots, incx < 0); });
 }
 

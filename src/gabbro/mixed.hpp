@@ -37,6 +37,7 @@ template <class Exec, class AView, class PivotView, class BView, class XView>
   detail::check_solution("mixed::gesv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
   detail::check_option("mixed::gesv", "products", static_cast<int>(products), 2);
+  detail::check_overlap("mixed::gesv", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"X", x}});
   return detail::Mixed<Exec, T>::gesv(exec, a, pivots, b, x, products);
 }
 
@@ -57,6 +58,7 @@ template <class Exec, class AView, class BView, class XView>
   detail::check_solution("mixed::posv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
   detail::check_option("mixed::posv", "products", static_cast<int>(products), 2);
+  detail::check_overlap("mixed::posv", {{"A", a, uplo}, {"B", b}, {"X", x}});
   return detail::Mixed<Exec, T>::posv(exec, uplo, a, b, x, products);
 }
 
@@ -77,6 +79,7 @@ template <class Exec, class AView, class BView, class XView>
   detail::check_solution("mixed::gels", op, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
   detail::check_option("mixed::gels", "products", static_cast<int>(products), 2);
+  detail::check_overlap("mixed::gels", {{"A", a}, {"B", b}, {"X", x}});
   return detail::Mixed<Exec, T>::gels(exec, op, a, b, x, products);
 }
 

@@ -39,6 +39,7 @@ void potrs(const Exec& exec, const Grid& grid, Uplo uplo, const Matrix<AView>& A
   call.same("uplo", uplo);
   const auto places = call.agree(exec, [&](const char* routine) {
     detail::check_system(routine, uplo, a.argument("A"), b.argument("B"));
+    detail::check_parts(routine, "A", a.parts, "B", b.parts);
   });
   detail::grid_potrs(places, uplo, a, b);
 }
@@ -58,6 +59,7 @@ template <class Exec, class AView, class BView>
   const auto places = call.agree(exec, [&](const char* routine) {
     detail::check_system(routine, uplo, a.argument("A"), b.argument("B"));
     detail::check_square_blocks(routine, A.distribution);
+    detail::check_parts(routine, "A", a.parts, "B", b.parts);
   });
   return detail::grid_posv(places, uplo, a, b);
 }
@@ -77,6 +79,7 @@ void trsm(const Exec& exec, const Grid& grid, Side side, Uplo uplo, Op op, Diag 
       call.same("alpha", alpha);
   const auto places = call.agree(exec, [&](const char* routine) {
     detail::check_trsm(routine, side, uplo, op, diag, a.argument("A"), b.argument("B"));
+    if (alpha != T(0)) detail::check_parts(routine, "A", a.parts, "B", b.parts);
   });
   detail::grid_trsm(places, side, uplo, op, diag, alpha, a, b);
 }
@@ -98,6 +101,8 @@ void gemm(const Exec& exec, const Grid& grid, Op op_a, Op op_b, detail::ScalarOf
   call.same("op_a", op_a), call.same("op_b", op_b), call.same("alpha", alpha), call.same("beta", beta);
   const auto places = call.agree(exec, [&](const char* routine) {
     detail::check_gemm(routine, op_a, op_b, a.argument("op(A)"), b.argument("op(B)"), c.argument("C"));
+    if (alpha != T(0))
+      detail::check_overlap(routine, {{"A", a.parts[0]}, {"B", b.parts[0]}, {"C", c.parts[0]}});
   });
   detail::grid_gemm(places, alpha, a, b, beta, c);
 }

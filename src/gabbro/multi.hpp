@@ -104,6 +104,7 @@ void scatter(const Instances& instances, const AView& A, const Matrix<T, Exec>& 
   const auto a = detail::describe(A);
   const auto b = B.describe(places, "B");
   detail::check_alike(places.routine, detail::Argument("A", a), b.argument("B"));
+  for (const auto& part : b.parts) detail::check_overlap(places.routine, {{"A", a.as_input()}, {"B", part}});
   detail::grid_copy(places, {const_cast<T*>(a.data), a.rows, a.cols, a.row_stride, a.col_stride}, b, true);
 }
 
@@ -115,6 +116,7 @@ void gather(const Instances& instances, const Matrix<T, Exec>& A, const BView& B
   const auto a = A.describe(places, "A");
   const auto b = detail::describe(B);
   detail::check_alike(places.routine, a.argument("A"), detail::Argument("B", b));
+  for (const auto& part : a.parts) detail::check_overlap(places.routine, {{"A", part.as_input()}, {"B", b}});
   detail::grid_copy(places, b, a, false);
 }
 
@@ -133,6 +135,7 @@ void potrs(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A, cons
   const auto places = detail::places_of<Exec>("multi::potrs", instances);
   const auto a = A.describe(places, "A"), b = B.describe(places, "B");
   detail::check_system(places.routine, uplo, a.argument("A"), b.argument("B"));
+  detail::check_parts(places.routine, "A", a.parts, "B", b.parts);
   detail::grid_potrs(places, uplo, a.as_input(), b);
 }
 
@@ -143,6 +146,7 @@ template <class Instances, class T, class Exec>
   const auto places = detail::places_of<Exec>("multi::posv", instances);
   const auto a = A.describe(places, "A"), b = B.describe(places, "B");
   detail::check_system(places.routine, uplo, a.argument("A"), b.argument("B"));
+  detail::check_parts(places.routine, "A", a.parts, "B", b.parts);
   return detail::grid_posv(places, uplo, a, b);
 }
 
@@ -153,6 +157,7 @@ void trsm(const Instances& instances, Side side, Uplo uplo, Op op, Diag diag,
   const auto places = detail::places_of<Exec>("multi::trsm", instances);
   const auto a = A.describe(places, "A"), b = B.describe(places, "B");
   detail::check_trsm(places.routine, side, uplo, op, diag, a.argument("A"), b.argument("B"));
+  if (alpha != T(0)) detail::check_parts(places.routine, "A", a.parts, "B", b.parts);
   detail::grid_trsm(places, side, uplo, op, diag, alpha, a.as_input(), b);
 }
 

@@ -23,6 +23,7 @@ void lange(const Exec& exec, Norm norm, const AView& A, const ResultView& result
   detail::check_data("lange", detail::Argument("A", a));
   detail::check_norm("lange", norm);
   detail::check_scalar("lange", "result", result.data());
+  detail::check_overlap("lange", {{"A", a}, {"result", result.data()}});
   detail::lange(exec, norm, detail::whole(a), result.data());
 }
 
@@ -43,6 +44,7 @@ void lantr(const Exec& exec, Norm norm, Uplo uplo, Diag diag, const AView& A, co
   detail::check_trapezoid("lantr", uplo, diag, detail::Argument("A", a));
   detail::check_norm("lantr", norm);
   detail::check_scalar("lantr", "result", result.data());
+  detail::check_overlap("lantr", {{"A", a, uplo, diag}, {"result", result.data()}});
   detail::lange(exec, norm, detail::triangle(a, uplo, diag), result.data());
 }
 
@@ -63,6 +65,7 @@ void lanhe(const Exec& exec, Norm norm, Uplo uplo, const AView& A, const ResultV
   detail::check_triangle("lanhe", uplo, detail::Argument("A", a));
   detail::check_norm("lanhe", norm);
   detail::check_scalar("lanhe", "result", result.data());
+  detail::check_overlap("lanhe", {{"A", a, uplo}, {"result", result.data()}});
   detail::lansy(exec, detail::Symmetry::Hermitian, norm, uplo, a, result.data());
 }
 
@@ -83,6 +86,7 @@ void lansy(const Exec& exec, Norm norm, Uplo uplo, const AView& A, const ResultV
   detail::check_triangle("lansy", uplo, detail::Argument("A", a));
   detail::check_norm("lansy", norm);
   detail::check_scalar("lansy", "result", result.data());
+  detail::check_overlap("lansy", {{"A", a, uplo}, {"result", result.data()}});
   detail::lansy(exec, detail::Symmetry::Symmetric, norm, uplo, a, result.data());
 }
 

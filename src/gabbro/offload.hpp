@@ -34,6 +34,7 @@ Result trsm(const Instances& instances, Side side, Uplo uplo, Op op, Diag diag, 
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm(routine, side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_offload(routine, options);
+  if (alpha != T(0)) detail::check_overlap(routine, {{"A", a, uplo, diag}, {"B", b}});
   return detail::offload_trsm(detail::listed(routine, instances), options, side, uplo, op, diag, alpha, a, b);
 }
 
@@ -64,6 +65,7 @@ Result potrs(const Instances& instances, Uplo uplo, const AView& A, const BView&
   const auto b = detail::describe(B);
   detail::check_system(routine, uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_offload(routine, options);
+  detail::check_overlap(routine, {{"A", a, uplo}, {"B", b}});
   return detail::offload_potrs(detail::listed(routine, instances), options, uplo, a, b);
 }
 
@@ -80,6 +82,7 @@ template <class Instances, class AView, class BView>
   const auto b = detail::describe(B);
   detail::check_system(routine, uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_offload(routine, options);
+  detail::check_overlap(routine, {{"A", a, uplo}, {"B", b}});
   return detail::offload_posv(detail::listed(routine, instances), options, uplo, a, b);
 }
 
@@ -96,10 +99,12 @@ template <class Instances, class AView, class PivotView>
   const auto pivots = detail::describe(ipiv);
   detail::check_ipiv(routine, detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_offload(routine, options);
+  detail::check_overlap(routine, {{"A", a}, {"ipiv", pivots.first_rows(detail::least(a.rows, a.cols))}});
   return detail::offload_gesv(detail::listed(routine, instances), options, a, pivots, a.first_cols(0));
 }
 
-/// Overwrites B with the X that solves op(A) X = B, given getrf's A and ipiv.
+/// Overwrites B with the X that solves op(A) X = B, given getrf's A and ipiv. The Result's info is 0, or
+/// `wrong_pivots`, and then B is all NaN.
 template <class Instances, class AView, class PivotView, class BView>
 Result getrs(const Instances& instances, Op op, const AView& A, const PivotView& ipiv, const BView& B,
              const Options& options = {}) {
@@ -115,7 +120,11 @@ Result getrs(const Instances& instances, Op op, const AView& A, const PivotView&
   detail::check_lu_system(routine, op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv(routine, detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_offload(routine, options);
-  return detail::offload_getrs(detail::listed(routine, instances), options, op, a, pivots, b);
+  detail::check_overlap(routine, {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
+  const auto list = detail::listed(routine, instances);
+  Result screened;
+  detail::screen_pivots(Kokkos::DefaultHostExecutionSpace(), pivots.first_rows(a.rows), b, &screened.info);
+  return screened.info != 0 ? screened : detail::offload_getrs(list, options, op, a, pivots, b);
 }
 
 /// Solves A X = B: getrf, then getrs. Unless info is 0, B is left as it was.
@@ -134,6 +143,7 @@ template <class Instances, class AView, class PivotView, class BView>
   detail::check_lu_system(routine, Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv(routine, detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_offload(routine, options);
+  detail::check_overlap(routine, {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
   return detail::offload_gesv(detail::listed(routine, instances), options, a, pivots, b);
 }
 

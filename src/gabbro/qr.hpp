@@ -7,9 +7,17 @@
 
 namespace gabbro::detail {
 
+/// The elements of A that hold k reflectors.
+template <class T>
+Footprint reflectors_in(const Matrix<T>& a, Factorization kind, Index k) {
+  if (kind == Factorization::QL) return {"A", a.from(0, a.cols - k), Band{-Band::far, a.rows - k - 1}};
+  return {"A", (kind == Factorization::LQ ? a.transposed() : a).first_cols(k), Uplo::Lower, Diag::Unit};
+}
+
 template <class Exec, class T>
 void checked_factor(const char* routine, const Exec& exec, Factorization kind, Matrix<T> a, Matrix<T> tau) {
   check_length(routine, Argument("tau", tau), least(a.rows, a.cols), Argument("A", a));
+  check_overlap(routine, {{"A", a}, {"tau", tau.first_rows(least(a.rows, a.cols))}});
   all_or_none(exec, [&] { factor_orthogonal(exec, kind, a, tau); });
 }
 
@@ -17,6 +25,7 @@ template <class Exec, class T, class Tau>
 void checked_generate(const char* routine, const Exec& exec, Factorization kind, Matrix<T> a, Tau tau) {
   check_generated(routine, Argument("A", a), kind == Factorization::LQ);
   check_reflectors(routine, Argument("A", a), Argument("tau", tau));
+  check_overlap(routine, {{"A", a}, {"tau", tau.as_input()}});
   all_or_none(exec, [&] { generate_q(exec, kind, a, tau.as_input()); });
 }
 
@@ -25,6 +34,7 @@ void checked_apply(const char* routine, const Exec& exec, Factorization kind, Si
                    Matrix<T> c) {
   check_applied(routine, side, op, Argument("A", a), kind == Factorization::LQ, Argument("C", c));
   check_reflectors(routine, Argument("A", a), Argument("tau", tau));
+  check_overlap(routine, {reflectors_in(a.as_input(), kind, tau.rows), {"tau", tau.as_input()}, {"C", c}});
   all_or_none(exec, [&] { apply_q(exec, kind, side, op, a.as_input(), tau.as_input(), c); });
 }
 
@@ -187,6 +197,7 @@ void gels(const Exec& exec, Op op, const AView& A, const BView& B, const InfoVie
   const auto b = detail::describe(B);
   detail::check_least_squares("gels", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("gels", info.data());
+  detail::check_overlap("gels", {{"A", a}, {"B", b}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::gels(exec, op, a, b, info.data()); });
 }
 

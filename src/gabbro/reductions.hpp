@@ -22,6 +22,7 @@ void gehrd(const Exec& exec, Index ilo, Index ihi, const AView& A, const TauView
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau);
   detail::check_hessenberg("gehrd", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
+  detail::check_overlap("gehrd", {{"A", a}, {"tau", factors.first_rows(a.rows - 1)}});
   detail::all_or_none(exec, [&] { detail::gehrd(exec, ilo - 1, ihi, a, factors); });
 }
 
@@ -35,6 +36,7 @@ void orghr(const Exec& exec, Index ilo, Index ihi, const AView& A, const TauView
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau).as_input();
   detail::check_hessenberg("orghr", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
+  detail::check_overlap("orghr", {{"A", a}, {"tau", factors.first_rows(a.rows - 1)}});
   detail::all_or_none(exec, [&] { detail::orghr(exec, ilo - 1, ihi, a, factors); });
 }
 
@@ -52,6 +54,10 @@ void ormhr(const Exec& exec, Side side, Op op, Index ilo, Index ihi, const AView
   const auto c = detail::describe(C);
   detail::check_hessenberg("ormhr", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
   detail::check_applied("ormhr", side, op, detail::Argument("A", a), false, detail::Argument("C", c));
+  const auto reflectors = a.block(ilo, ilo - 1, ihi - ilo, ihi - ilo);
+  detail::check_overlap(
+      "ormhr",
+      {{"A", reflectors, Uplo::Lower, Diag::Unit}, {"tau", factors.first_rows(a.rows - 1)}, {"C", c}});
   detail::all_or_none(exec, [&] { detail::ormhr(exec, side, op, ilo - 1, ihi, a, factors, c); });
 }
 
@@ -71,14 +77,19 @@ void gebrd(const Exec& exec, const AView& A, const DView& d, const EView& e, con
   GABBRO_REQUIRE_OUTPUT("gebrd", "tauq", Exec, TauqView, T, 1, 1, "1");
   GABBRO_REQUIRE_OUTPUT("gebrd", "taup", Exec, TaupView, T, 1, 1, "1");
   const auto a = detail::describe(A);
+  const Index k = detail::least(a.rows, a.cols);
   const auto checked = [&](const char* name, const auto& vector, Index spare) {
     const auto column = detail::describe(vector);
-    detail::check_length("gebrd", detail::Argument(name, column), detail::least(a.rows, a.cols) - spare,
-                         detail::Argument("A", a));
+    detail::check_length("gebrd", detail::Argument(name, column), k - spare, detail::Argument("A", a));
     return column;
   };
   const auto diagonal = checked("d", d, 0), beside = checked("e", e, 1);
   const auto of_q = checked("tauq", tauq, 0), of_p = checked("taup", taup, 0);
+  detail::check_overlap("gebrd", {{"A", a},
+                                  {"d", diagonal.first_rows(k)},
+                                  {"e", beside.first_rows(k - 1)},
+                                  {"tauq", of_q.first_rows(k)},
+                                  {"taup", of_p.first_rows(k)}});
   detail::all_or_none(exec, [&] { detail::gebrd(exec, a, diagonal, beside, of_q, of_p); });
 }
 
@@ -96,6 +107,8 @@ void orgbr(const Exec& exec, Vect vect, Index k, const AView& A, const TauView& 
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau).as_input();
   detail::check_orgbr("orgbr", vect, k, detail::Argument("A", a), detail::Argument("tau", factors));
+  const Index count = detail::least(vect == Vect::P ? a.cols : a.rows, k);
+  detail::check_overlap("orgbr", {{"A", a}, {"tau", factors.first_rows(count)}});
   detail::all_or_none(exec, [&] { detail::orgbr(exec, vect, k, a, factors); });
 }
 
@@ -117,6 +130,12 @@ void ormbr(const Exec& exec, Vect vect, Side side, Op op, const AView& A, const 
                         detail::Argument("C", c));
   detail::check_length("ormbr", detail::Argument("tau", factors), detail::least(a.rows, a.cols),
                        detail::Argument("A", a));
+  const Index beside = a.rows >= a.cols ? -1 : 1;  // the i - j of the bidiagonal's e
+  detail::Band reflectors;
+  if (vect == Vect::Q) reflectors.lowest = detail::most<Index>(beside, 0) + 1;
+  if (vect == Vect::P) reflectors.highest = detail::least<Index>(beside, 0) - 1;
+  detail::check_overlap(
+      "ormbr", {{"A", a, reflectors}, {"tau", factors.first_rows(detail::least(a.rows, a.cols))}, {"C", c}});
   detail::all_or_none(exec, [&] { detail::ormbr(exec, vect, side, op, a, factors, c); });
 }
 

@@ -54,7 +54,8 @@ template <class AView>
   return detail::in_kernel::getrf_nopiv(detail::in_kernel::SoloFor<AView>(), A);
 }
 
-/// Overwrites B with the X of op(A) X = B, where A and `ipiv` are as getrf left them.
+/// Overwrites B with the X of op(A) X = B, where A and `ipiv` are as getrf left them. If getrf could not
+/// have made those pivots, B becomes NaN and this returns `wrong_pivots`.
 template <class AView, class PivotView, class BView>
 KOKKOS_FORCEINLINE_FUNCTION int getrs(Op op, const AView& A, const PivotView& ipiv, const BView& B) {
   return detail::in_kernel::getrs(detail::in_kernel::SoloFor<AView, BView>(), op, A, ipiv, B);

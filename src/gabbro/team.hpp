@@ -58,7 +58,8 @@ template <class Member, class AView>
   return detail::in_kernel::getrf_nopiv(detail::Team<Member>(member), A);
 }
 
-/// Overwrites B with the X of op(A) X = B, where A and `ipiv` are as getrf left them.
+/// Overwrites B with the X of op(A) X = B, where A and `ipiv` are as getrf left them. If getrf could not
+/// have made those pivots, B becomes NaN and this returns `wrong_pivots`.
 template <class Member, class AView, class PivotView, class BView>
 KOKKOS_FORCEINLINE_FUNCTION int getrs(const Member& member, Op op, const AView& A, const PivotView& ipiv,
                                       const BView& B) {

@@ -20,6 +20,7 @@ void trtri(const Exec& exec, Uplo uplo, Diag diag, const AView& A, const InfoVie
   detail::check_triangle("trtri", uplo, detail::Argument("A", a));
   detail::check_trapezoid("trtri", uplo, diag, detail::Argument("A", a));
   detail::check_info("trtri", info.data());
+  detail::check_overlap("trtri", {{"A", a, uplo, diag}, {"info", info.data()}});
   detail::all_or_none(exec, [&] { detail::trtri(exec, uplo, diag, a, info.data()); });
 }
 
@@ -45,6 +46,7 @@ void trtri_diag(const Exec& exec, Uplo uplo, Diag diag, const AView& A, const In
   detail::check_triangle("trtri_diag", uplo, detail::Argument("A", a));
   detail::check_trapezoid("trtri_diag", uplo, diag, detail::Argument("A", a));
   detail::check_block_inverses("trtri_diag", detail::Argument("A", a), detail::Argument("invA", inverses));
+  detail::check_overlap("trtri_diag", {{"A", a, uplo, diag}, {"invA", inverses}});
   detail::trtri_diag(exec, uplo, diag, a, inverses);
 }
 

@@ -26,6 +26,10 @@ struct Inertia {
 /// be thrown. Nothing of that matrix has been written.
 inline constexpr int wrong_extents = -1;
 
+/// The info of a system whose pivots no factorization could have made, such as ones that count from 0. Its
+/// result is all NaN.
+inline constexpr int wrong_pivots = -2;
+
 /// Thrown for a wrong argument, before anything is written. Numerical failure is never thrown: it is reported
 /// through `info`.
 class Error : public std::runtime_error {

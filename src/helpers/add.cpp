@@ -33,11 +33,7 @@ void symmetrize(const Space& exec, Symmetry symmetry, Uplo uplo, Matrix<T> a) {
 
 template <class Space, class T>
 void transpose(const Space& exec, Matrix<const T> a, Matrix<T> b) {
-  if (a.data != b.data || b.empty()) return assign(exec, whole(a), b);
-  if (b.rows != b.cols) {
-    throw Error("gabbro::transpose: B lies where A does and is " + std::to_string(b.rows) + " x " +
-                std::to_string(b.cols) + ", but only a square can be turned in place");
-  }
+  if (a.data != b.data || b.rows != b.cols) return assign(exec, whole(a), b);
   // In place, each strip of rows trades with the strip of columns that meets it on the diagonal.
   const auto width = most<Index>(room_for_copies / sizeof(T) / most<Index>(b.rows, 1), 1);
   for (Index k = 0; k < b.rows; k += width) {

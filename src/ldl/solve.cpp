@@ -10,9 +10,20 @@
 namespace gabbro::detail {
 namespace {
 
+/// Whether sytrf could have made pivot k. It names a row from k on, and equal negative ones come in pairs.
+GABBRO_KERNEL bool is_step(const Numbering& numbering, const Matrix<const int>& pivots, Index k) {
+  const Index pivot = pivots(k, 0), row = numbering.row(pivot < 0 ? -pivot : pivot);
+  if (row < k || row >= numbering.order) return false;
+  if (pivot > 0 || (k > 0 && pivots(k - 1, 0) == pivot)) return true;
+  Index end = k + 1;
+  while (end < numbering.order && pivots(end, 0) == pivot) ++end;
+  return (end - k) % 2 == 0;
+}
+
 /// The pivots as one swap for each row, as laswp takes them, and the order of the block that starts there.
 struct Steps {
   Matrix<int> swaps, orders;
+  int* are_wrong;
 
   GABBRO_KERNEL Index swapped(Index k, Index row) const {
     const Index other = swaps(k, 0) - 1;
@@ -37,15 +48,18 @@ struct FindSteps {
     int negatives = 0;
     for (Index k = begin; k < end; ++k) negatives += pivots(k, 0) < 0 ? 1 : 0;
     scratch.negatives[member.team_rank()] = negatives;
+    if (member.team_rank() == 0) *steps.are_wrong = 0;
     backend::barrier(member);
     negatives = 0;
     for (int t = 0; t < member.team_rank(); ++t) negatives += scratch.negatives[t];
-    for (Index k = begin; k < end; ++k) {  // Pivots that make no sense must do no harm.
+    for (Index k = begin; k < end; ++k) {
       const Index pivot = pivots(k, 0);
+      const bool is_valid = is_step(numbering, pivots, k);
+      if (!is_valid) Kokkos::atomic_fetch_or(steps.are_wrong, 1);
       const int order = pivot >= 0 ? 1 : negatives++ % 2 == 1 ? 0 : k + 1 < n ? 2 : 1;
       const Index row = numbering.row(pivot < 0 ? -pivot : pivot);
       steps.orders(k, 0) = order;
-      steps.swaps(k, 0) = static_cast<int>(order != 2 && row >= k && row < n ? row : k) + 1;
+      steps.swaps(k, 0) = static_cast<int>(order != 2 && is_valid ? row : k) + 1;
     }
   }
 };
@@ -85,8 +99,10 @@ struct SolveDiagonal {
   GABBRO_KERNEL void operator()(const Member& member) const {
     if (unless != nullptr && *unless != 0) return;
     const auto d = [&](Index k) { return is_hermitian ? T(real_part(a(k, k))) : a(k, k); };
+    const bool are_wrong = *steps.are_wrong != 0;
     for_each_item(member, b.rows * b.cols, [&](Index e) {
       const Index k = e % b.rows, j = e / b.rows;
+      if (are_wrong) return void(b(k, j) = not_a_number<T>());
       if (steps.orders(k, 0) == 1) b(k, j) = Divisor<T>::of(d(k))(b(k, j));
       if (steps.orders(k, 0) != 2) return;
       const BlockOfTwo<T> transposed(is_hermitian, d(k), conjugate_if(is_hermitian, a(k + 1, k)), d(k + 1));
@@ -99,6 +115,7 @@ struct SolveDiagonal {
 /// One team. Bunch and Kaufman choose a block of order 2 only if it has an eigenvalue of each sign.
 template <class T>
 struct CountSigns {
+  Numbering numbering;
   Matrix<const T> a;
   Matrix<const int> pivots;
   Inertia* counts;
@@ -107,15 +124,18 @@ struct CountSigns {
     const auto count = [&](const auto& holds) {
       int total = 0;
       Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(member, a.rows),
-          [&](Index k, int& sum) { sum += holds(pivots(k, 0) < 0, real_part(a(k, k))) ? 1 : 0; }, total);
+          Kokkos::TeamThreadRange(member, a.rows), [&](Index k, int& sum) { sum += holds(k) ? 1 : 0; },
+          total);
       return total;
     };
-    const int pairs = count([](bool is_paired, Real<T> /*d*/) { return is_paired; }) / 2;
-    const Inertia found{pairs + count([](bool is_paired, Real<T> d) { return !is_paired && d > 0; }),
-                        pairs + count([](bool is_paired, Real<T> d) { return !is_paired && d < 0; }),
-                        count([](bool is_paired, Real<T> d) { return !is_paired && d == 0; })};
-    if (member.team_rank() == 0) *counts = found;
+    const auto is_single = [&](Index k) { return pivots(k, 0) > 0; };
+    const int wrong = count([&](Index k) { return !is_step(numbering, pivots, k); });
+    const int pairs = count([&](Index k) { return !is_single(k); }) / 2;
+    const Inertia found{pairs + count([&](Index k) { return is_single(k) && real_part(a(k, k)) > 0; }),
+                        pairs + count([&](Index k) { return is_single(k) && real_part(a(k, k)) < 0; }),
+                        count([&](Index k) { return is_single(k) && real_part(a(k, k)) == 0; })};
+    if (member.team_rank() == 0)
+      *counts = wrong == 0 ? found : Inertia{wrong_pivots, wrong_pivots, wrong_pivots};
   }
 };
 
@@ -131,7 +151,8 @@ void sytrs(const Space& exec, Symmetry symmetry, Uplo uplo, Matrix<const T> a, M
   const auto along = [&](const auto& x) { return is_reversed ? x.rows_reversed() : x; };
   a = forwards(uplo, a), b = along(b);
   const auto room = forwards(uplo, workspace.matrix<T>(n, width));
-  const Steps steps{workspace.matrix<int>(n, 1), workspace.matrix<int>(n, 1)};
+  const Steps steps{workspace.matrix<int>(n, 1), workspace.matrix<int>(n, 1),
+                    workspace.matrix<int>(1, 1).data};
   launch<Plain, typename FindSteps<T>::Scratch>(
       "gabbro::ldl::steps", exec, 1, FindSteps<T>{{is_reversed, n}, along(pivots.first_rows(n)), steps});
 
@@ -160,13 +181,16 @@ void sytrs(const Space& exec, Symmetry symmetry, Uplo uplo, Matrix<const T> a, M
 }
 
 template <class Space, class T>
-void inertia(const Space& exec, Matrix<const T> a, Matrix<const int> pivots, Inertia* counts) {
+void inertia(const Space& exec, Uplo uplo, Matrix<const T> a, Matrix<const int> pivots, Inertia* counts) {
   const Workspace workspace(exec);
-  launch<Plain, void>("gabbro::inertia", exec, 1, CountSigns<T>{a, pivots, counts});
+  const bool is_reversed = uplo == Uplo::Upper;
+  if (is_reversed) pivots = pivots.first_rows(a.rows).rows_reversed();
+  launch<Plain, void>("gabbro::inertia", exec, 1,
+                      CountSigns<T>{{is_reversed, a.rows}, forwards(uplo, a), pivots, counts});
 }
 
 template void sytrs(const Exec&, Symmetry, Uplo, Matrix<const Scalar>, Matrix<const int>, Matrix<Scalar>,
                     const int*);
-template void inertia(const Exec&, Matrix<const Scalar>, Matrix<const int>, Inertia*);
+template void inertia(const Exec&, Uplo, Matrix<const Scalar>, Matrix<const int>, Inertia*);
 
 }  // namespace gabbro::detail

@@ -102,13 +102,13 @@ void getrs(const Space& exec, Op op, Matrix<const T> a, Matrix<const int> pivots
   const Workspace workspace(exec);
   const Index swaps = least(a.rows, pivots.rows);
   if (op == Op::NoTrans) {
-    laswp(exec, b, 0, swaps, pivots, false, unless);
+    laswp(exec, b, 0, swaps, pivots, false, unless, PivotRange::FromDiagonal);
     trsm(exec, Side::Left, Uplo::Lower, op, Diag::Unit, T(1), a, b, unless);
     trsm(exec, Side::Left, Uplo::Upper, op, Diag::NonUnit, T(1), a, b, unless);
   } else {
     trsm(exec, Side::Left, Uplo::Upper, op, Diag::NonUnit, T(1), a, b, unless);
     trsm(exec, Side::Left, Uplo::Lower, op, Diag::Unit, T(1), a, b, unless);
-    laswp(exec, b, 0, swaps, pivots, true, unless);
+    laswp(exec, b, 0, swaps, pivots, true, unless, PivotRange::FromDiagonal);
   }
 }
 

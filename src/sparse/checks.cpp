@@ -31,12 +31,6 @@ void check_vectors(const char* routine, const Pattern& a, const Argument& x, con
   check_data(routine, x), check_data(routine, y);
 }
 
-void check_apart(const char* routine, const Argument& x, const void* x_data, const Argument& y,
-                 const void* y_data) {
-  require(x_data != y_data || x.rows * x.cols * y.rows == 0, routine, x.name, " and ", y.name,
-          " are the same memory but must not overlap");
-}
-
 void check_options(const char* routine, const sparse::Options& options) {
   const double rtol = options.rtol.value_or(0);
   require(rtol >= 0, routine, "rtol is ", rtol, " but must be 0 or more");

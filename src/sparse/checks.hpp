@@ -2,6 +2,7 @@
 #pragma once
 
 #include <core/require.hpp>
+#include <gabbro/detail/overlap.hpp>
 #include <gabbro/detail/sparse_entries.hpp>
 
 namespace gabbro::detail {
@@ -10,9 +11,6 @@ void check_square(const char* routine, const Pattern& a);
 
 /// y = A x.
 void check_vectors(const char* routine, const Pattern& a, const Argument& x, const Argument& y);
-
-void check_apart(const char* routine, const Argument& x, const void* x_data, const Argument& y,
-                 const void* y_data);
 
 void check_options(const char* routine, const sparse::Options& options);
 

@@ -23,7 +23,7 @@ struct Multiply {
 template <class Space, class T>
 void spmv(const Space& exec, T alpha, const Sparse<const T>& a, Matrix<const T> x, T beta, Matrix<T> y) {
   check_vectors("sparse::spmv", a, Argument("x", x), Argument("y", y));
-  check_apart("sparse::spmv", Argument("x", x), x.data, Argument("y", y), y.data);
+  if (alpha != T(0)) check_overlap("sparse::spmv", {{"x", x}, {"y", y}});
   if (y.empty()) return;
   if (alpha == T(0)) return add(exec, T(0), constant(y, T(0), T(0)), beta, y);
   const Workspace turn(exec);

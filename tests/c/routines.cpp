@@ -209,6 +209,8 @@ TYPED_TEST(CInterface, ReturnsAStatusAndWritesNothing) {
   expect(factor_batch(q, 'L', n, a.data, a.ld, 0, x.info, count), "potrf_strided: stride is 0");
   expect(GABBRO_C(trsm)(q, 'L', 'L', 'N', 'N', n, k, nullptr, a.data, a.ld, x.b.data, x.b.ld),
          "trsm: alpha is null");
+  expect(GABBRO_C(potrs)(q, 'L', n, n, a.data, a.ld, a.data, a.ld),
+         "potrs: B is written, so it must not share elements with A");
   release_workspace(exec);
   {
     const Allocations allocations("gabbro::", 0, INT_MAX);

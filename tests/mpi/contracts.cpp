@@ -34,7 +34,7 @@ TYPED_TEST(MpiContracts, AWrongArgumentOnOneRankThrowsOnAll) {
   const auto grid = one_row();
   const int n = 4 * rank_count();
   const DefiniteSystem<T> system(Uplo::Lower, n, 1);
-  const Shared<Exec, T> a(grid, system.a, {4, 4});
+  const Shared<Exec, T> a(grid, system.a, {4, 4}), c(grid, system.a, {4, 4});
   const auto refuses_change = [&](const auto& change, const std::string& message) {
     auto changed = a.matrix();
     Uplo uplo = Uplo::Lower;
@@ -60,6 +60,7 @@ TYPED_TEST(MpiContracts, AWrongArgumentOnOneRankThrowsOnAll) {
                      last + "A's local array is 3 x 4 but must be at least " + order + " x 4"));
   EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x.descriptor_type = 502; },
                              last + "A's descriptor is null or not of type 1, a dense matrix's"));
+  EXPECT_THROW(mpi::potrs(exec, grid, Uplo::Lower, a.matrix(), a.matrix()), Error);
   if (rank_count() > 1) {
     EXPECT_TRUE(refuses_change([](auto&, Uplo& uplo) { uplo = Uplo::Upper; },
                                "gabbro::mpi::potrf: uplo is not the same on all ranks"));
@@ -68,10 +69,10 @@ TYPED_TEST(MpiContracts, AWrongArgumentOnOneRankThrowsOnAll) {
     EXPECT_TRUE(refuses(
         [&] {
           mpi::gemm(exec, grid, Op::Trans, Op::Trans, is_last() ? 0 : 1, a.matrix(), a.matrix(), 1,
-                    a.matrix());
+                    c.matrix());
         },
         "gabbro::mpi::gemm: alpha is not the same on all ranks"));
-    EXPECT_THROW(is_last() ? mpi::potrs(exec, grid, Uplo::Lower, a.matrix(), a.matrix())
+    EXPECT_THROW(is_last() ? mpi::potrs(exec, grid, Uplo::Lower, a.matrix(), c.matrix())
                            : void(mpi::potrf(exec, grid, Uplo::Lower, a.matrix())),
                  Error);
     EXPECT_TRUE(refuses([] { mpi::Grid(MPI_COMM_WORLD, is_last() ? 7 : 1, rank_count()); },

@@ -4,6 +4,7 @@
 #include <gabbro/config.hpp>
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/overlap.hpp>
 
 namespace gabbro::detail {
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <gabbro/detail/pivots.hpp>
 #include <gabbro/detail/source.hpp>
 #include <iosfwd>
 #include <string>
@@ -102,10 +103,15 @@ void getrs(const Space& exec, Op op, Matrix<const T> a, Matrix<const int> pivots
 template <class Space, class T>
 void getri(const Space& exec, Matrix<T> a, Matrix<const int> pivots, int* info);
 
-/// The swaps first <= k < last, counted from 0.
+/// The swaps first <= k < last, counted from 0. A pivot outside the range makes all of A NaN.
 template <class Space, class T>
 void laswp(const Space& exec, Matrix<T> a, Index first, Index last, Matrix<const int> pivots, bool undoes,
-           const int* unless = nullptr);
+           const int* unless = nullptr, PivotRange range = PivotRange::AnyRow);
+
+/// Does nothing if getrf could have made these pivots for a square matrix. Otherwise the result becomes NaN,
+/// and info `wrong_pivots`.
+template <class Space, class T>
+void screen_pivots(const Space& exec, Matrix<const int> pivots, Matrix<T> result, int* info);
 
 // L D L^T and L D L^H.
 
@@ -117,7 +123,7 @@ void sytrs(const Space& exec, Symmetry symmetry, Uplo uplo, Matrix<const T> a, M
            Matrix<T> b, const int* unless = nullptr);
 
 template <class Space, class T>
-void inertia(const Space& exec, Matrix<const T> a, Matrix<const int> pivots, Inertia* counts);
+void inertia(const Space& exec, Uplo uplo, Matrix<const T> a, Matrix<const int> pivots, Inertia* counts);
 
 // Norms and conditions.
 

@@ -111,15 +111,10 @@ KOKKOS_FORCEINLINE_FUNCTION int getrf(const Crew& crew, const AView& A, const Pi
   return small::lu(crew, a, [&](int k, int row) { rows(k, 0) = row + 1; });
 }
 
-template <class Crew, class AView, class PivotView, class BView>
-KOKKOS_FORCEINLINE_FUNCTION int getrs(const Crew& crew, Op op, const AView& A, const PivotView& ipiv,
-                                      const BView& B) {
-  using T = ScalarOf<BView>;
-  const auto a = input<T, 2>(A).with(op);
-  const auto b = output<T, 1>(B);
-  const auto rows = pivots(ipiv);
-  if (!is_system(a, b) || rows.rows < a.rows) return wrong_extents;
-  const bool is_plain = op == Op::NoTrans;
+/// Solves with op(A), given as `a`, and valid pivots.
+template <class Crew, class T>
+KOKKOS_FORCEINLINE_FUNCTION void solve_factored(const Crew& crew, bool is_plain, const Matrix<const T>& a,
+                                                const Matrix<const int>& rows, const Matrix<T>& b) {
   const int n = small::rows(a);
   const auto permute = [&] {  // A column stays with one thread through all the swaps.
     crew.steps(0, n, [&](int step) {
@@ -128,20 +123,43 @@ KOKKOS_FORCEINLINE_FUNCTION int getrs(const Crew& crew, Op op, const AView& A, c
     });
     crew.barrier();
   };
-  crew.barrier();
   if (is_plain) permute();
   small::solve(crew, a, true, is_plain, b);
   small::solve(crew, a, false, !is_plain, b);
   if (!is_plain) permute();
-  return 0;
+}
+
+template <class Crew, class AView, class PivotView, class BView>
+KOKKOS_FORCEINLINE_FUNCTION int getrs(const Crew& crew, Op op, const AView& A, const PivotView& ipiv,
+                                      const BView& B) {
+  using T = ScalarOf<BView>;
+  const auto a = input<T, 2>(A).with(op);
+  const auto b = output<T, 1>(B);
+  const auto rows = pivots(ipiv).as_input();
+  if (!is_system(a, b) || rows.rows < a.rows) return wrong_extents;
+  crew.barrier();
+  bool are_valid = true;
+  crew.steps(0, small::rows(a), [&](int k) { are_valid &= is_pivot(rows(k, 0), k, a.rows); });
+  if (are_valid) {
+    solve_factored(crew, op == Op::NoTrans, a, rows, b);
+    return 0;
+  }
+  crew.each(0, small::rows(b),
+            [&](int i) { crew.steps(0, small::cols(b), [&](int j) { b(i, j) = not_a_number<T>(); }); });
+  crew.barrier();
+  return wrong_pivots;
 }
 
 template <class Crew, class AView, class PivotView, class BView>
 KOKKOS_FORCEINLINE_FUNCTION int gesv(const Crew& crew, const AView& A, const PivotView& ipiv,
                                      const BView& B) {
+  using T = ScalarOf<BView>;
   if (!is_system(describe(A), describe(B))) return wrong_extents;
   const int info = in_kernel::getrf(crew, A, ipiv);
-  return info != 0 ? info : in_kernel::getrs(crew, Op::NoTrans, A, ipiv, B);
+  if (info != 0) return info;
+  crew.barrier();
+  solve_factored(crew, true, input<T, 2>(A), pivots(ipiv).as_input(), output<T, 1>(B));
+  return 0;
 }
 
 /// The largest extent of a View if all of them are static, and otherwise more than is ever unrolled.

@@ -228,7 +228,7 @@ KOKKOS_FORCEINLINE_FUNCTION void swap_rows(const Crew& crew, const Matrix<T>& a,
   };
   if constexpr (Crew::is_unrolled) {  // Registers cannot be indexed.
     crew.steps(0, rows(a), [&](int i) { i == p&& i != k ? swap_with(i) : void(); });
-  } else if (p != k && p >= 0 && p < rows(a)) {
+  } else if (p != k) {
     swap_with(p);
   }
 }

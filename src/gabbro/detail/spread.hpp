@@ -131,6 +131,15 @@ struct Cyclic {
   }
 };
 
+/// Of the parts in this process, each of which counts as a whole.
+template <class A, class B>
+void check_parts(const char* routine, const char* a_name, const std::vector<Matrix<A>>& a, const char* b_name,
+                 const std::vector<Matrix<B>>& b) {
+  for (const auto& x : a) {
+    for (const auto& y : b) check_overlap(routine, {{a_name, x}, {b_name, y}});
+  }
+}
+
 /// The places of a call. With a Network this process is one of its; without, the instances are a column of
 /// them.
 template <class Space>
