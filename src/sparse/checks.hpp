@@ -2,6 +2,7 @@
 #pragma once
 
 #include <core/require.hpp>
+#include <gabbro/detail/overlap.hpp>
 #include <gabbro/detail/sparse_entries.hpp>
 
 namespace gabbro::detail {
@@ -11,8 +12,11 @@ void check_square(const char* routine, const Pattern& a);
 /// y = A x.
 void check_vectors(const char* routine, const Pattern& a, const Argument& x, const Argument& y);
 
-void check_apart(const char* routine, const Argument& x, const void* x_data, const Argument& y,
-                 const void* y_data);
+/// A callable has none.
+template <class T>
+Footprint values_of(const Sparse<const T>& a) {
+  return {"A", Matrix<const T>{a.values, a.values != nullptr ? a.size : 0, 1, 1, 0}};
+}
 
 void check_options(const char* routine, const sparse::Options& options);
 

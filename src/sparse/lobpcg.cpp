@@ -214,6 +214,7 @@ sparse::Report lobpcg(const Space& exec, sparse::Which which, const Operator<Spa
   require(x.cols <= x.rows, routine, given, " but must not have more columns than rows");
   check_array(routine, "values", values.rows, x.cols);
   check_data(routine, Argument("values", values));
+  check_overlap(routine, {values_of(a.matrix), {"values", values}, {"X", x}});
   require(!inverse.apply || inverse.order == x.rows, routine, "M has order ", inverse.order, " but ", given);
   if (!a.apply) check_pattern(routine, "A", exec, a.matrix);
   exec.fence();

@@ -23,7 +23,7 @@ template <class T>
 void check_system(const char* routine, const Exec& exec, bool is_lsqr, const System<Exec, T>& system) {
   const Argument x("x", system.x), b("b", system.b);
   check_vectors(routine, system.a.matrix, x, b);
-  check_apart(routine, b, system.b.data, x, system.x.data);
+  check_overlap(routine, {values_of(system.a.matrix), {"b", system.b}, {"x", system.x}});
   if (!is_lsqr) check_square(routine, system.a.matrix);
   if (!system.a.apply) check_pattern(routine, "A", exec, system.a.matrix);
   if (system.inverse.apply) {
