@@ -134,7 +134,7 @@ TYPED_TEST(Instances, WarmCallsOnlyLaunchKernelsOnTheirInstance) {
   for (const auto device : seen.devices) EXPECT_EQ(device, Kokkos::Tools::Experimental::device_id(exec));
 }
 
-// This also shows that the watch sees what the test above rules out.
+// This and the next also show that the watch sees what the test above rules out.
 TYPED_TEST(Instances, WorkspaceIsReleasedOnRequestAndComesBack) {
   GABBRO_CASE;
   const Stored<Exec, T> a(identity<T>(10));
@@ -150,8 +150,15 @@ TYPED_TEST(Instances, WorkspaceIsReleasedOnRequestAndComesBack) {
     EXPECT_EQ(count(Watch::seen.allocations), count(Watch::seen.frees));
   }
   EXPECT_EQ(Watch::seen.copies.size(), 2U);
-  EXPECT_TRUE(KOKKOS_VERSION < 40000 ||
-              !Watch::seen.fences.empty());  // Kokkos 3.4 does not report an instance's fence.
+}
+
+TYPED_TEST(Instances, ACallThatReturnsItsInfoIsSeenToWait) {
+  GABBRO_CASE;
+  if (KOKKOS_VERSION < 40000) GTEST_SKIP() << "This Kokkos does not tell a tool of an instance's fence.";
+  const Stored<Exec, T> a(identity<T>(10));
+  const Watch watch;
+  EXPECT_EQ(potrf(exec, Uplo::Lower, a.view()), 0);
+  EXPECT_FALSE(Watch::seen.fences.empty());
 }
 
 /// Takes its time to write A = 4 I and b = (4, 8, 12, ...).
