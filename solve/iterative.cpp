@@ -93,7 +93,7 @@ template <class T>
 sparse::Options settings_for(const Problem<T>& problem, const Plan& plan) {
   const Options& options = problem.options;
   sparse::Options settings;
-  settings.rtol = options.rtol.value_or(options.atol ? 0 : sizeof(detail::Real<T>) == 8 ? 1e-10 : 1e-5);
+  settings.rtol = problem.rtol();
   settings.atol = options.atol.value_or(0);
   settings.max_iterations =
       options.max_iterations.value_or(std::max(10000, static_cast<int>(20 * std::sqrt(problem.traits.cols))));
@@ -125,7 +125,7 @@ sparse::Report iterate(const Iteration<T>& iteration, Solver solver, const Dense
 
 /// The default tolerance is beyond the reach of some systems, whose x is then as good as the precision
 /// allows. But a huge x makes the backward error small too where there is no solution. So unless the residual
-/// is small, it must have a correction, and a small one.
+/// is small, there must be a small correction that would meet the tolerance.
 template <class T>
 bool is_at_rounding(const Problem<T>& problem, const Iteration<T>& iteration, const Plan& plan,
                     const Dense<T>& b, const Dense<T>& x) {
@@ -138,7 +138,8 @@ bool is_at_rounding(const Problem<T>& problem, const Iteration<T>& iteration, co
   if (errors.relative_residual <= 10 * std::sqrt(eps<T>)) return true;
 
   sparse::Options settings = settings_for(problem, plan);
-  settings.rtol = 0.01 / std::sqrt(problem.traits.rows);  // under the share of rounding in any one direction
+  const double share_of_one_direction = 1 / std::sqrt(problem.traits.rows);
+  settings.rtol = std::min(0.01 * share_of_one_direction, problem.rtol() / errors.relative_residual);
   return iterate(iteration, plan.solver, r, d, settings).converged() &&
          lange(exec, Norm::Frobenius, d) <= 1e-3 * lange(exec, Norm::Frobenius, x);
 }

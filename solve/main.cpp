@@ -24,9 +24,11 @@ template <class T>
 Attempt attempt_each(Problem<T>& problem, Reporter& reporter) {
   const Traits& traits = problem.traits;
   Attempt attempt{};
+  const bool is_unbalanced = problem.has_impossible_sum();
+  const bool has_no_solution = is_unbalanced || problem.has_impossible_row();
   bool is_surely_singular = false;
   for (const Plan& plan : plans_for(problem.options, traits, sizeof(T))) {
-    if (plan.is_for_singular && (attempt.status != Status::Singular || problem.has_impossible_row())) break;
+    if (plan.is_for_singular && (attempt.status != Status::Singular || has_no_solution)) break;
     if (is_surely_singular && !plan.is_for_singular) continue;
     reporter.begin(plan);
     attempt = {plan};
@@ -34,6 +36,9 @@ Attempt attempt_each(Problem<T>& problem, Reporter& reporter) {
     const bool may_skip = !plan.is_for_singular && (!problem.options.solver || is_dense(plan.solver));
     if (const std::string cause = may_skip ? emptiness(traits, plan) : ""; !cause.empty()) {
       attempt.fail(Status::Singular, cause), is_surely_singular = true;
+    } else if (plan.solver != Solver::Lobpcg && plan.solver != Solver::Lsqr && is_unbalanced) {
+      attempt.fail(Status::Singular, "A is singular: its columns sum to zero, but b does not");
+      is_surely_singular = true;
     } else {
       is_dense(plan.solver) ? solve_directly(problem, attempt)
                             : solve_iteratively(problem, attempt, reporter);

@@ -100,6 +100,24 @@ bool Problem<T>::has_impossible_row() const {
   return false;
 }
 
+template <class T>
+bool Problem<T>::has_impossible_sum() const {
+  if (!traits.is_hermitian || !traits.has_zero_row_sums) return false;
+  const auto entries = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), b);
+  const auto root = static_cast<detail::Real<T>>(std::sqrt(traits.rows));
+  for (std::size_t j = 0; j < entries.extent(1); ++j) {
+    T least_residual(0);
+    double norm = 0;
+    for (Index i = 0; i < traits.rows; ++i)
+      least_residual += entries(i, j) / root, norm = std::hypot(norm, detail::pivot_size(entries(i, j)));
+    const double rounding = root * eps<T> * norm;
+    if (detail::pivot_size(least_residual) >
+        2 * std::max({options.atol.value_or(0), rtol() * norm, rounding}))
+      return true;
+  }
+  return false;
+}
+
 #define INSTANTIATE(T) template struct Problem<T>;
 GABBRO_FOR_REAL(INSTANTIATE)
 GABBRO_FOR_COMPLEX(INSTANTIATE)

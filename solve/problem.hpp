@@ -51,6 +51,12 @@ struct Problem {
 
   /// Whether a row of zeros has a right-hand side that is not.
   bool has_impossible_row() const;
+  /// Whether the columns of A sum to zero, and a column of B is too far from that for any x to pass.
+  bool has_impossible_sum() const;
+
+  double rtol() const {
+    return options.rtol.value_or(options.atol ? 0 : sizeof(detail::Real<T>) == 8 ? 1e-10 : 1e-5);
+  }
 };
 
 /// Fills in the traits and the row sizes. Throws UsageError if an entry is not finite.

@@ -12,7 +12,8 @@ struct LanczosScalars : Scalars {
   static constexpr R negligible = 10 * std::numeric_limits<R>::epsilon();
 
   T rho, alpha, beta;
-  R first_norm, alignment;  ///< The latter is |rho| over the norm of the residual.
+  R first_norm, shadow_norm;
+  R alignment;  ///< |rho| over the norm of the residual
 
   /// Takes the next product with the shadow, and returns it over the last. The process has broken down if
   /// that product is nothing but rounding, or if the residual has grown until the first one is.
@@ -36,21 +37,27 @@ struct TfqmrScalars : LanczosScalars<T> {
   Real<T> tau, weight;  ///< the latter is c^2
   T next_rho;
   Real<T> w_norm;
+
+  /// BiCGSTAB goes on converging once its residual is orthogonal to the shadow, but TFQMR stands still.
+  GABBRO_KERNEL void end_pair() {
+    this->advance(next_rho, w_norm);
+    if (this->alignment <= this->negligible * this->shadow_norm) this->stop(Scalars::Broken);
+  }
 };
 
 /// The first direction is r. So is the shadow, unless that has broken down.
 template <class State, class T>
 void begin(Cycle<T>& cycle, T* shadow, T* direction) {
-  using Pair = Several<T, 2>;
+  using Sums = Several<T, 3>;
   const T* const r = cycle.task.r;
   const Index seed = cycle.task.breakdowns * cycle.n;
-  cycle.template sweep<State, Pair>(
-      GABBRO_LAMBDA(const State& /*s*/, Index i, Pair& sum) {
+  cycle.template sweep<State, Sums>(
+      GABBRO_LAMBDA(const State& /*s*/, Index i, Sums& sum) {
         direction[i] = r[i], shadow[i] = seed == 0 ? r[i] : noise<T>(seed + i);
-        sum[0] += squared(r[i]), sum[1] += times_conjugate(r[i], shadow[i]);
+        sum[0] += squared(r[i]), sum[1] += times_conjugate(r[i], shadow[i]), sum[2] += squared(shadow[i]);
       },
-      GABBRO_LAMBDA(State & s, const Pair& sum) {
-        s.first_norm = std::sqrt(real_part(sum[0]));
+      GABBRO_LAMBDA(State & s, const Sums& sum) {
+        s.first_norm = std::sqrt(real_part(sum[0])), s.shadow_norm = std::sqrt(real_part(sum[2]));
         s.rho = sum[1], s.alignment = modulus(sum[1]) / s.first_norm;
       });
 }
@@ -167,7 +174,7 @@ void tfqmr(Cycle<T>& cycle) {
         },
         GABBRO_LAMBDA(State & s, R sum) {
           s.record(std::sqrt(sum));
-          if (!is_even) s.advance(s.next_rho, s.w_norm);  // only now, since this step may have converged
+          if (!is_even) s.end_pair();  // only now, since this step may have converged
         });
   }
 }

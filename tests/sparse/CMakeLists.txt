@@ -1,4 +1,5 @@
-add_executable(gabbro-sparse-tests ../main.cpp eigenpairs.cpp market.cpp matrices.cpp preconditioners.cpp reader.cpp solvers.cpp)
+add_executable(gabbro-sparse-tests ../main.cpp convergence.cpp eigenpairs.cpp market.cpp matrices.cpp
+                                   preconditioners.cpp reader.cpp solvers.cpp)
 target_include_directories(gabbro-sparse-tests PRIVATE ..)
 target_link_libraries(gabbro-sparse-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro::sparse
                                                   gabbro_memory GTest::gtest Threads::Threads)
@@ -6,7 +7,7 @@ gabbro_set_up_test_program(gabbro-sparse-tests)
 
 set(listed_suites "")
 gabbro_add_suites(gabbro-sparse-tests quick MarketFiles MarketReader SparseArguments SparseMatrices SparsePreconditioners)
-gabbro_add_suites(gabbro-sparse-tests full SparseEigenpairs SparseSolvers)
+gabbro_add_suites(gabbro-sparse-tests full SparseConvergence SparseEigenpairs SparseSolvers)
 gabbro_add_test(no_sparse_suite_is_left_out quick 0 "Running 0 tests" $<TARGET_FILE:gabbro-sparse-tests>
                 "--gtest_filter=-${listed_suites}")
 
@@ -35,9 +36,13 @@ function(gabbro_add_solve_test name script)
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake")
   gabbro_place_test(solve.${name} full)
 endfunction()
-foreach(script choices flags failures)
+foreach(script choices flags failures hard_systems)
   gabbro_add_solve_test(${script} ${script})
 endforeach()
+
+add_test(NAME solve.output COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/output.sh" "$<TARGET_FILE:gabbro-solve>"
+                                   "${CMAKE_CURRENT_BINARY_DIR}/output")
+gabbro_place_test(solve.output full)
 
 if(GABBRO_TEST_MATRICES)
   file(GLOB files CONFIGURE_DEPENDS "${GABBRO_TEST_MATRICES}/*.mtx" "${GABBRO_TEST_MATRICES}/*.mtx.gz")

@@ -75,6 +75,25 @@ TYPED_TEST(SparseEigenpairs, SurvivesABasisThatLosesItsRank) {
         random<T>(40, 3).map([](int i, int j, T x) { return j == 0 ? T(i == 0 ? 1 : 0) : x; }));
 }
 
+TYPED_TEST(SparseEigenpairs, AHugeEntryHidesNoSmallEigenvalue) {
+  GABBRO_CASE;
+  const int n = sizeof(Real<T>) == 8 ? 100 : 20;
+  auto dense = tridiagonal<T>(n, -1, 2, -1);
+  dense(0, 0) = scalar<T>(1e15);
+  const auto a = csr_of<Exec>(dense);
+  for (const bool is_preconditioned : {false, true}) {
+    const Vector<Exec, Real<T>> values("values", 2);
+    const Stored<Exec, T> x(Dense<T>(n, 2));
+    const auto m = is_preconditioned ? sparse::ic(exec, a) : sparse::Preconditioner<T, Exec>();
+    const auto report = sparse::lobpcg(exec, Which::Smallest, a, values, x.view(), {}, m);
+    EXPECT_TRUE(report.converged() || !is_preconditioned) << report.cause;
+    for (int j = 0; j < 2 && report.converged(); ++j) {
+      const double expected = 2 - 2 * std::cos((j + 1) * std::acos(-1.0) / n);
+      EXPECT_NEAR(fetched(values)[j], expected, 100 * default_rtol<T> * expected) << is_preconditioned;
+    }
+  }
+}
+
 TYPED_TEST(SparseEigenpairs, ReportsWhyItStopped) {
   GABBRO_CASE;
   const Vector<Exec, Real<T>> value("value", 1);

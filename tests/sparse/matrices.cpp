@@ -170,7 +170,7 @@ TYPED_TEST(SparseArguments, RefusesWrongMatrices) {
   EXPECT_TRUE(refuses([&] { sparse::spmv(exec, 1, wide, two, 0, three); },
                       "gabbro::sparse::spmv: x is 2 x 1 but must have 3 rows, as A is 2 x 3"));
   EXPECT_TRUE(refuses([&] { sparse::spmv(exec, 1, square, two, 0, two); },
-                      "gabbro::sparse::spmv: x and y are the same memory but must not overlap"));
+                      "gabbro::sparse::spmv: y is written, so it must not share elements with x"));
   EXPECT_TRUE(refuses([&] { void(sparse::add(exec, 1, wide, 1, square)); },
                       "gabbro::sparse::add: A is 2 x 3 and B is 2 x 2, but they must have the same extents"));
   EXPECT_TRUE(refuses([&] { void(sparse::to_sliced_ell(exec, wide, 0)); },
@@ -212,7 +212,7 @@ TYPED_TEST(SparseArguments, RefusesWrongSystems) {
   EXPECT_TRUE(refuses([&] { void(sparse::idr(exec, square, three, x)); },
                       "gabbro::sparse::idr: b is 3 x 1 but must have 2 rows, as A is 2 x 2"));
   EXPECT_TRUE(refuses([&] { void(sparse::cg(exec, square, x, x)); },
-                      "gabbro::sparse::cg: b and x are the same memory but must not overlap"));
+                      "gabbro::sparse::cg: x is written, so it must not share elements with b"));
   EXPECT_TRUE(refuses(with([](auto& options) { options.rtol = -1; }),
                       "gabbro::sparse::gmres: rtol is -1 but must be 0 or more"));
   EXPECT_TRUE(refuses(with([](auto& options) { options.restart = 0; }),

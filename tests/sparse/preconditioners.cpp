@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support.hpp"
 
 namespace gabbro::test {
@@ -71,6 +73,31 @@ TYPED_TEST(SparsePreconditioners, IncompleteFactorsKeepTheirLevelOfFill) {
   }
   EXPECT_TRUE(inverts(exec, sparse::ic(exec, csr_of<Exec>(grid_matrix<T>(9)), 0, 0.25),
                       incomplete_product(grid_matrix<T>(9, 0, 1), 0)));
+}
+
+// A set-up that is quadratic in the length of a row would take minutes.
+TYPED_TEST(SparsePreconditioners, IncompleteFactorsTakeADenseFirstRowAndColumn) {
+  GABBRO_CASE;
+  const int n = 1 << 18;
+  std::vector<int> offsets{0, n}, columns(n);
+  std::vector<T> values(n, T(1)), first_column(n, T(1));
+  std::iota(columns.begin(), columns.end(), 0);
+  values[0] = first_column[0] = T(n);
+  for (int i = 1; i < n; ++i) {
+    columns.insert(columns.end(), {0, i}), values.insert(values.end(), {T(1), T(4)});
+    offsets.push_back(offsets.back() + 2);
+  }
+  const KokkosSparse::CrsMatrix<T, int, Kokkos::Device<Exec, typename Exec::memory_space>, void, int> arrow(
+      "A", n, n, values.size(), on<Exec>(values), on<Exec>(offsets), on<Exec>(columns));
+
+  // The fill that is dropped lies outside the first column, so M has that of A.
+  std::vector<T> unit(n);
+  unit[0] = 1;
+  for (const auto& m : {sparse::ilu(exec, arrow), sparse::ic(exec, arrow)}) {
+    const Vector<Exec, T> y("y", n);
+    m(exec, on<Exec>(first_column), y);
+    EXPECT_TRUE(fetched(y) == unit);
+  }
 }
 
 TYPED_TEST(SparsePreconditioners, NameTheRowOfAZeroPivot) {

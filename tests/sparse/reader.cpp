@@ -67,6 +67,20 @@ TEST_F(MarketReader, MirrorsEachSymmetry) {
   EXPECT_EQ(read("array real general", "0 3\n"), Columns());
 }
 
+TEST_F(MarketReader, TakesAVector) {
+  EXPECT_EQ(read_path(folder.file("%%MatrixMarket vector coordinate real general\n3\n3 7\n1 5\n")),
+            (Columns{5, 0, 7}));
+  EXPECT_EQ(read_path(folder.file("%%MatrixMarket vector array real general\n2\n5\n7\n")), (Columns{5, 7}));
+}
+
+TEST_F(MarketReader, TellsTheUserToUnpackAnArchive) {
+  std::string archive = "bcsstk01/bcsstk01.mtx";
+  archive.resize(257), archive += "ustar", archive.resize(512);
+  archive += "%%MatrixMarket matrix array real general\n1 1\n1\n";
+  for (const std::string& file : {archive, gzipped(archive)})
+    EXPECT_NE(refusal(file).find("this is a tar archive; unpack it"), std::string::npos) << refusal(file);
+}
+
 TEST_F(MarketReader, TakesNumbersAsTheyAreWritten) {
   for (const char* word :
        {"1.5", "+1.5", "1.5D+00", "15d-1", ".15E1", "0.15+001", "1,5", "1,500e0", "001.50"})
@@ -108,7 +122,8 @@ TEST_F(MarketReader, NamesTheLineAndTheCause) {
             "3: the file ends after 1 of the 2 entries that its header promises");
   EXPECT_EQ(refusal(real, "2 2 1\n1 1 5\n2 2 5\n"),
             "4: the file has more than the 1 entries that its header promises");
-  for (const std::string word : {"5x", "1-2", "1e", "--1", "+-1", "0x10", "1,", "1.5,2", "1,2,3", "+"})
+  for (const std::string word :
+       {"5x", "1-2", "1e", "--1", "+-1", "0x10", "1,", "1.5,2", "1,2,3", "+", "475%"})
     EXPECT_EQ(refusal(real, "2 2 1\n1 1 " + word), "3: '" + word + "' is not a number");
   EXPECT_EQ(refusal(real, "2 2 1\n1 1 1e39\n"), "3: '1e39' is too large for single precision");
   EXPECT_EQ(refusal(real, "2 2 2\n1 1 1,250\n2 2 7\n"),

@@ -71,6 +71,14 @@ Dense<T> grid_matrix(int side, double wind = 0, double shift = 0) {
   });
 }
 
+/// Constant along each of its three diagonals.
+template <class T>
+Dense<T> tridiagonal(int n, double below, double on, double above) {
+  return Dense<T>(n, n).map([&](int i, int j, T /*zero*/) {
+    return scalar<T>(i == j ? on : i == j + 1 ? below : j == i + 1 ? above : 0);
+  });
+}
+
 template <class T>
 double frobenius(const Dense<T>& a) {
   double size = 0;
