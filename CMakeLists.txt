@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gabbro VERSION 0.8.0 DESCRIPTION "Dense, batched and sparse linear algebra in Kokkos" LANGUAGES CXX)
+project(gabbro VERSION 0.9.0 DESCRIPTION "Dense, batched and sparse linear algebra in Kokkos" LANGUAGES CXX)
 
 set(GABBRO_PRECISIONS "sdcz" CACHE STRING "The scalars to build, as LAPACK's letters: any of s, d, c and z")
 option(GABBRO_VENDOR_BLAS "Give large matrix products to cuBLAS or rocBLAS, and to the system's BLAS" ON)
