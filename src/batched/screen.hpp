@@ -50,7 +50,8 @@ inline Footprint footprint_of(const Infos& infos) { return {"infos", infos.value
 template <class T>
 void check_sizes_apart(const char* routine, const Operand<T>& operand, const Footprint& output) {
   const auto& a = operand.batch;
-  for (const Integers& sizes : {a.down.extents, a.down.strides, a.across.extents, a.across.strides}) {
+  const Integers arrays[] = {a.down.extents, a.down.strides, a.across.extents, a.across.strides};
+  for (const Integers& sizes : arrays) {
     if (sizes.exist())
       check_overlap(routine,
                     {{"the sizes", Matrix<const int>{sizes.data, a.count, 1, sizes.stride, 0}}, output});

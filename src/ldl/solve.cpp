@@ -11,7 +11,7 @@ namespace gabbro::detail {
 namespace {
 
 /// Whether sytrf could have made pivot k. It names a row from k on, and equal negative ones come in pairs.
-GABBRO_KERNEL bool is_step(const Numbering& numbering, const Matrix<const int>& pivots, Index k) {
+KOKKOS_INLINE_FUNCTION bool is_step(const Numbering& numbering, const Matrix<const int>& pivots, Index k) {
   const Index pivot = pivots(k, 0), row = numbering.row(pivot < 0 ? -pivot : pivot);
   if (row < k || row >= numbering.order) return false;
   if (pivot > 0 || (k > 0 && pivots(k - 1, 0) == pivot)) return true;

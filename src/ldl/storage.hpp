@@ -17,8 +17,12 @@ struct Numbering {
   bool is_reversed;
   Index order;
 
-  GABBRO_KERNEL int number(Index row) const { return static_cast<int>(is_reversed ? order - row : row + 1); }
-  GABBRO_KERNEL Index row(Index number) const { return is_reversed ? order - number : number - 1; }
+  KOKKOS_FORCEINLINE_FUNCTION int number(Index row) const {
+    return static_cast<int>(is_reversed ? order - row : row + 1);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Index row(Index number) const {
+    return is_reversed ? order - number : number - 1;
+  }
 };
 
 /// Solves (x, y) D = (u, v) for a block D of order 2, whose element under the diagonal is its largest but for
