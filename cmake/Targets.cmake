@@ -49,6 +49,22 @@ function(gabbro_include_backend target scope backend)
                                                 "${PROJECT_SOURCE_DIR}/backends")
 endfunction()
 
+# gabbro_add_unit(<target> <name> <file or pattern>... [EXCEPT <regular expression>])
+# Adds sources that are compiled as one translation unit, since parsing Kokkos takes longer than compiling most files.
+# Their private names must differ, and none may call a routine of the unit for another backend or scalar.
+function(gabbro_add_unit target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" EXCEPT "")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "/(${arg_EXCEPT})\\.cpp$")
+  endif()
+  target_sources(${target} PRIVATE ${sources})
+  set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${name})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GABBRO_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  # GCC takes an included source for a header, and so warns of its unnamed namespaces.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # Makes an object library of these sources, and makes that a part of `gabbro_library`.
 set(gabbro_library gabbro)
 function(gabbro_add_objects target)
@@ -71,25 +87,38 @@ function(gabbro_add_backend backend)
 
   set(src "${PROJECT_SOURCE_DIR}/src")
   string(REGEX REPLACE "cuda|hip" gpu kind ${backend})
-  gabbro_add_objects(gabbro_${backend} "${src}/batched/screen.cpp" "${src}/core/summary.cpp" "${src}/core/workspace.cpp"
-                     "${src}/grid/grid.cpp" "${src}/offload/job.cpp" "${src}/schedule/schedule.cpp"
-                     "${PROJECT_SOURCE_DIR}/backends/${kind}/line.cpp" ${arg_BLAS})
+  gabbro_add_objects(gabbro_${backend})
+  gabbro_add_unit(gabbro_${backend} runtime "${src}/runtime/*.cpp" "${src}/batched/screen.cpp"
+                  "${PROJECT_SOURCE_DIR}/backends/${kind}/stream.cpp" ${arg_BLAS} EXCEPT "checks|overlap|version")
+  gabbro_add_unit(gabbro_${backend} schedule "${src}/distributed/schedule/*.cpp" "${src}/distributed/grid/grid.cpp"
+                  "${src}/distributed/offload/job.cpp")
   target_link_libraries(gabbro_${backend} PRIVATE ${settings})
   configure_file("${PROJECT_SOURCE_DIR}/cmake/names.hpp.in" names.hpp)
   target_include_directories(gabbro_${backend} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   foreach(letter IN LISTS gabbro_precisions)
-    gabbro_add_objects(gabbro_${backend}_${letter} ${gabbro_algorithms})
-    if(letter MATCHES "[dz]")
-      target_sources(gabbro_${backend}_${letter} PRIVATE "${src}/helpers/convert.cpp")
+    set(target gabbro_${backend}_${letter})
+    set(left_out "print")
+    if(letter MATCHES "[sc]")
+      string(APPEND left_out "|convert")
     endif()
+    if(backend STREQUAL "host")
+      string(APPEND left_out "|transfer")
+    endif()
+    gabbro_add_objects(${target})
+    gabbro_add_unit(${target} kernels "${src}/kernels/batch/*.cpp")
+    gabbro_add_unit(${target} blas "${src}/dense/blas/*.cpp" "${src}/dense/helpers/*.cpp" EXCEPT ${left_out})
+    gabbro_add_unit(${target} solvers "${src}/dense/cholesky/*.cpp" "${src}/dense/lu/*.cpp" "${src}/dense/ldl/*.cpp"
+                    "${src}/dense/inverse/*.cpp")
+    gabbro_add_unit(${target} reflectors "${src}/dense/qr/*.cpp" "${src}/dense/reduce/*.cpp")
     if(letter IN_LIST gabbro_mixed_precisions)
-      target_sources(gabbro_${backend}_${letter} PRIVATE "${src}/mixed/columns.cpp" "${src}/mixed/solvers.cpp")
+      gabbro_add_unit(${target} mixed "${src}/dense/mixed/*.cpp")
     endif()
-    if(NOT backend STREQUAL "host")
-      target_sources(gabbro_${backend}_${letter} PRIVATE "${PROJECT_SOURCE_DIR}/backends/gpu/transfer.cpp")
-    endif()
-    target_link_libraries(gabbro_${backend}_${letter} PRIVATE ${settings})
-    target_compile_definitions(gabbro_${backend}_${letter} PRIVATE GABBRO_PRECISION=${letter})
+    gabbro_add_unit(${target} batched "${src}/batched/*.cpp" EXCEPT "screen|pivoted[a-z_]*")
+    gabbro_add_unit(${target} batched_pivoted "${src}/batched/pivoted*.cpp")
+    gabbro_add_unit(${target} distributed "${src}/distributed/grid/*.cpp" "${src}/distributed/offload/*.cpp"
+                    EXCEPT "checks|grid|job")
+    target_link_libraries(${target} PRIVATE ${settings})
+    target_compile_definitions(${target} PRIVATE GABBRO_PRECISION=${letter})
   endforeach()
 endfunction()
 

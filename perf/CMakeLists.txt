@@ -1,17 +1,4 @@
-# The tests and gabbro-solve ask about free memory too.
-if(GABBRO_BUILD_TESTER OR GABBRO_BUILD_TESTS OR GABBRO_BUILD_SOLVE)
-  add_library(gabbro_memory STATIC memory.cpp)
-  target_include_directories(gabbro_memory PUBLIC .)
-  target_link_libraries(gabbro_memory PUBLIC gabbro::gabbro)
-  gabbro_set_warnings(gabbro_memory)
-  if(gabbro_gpu)
-    gabbro_include_backend(gabbro_memory PUBLIC ${gabbro_gpu})
-  endif()
-endif()
-if(NOT GABBRO_BUILD_TESTER)
-  return()
-endif()
-
+add_subdirectory(peers)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(LAPACK REQUIRED)
@@ -25,10 +12,11 @@ target_include_directories(gabbro_tester_text PUBLIC . "${PROJECT_SOURCE_DIR}/sr
 target_link_libraries(gabbro_tester_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 gabbro_set_warnings(gabbro_tester_text)
 
-file(GLOB routines CONFIGURE_DEPENDS routines/*.cpp)
-add_executable(gabbro-tester main.cpp batches.cpp elsewhere/one_process.cpp file.cpp generate.cpp operand.cpp probe.cpp
-                             reflectors.cpp ${routines})
-target_link_libraries(gabbro-tester PRIVATE gabbro_memory gabbro_tester_text LAPACK::LAPACK
+add_executable(gabbro-tester)
+gabbro_add_unit(gabbro-tester harness *.cpp elsewhere/one_process.cpp EXCEPT "options|report")
+gabbro_add_unit(gabbro-tester batched routines/*_batched.cpp routines/team_*.cpp)
+gabbro_add_unit(gabbro-tester dense routines/*.cpp EXCEPT "[a-z]*_batched|team_[a-z_]*")
+target_link_libraries(gabbro-tester PRIVATE gabbro_program gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
                                             $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_PEERS=$<TARGET_EXISTS:gabbro_peers>
@@ -38,12 +26,12 @@ gabbro_set_warnings(gabbro-tester)
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_SPARSE=$<BOOL:${gabbro_sparse}>
                                                  GABBRO_HAS_SPARSE_PEERS=$<TARGET_EXISTS:gabbro_sparse_peers>)
 if(gabbro_sparse)
-  target_sources(gabbro-tester PRIVATE sparse/laplacians.cpp sparse/reading.cpp)
+  gabbro_add_unit(gabbro-tester sparse sparse/*.cpp)
   target_link_libraries(gabbro-tester PRIVATE gabbro::sparse $<TARGET_NAME_IF_EXISTS:gabbro_sparse_peers>)
 endif()
 
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_MPI=$<BOOL:${gabbro_mpi}> GABBRO_HAS_SCALAPACK=$<BOOL:${GABBRO_SCALAPACK}>)
 if(gabbro_mpi)
-  target_sources(gabbro-tester PRIVATE elsewhere/grid.cpp)
+  gabbro_add_unit(gabbro-tester harness elsewhere/grid.cpp)
   target_link_libraries(gabbro-tester PRIVATE gabbro::mpi $<$<BOOL:${GABBRO_SCALAPACK}>:${GABBRO_SCALAPACK}>)
 endif()

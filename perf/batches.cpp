@@ -67,5 +67,6 @@ Vectors swapped(const Vectors& x, const PivotRows& pivots, bool undoes) {
 
 #define INSTANTIATE(T) template void pad(const Batch<T>&, const Sizes&, bool, double);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

@@ -66,5 +66,6 @@ void load(const Batch<T>& /*batch*/, const std::string& /*path*/) {
 
 #define INSTANTIATE(T) template void load(const Batch<T>&, const std::string&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

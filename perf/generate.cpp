@@ -113,5 +113,6 @@ void generate(const Batch<T>& batch, const MatrixKind& kind, Role role, int seed
 
 #define INSTANTIATE(T) template void generate(const Batch<T>&, const MatrixKind&, Role, int);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

@@ -1,7 +1,7 @@
 // LAPACK's routines that work with reflectors. Each call brings its own workspace.
 #pragma once
 
-#include <gabbro/detail/reflections.hpp>
+#include <gabbro/detail/entries/qr.hpp>
 
 #include "lapack.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <climits>
 
-#include "memory.hpp"
+#include <tools/memory.hpp>
 #include "wide.hpp"
 
 namespace gabbro::tester {
@@ -97,5 +97,6 @@ void Operand<T>::restore(Copy copy) {
 
 #define INSTANTIATE(T) template class Operand<T>;
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

@@ -137,5 +137,6 @@ double distance(const Vectors& x, const Vectors& y) {
 
 #define INSTANTIATE(T) template struct Meaning<T>;
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

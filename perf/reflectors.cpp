@@ -54,7 +54,7 @@ Vectors band_times(const Batch<T>& batch, Index lowest, Index highest, const Vec
       "gabbro-tester::band", Range(0, batch.count * rows), KOKKOS_LAMBDA(Index e) {
         const Index i = e % rows;
         Wide sum = 0.0;
-        for (auto j = detail::most<Index>(i - highest, 0); j < cols && j <= i - lowest; ++j)
+        for (auto j = detail::max<Index>(i - highest, 0); j < cols && j <= i - lowest; ++j)
           sum += value(batch.uniform(e / rows), i, j) * x(e / rows * cols + j);
         y(e) = sum;
       });
@@ -65,5 +65,6 @@ Vectors band_times(const Batch<T>& batch, Index lowest, Index highest, const Vec
   template struct Reflectors<T>; \
   template Vectors band_times(const Batch<T>&, Index, Index, const Vectors&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
+#include <gabbro/detail/entries/helpers.hpp>
 #include <thread>
 
 #include "report.hpp"
@@ -42,7 +43,7 @@ class Trial {
   Operand<T> kept_copy(const Operand<T>& a) const {
     const auto& first = a.original().first;
     Operand<T> copy(1, first.rows, first.cols, options.layout(false), options.align);
-    detail::assign(exec, detail::whole(first), copy.result().first);
+    detail::assign(detail::ContextFor(exec), detail::whole(first), copy.result().first);
     return copy;
   }
 
@@ -89,7 +90,7 @@ class Trial {
     row.peers.emplace_back(name, median_time(Copy::Gabbro, call));
   }
 
-  /// Times a plain copy of an operand, times `copies`: the floor for a routine that moves as many bytes.
+  /// Times a plain copy of an operand, times `copies`: the roofline of a routine that moves as many bytes.
   void time_copy(Operand<T>& operand, double copies = 1) {
     row.peers.emplace_back("copy",
                            copies * median_time(Copy::Device, [&] { operand.restore(Copy::Device); }));

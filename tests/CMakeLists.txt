@@ -1,19 +1,29 @@
 find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
 include(Register.cmake)
+include_directories(. "${PROJECT_SOURCE_DIR}/perf") # for support/, and the tester's declarations of LAPACK
 
 # The oracle is the reference LAPACK, which Debian keeps in subfolders because an optimized one takes
 # over the plain name. OpenBLAS, for one, lets a NaN pivot through.
 find_library(GABBRO_REFERENCE_LAPACK lapack PATH_SUFFIXES lapack REQUIRED DOC "The LAPACK that the tests compare with")
 find_library(GABBRO_REFERENCE_BLAS blas PATH_SUFFIXES blas REQUIRED DOC "The BLAS that the tests compare with")
 
-add_executable(gabbro-tests accesses.cpp arguments.cpp batched_blas.cpp batched_cholesky.cpp batched_forms.cpp batched_lu.cpp
-                            batched_pivoted.cpp batched_qr.cpp cholesky.cpp helpers.cpp instances.cpp inverses.cpp large.cpp
-                            ldl.cpp least_squares.cpp lu.cpp main.cpp multi.cpp norms.cpp offload.cpp overlap.cpp products.cpp
-                            qr.cpp reductions.cpp reflector_arguments.cpp solver_arguments.cpp structured_products.cpp trsm.cpp
-                            wrong_pivots.cpp stress/endurance.cpp stress/failures.cpp stress/properties.cpp)
-target_include_directories(gabbro-tests PRIVATE .)
-target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_memory
+add_executable(gabbro-tests)
+set(left_out "parallel_region")
+if(NOT gabbro_gpu)
+  string(APPEND left_out "|graphs")
+endif()
+if(NOT gabbro_mixed_precisions)
+  string(APPEND left_out "|mixed")
+endif()
+if(NOT gabbro_letters MATCHES "[dc]")
+  string(APPEND left_out "|in_kernel")
+endif()
+gabbro_add_unit(gabbro-tests runtime main.cpp runtime/*.cpp stress/*.cpp EXCEPT ${left_out})
+gabbro_add_unit(gabbro-tests dense dense/*.cpp EXCEPT ${left_out})
+gabbro_add_unit(gabbro-tests batched batched/*.cpp EXCEPT ${left_out})
+gabbro_add_unit(gabbro-tests distributed distributed/*.cpp interfaces/c/*.cpp)
+target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_program
                                            GTest::gtest Threads::Threads)
 gabbro_set_up_test_program(gabbro-tests)
 
@@ -27,36 +37,35 @@ function(gabbro_add_suites program size)
 endfunction()
 gabbro_add_suites(gabbro-tests quick Accesses Arguments BatchedForms Instances ReflectorArguments SolverArguments)
 gabbro_add_suites(gabbro-tests quick Footprints Overlap WrongPivots)
-add_subdirectory(c)
+add_subdirectory(interfaces/c)
 gabbro_add_suites(gabbro-tests quick CInterface CInterfaceStreams)
 if("z" IN_LIST gabbro_precisions)
   gabbro_add_suites(gabbro-tests quick ComplexArguments)
 endif()
 gabbro_add_suites(gabbro-tests full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
                   LeastSquares Lu Multi MultiMatrix Norms Offload OffloadMemory Qr RankUpdate Reductions StructuredProducts Trsm)
-gabbro_add_suites(gabbro-tests full Endurance Failures Properties)
+gabbro_add_suites(gabbro-tests full Endurance Failures Properties Workspace)
 if(gabbro_mixed_precisions)
-  target_sources(gabbro-tests PRIVATE mixed.cpp)
   gabbro_add_suites(gabbro-tests full Mixed)
 endif()
 if(gabbro_letters MATCHES "[dc]")
   add_library(gabbro_test_kernels OBJECT support/kernels.cpp) # optimized as a user's would be
-  target_link_libraries(gabbro_test_kernels PRIVATE gabbro_memory GTest::gtest)
+  target_link_libraries(gabbro_test_kernels PRIVATE gabbro_program GTest::gtest)
   gabbro_set_warnings(gabbro_test_kernels)
-  target_sources(gabbro-tests PRIVATE in_kernel.cpp $<TARGET_OBJECTS:gabbro_test_kernels>)
+  target_sources(gabbro-tests PRIVATE $<TARGET_OBJECTS:gabbro_test_kernels>)
   gabbro_add_suites(gabbro-tests full InKernel)
 endif()
 gabbro_add_suites(gabbro-tests large Large WideOffsets)
 if(gabbro_gpu)
-  target_sources(gabbro-tests PRIVATE graphs.cpp)
   gabbro_add_suites(gabbro-tests quick Graphs)
   gabbro_add_suites(gabbro-tests large OffloadLarge)
 endif()
 gabbro_add_test(no_suite_is_left_out quick 0 "Running 0 tests" $<TARGET_FILE:gabbro-tests> "--gtest_filter=-${listed_suites}")
+gabbro_add_script_test(layers quick layers.cmake "-DROOT=${PROJECT_SOURCE_DIR}")
 
 if(GABBRO_BUILD_TESTER)
-  include(tester.cmake)
-  gabbro_add_script_test(harness quick harness.cmake "-DTESTER=$<TARGET_FILE:gabbro-tester>"
+  include(perf/tester.cmake)
+  gabbro_add_script_test(harness quick perf/harness.cmake "-DTESTER=$<TARGET_FILE:gabbro-tester>"
                          "-DTESTS=$<TARGET_FILE:gabbro-tests>" "-DLAUNCHER=${GABBRO_TEST_LAUNCHER}")
   if(gabbro_gpu)
     gabbro_share_gpu(harness quick)
@@ -64,15 +73,18 @@ if(GABBRO_BUILD_TESTER)
 endif()
 
 if(TARGET gabbro_lapack)
-  add_subdirectory(lapack)
+  add_subdirectory(interfaces/lapack)
 endif()
 
 if(gabbro_sparse)
   add_subdirectory(sparse)
 endif()
+if(TARGET gabbro-solve AND "d" IN_LIST gabbro_precisions)
+  add_subdirectory(tools/solve)
+endif()
 
 if(gabbro_mpi)
-  add_subdirectory(mpi)
+  add_subdirectory(distributed/mpi)
 endif()
 
 # The rest is written in double.
@@ -82,9 +94,10 @@ endif()
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(Kokkos_ENABLE_OPENMP OR (TARGET OpenMP::OpenMP_CXX AND NOT gabbro_gpu AND NOT Kokkos_ENABLE_THREADS))
-  add_executable(gabbro-region-tests main.cpp parallel_region.cpp)
+  add_executable(gabbro-region-tests)
+  gabbro_add_unit(gabbro-region-tests runtime main.cpp runtime/parallel_region.cpp)
   target_compile_definitions(gabbro-region-tests PRIVATE HAS_SPARSE=$<BOOL:${gabbro_sparse}>)
-  target_link_libraries(gabbro-region-tests PRIVATE gabbro_memory GTest::gtest $<TARGET_NAME_IF_EXISTS:gabbro::sparse>
+  target_link_libraries(gabbro-region-tests PRIVATE gabbro_program GTest::gtest $<TARGET_NAME_IF_EXISTS:gabbro::sparse>
                                                     $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   gabbro_set_up_test_program(gabbro-region-tests)
   gabbro_add_suites(gabbro-region-tests quick ParallelRegion)
@@ -113,5 +126,5 @@ endif()
 add_subdirectory(manual)
 
 if(GABBRO_INSTALL AND PROJECT_IS_TOP_LEVEL)
-  include(packages.cmake)
+  include(package/routes.cmake)
 endif()

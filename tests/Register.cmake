@@ -22,12 +22,13 @@ function(gabbro_set_up_test_program target)
   endif()
 endfunction()
 
-# `size` is quick, full or large. A quick test is part of the full set too.
+# `size` is quick, gate, full or large. A quick test is part of the gate too, and both are part of the full set.
 function(gabbro_label_test name size)
-  set_tests_properties(${name} PROPERTIES LABELS ${size})
-  if(size STREQUAL "quick")
-    set_property(TEST ${name} APPEND PROPERTY LABELS full)
-  endif()
+  set(labels_quick quick gate full)
+  set(labels_gate gate full)
+  set(labels_full full)
+  set(labels_large large)
+  set_tests_properties(${name} PROPERTIES LABELS "${labels_${size}}")
 endfunction()
 
 # Every program that starts Kokkos takes the GPU. A small test locks one share of it, and a large test all.

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <iostream>
-#include <memory.hpp>
+#include <tools/memory.hpp>
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   testing::InitGoogleTest(&argc, argv);

@@ -3,8 +3,8 @@
 
 #define GABBRO_BACKEND on_cuda
 
-#include <core/build.hpp>
-#include <core/queue.hpp>
+#include <common/build.hpp>
+#include <common/stream_id.hpp>
 #include <cuda/capabilities.hpp>
 #include <cuda/tuning.hpp>
 #include <gpu/keywords.hpp>
@@ -21,7 +21,7 @@ using namespace portable;
 
 // These build on whichever of the two was chosen.
 #include <gpu/accumulator.hpp>
-#include <gpu/feeder.hpp>
+#include <gpu/loader.hpp>
 
 namespace gabbro::detail::on_cuda {
 
@@ -37,7 +37,7 @@ struct Residents {
   static_assert(fits_every_capability(Shape::threads, Scratch),
                 "some compute capability cannot hold this team");
   static constexpr int value =
-      least<int>(Shape::resident, capability(KOKKOS_IMPL_ARCH_NVIDIA_GPU).residents(Shape::threads, Scratch));
+      min<int>(Shape::resident, capability(compiled_capability).residents(Shape::threads, Scratch));
 };
 
 /// Kokkos refuses a launch unless this many teams fit a multiprocessor.
@@ -58,14 +58,11 @@ void run_teams(const char* label, int teams, std::size_t /*scratch*/, const Poli
   Kokkos::parallel_for(label, policy_for(teams), kernel);
 }
 
-inline Queue queue_of(const Exec& exec) {
+inline StreamId stream_id(const Exec& exec) {
   const bool is_per_thread = exec.cuda_stream() == cudaStreamPerThread;
   return {exec.cuda_device(), exec.cuda_stream(),
           is_per_thread ? std::this_thread::get_id() : std::thread::id()};
 }
-
-/// The object that all copies of an instance share, for as long as they exist.
-inline const auto* state_of(const Exec& exec) { return exec.impl_internal_space_instance(); }
 
 inline bool is_capturing(const Exec& exec) {
   auto status = cudaStreamCaptureStatusNone;
@@ -79,4 +76,4 @@ inline std::string kernels() { return GABBRO_CUDA_NATIVE != 0 ? "FP64 matrix ins
 }  // namespace backend
 }  // namespace gabbro::detail::on_cuda
 
-#include <gpu/together.hpp>
+#include <gpu/cooperative.hpp>

@@ -15,9 +15,8 @@ class Handle {
     cublasHandle_t made = nullptr;
     if (cublasCreate(&made) != CUBLAS_STATUS_SUCCESS) return false;
     handle_.reset(made, cublasDestroy);
-    return use(stream);
+    return cublasSetStream(made, stream) == CUBLAS_STATUS_SUCCESS;
   }
-  bool use(runtime::Stream stream) const { return cublasSetStream(get(), stream) == CUBLAS_STATUS_SUCCESS; }
   /// Makes its results repeatable, and keeps it to this workspace.
   bool confine(void* workspace, std::size_t bytes) const {
     return cublasSetWorkspace(get(), workspace, bytes) == CUBLAS_STATUS_SUCCESS;

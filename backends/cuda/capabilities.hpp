@@ -12,7 +12,7 @@ struct Capability {
   /// How many such teams fit. Kokkos and the driver add to each team's scratch.
   constexpr int residents(int team_threads, std::size_t team_scratch) const {
     const int shared_bytes = static_cast<int>(team_scratch) + 8 * team_threads + 1280;
-    return least(least(blocks, threads / team_threads), shared_kilobytes * 1024 / shared_bytes);
+    return min(min(blocks, threads / team_threads), shared_kilobytes * 1024 / shared_bytes);
   }
 };
 
@@ -26,6 +26,23 @@ inline constexpr Capability capabilities[] = {
     {100, 32, 2048, 228},
     {120, 24, 1536, 100}};
 // clang-format on
+
+// The row that bounds the launches: that of Kokkos' architecture, or one with no higher limit.
+#if defined(KOKKOS_ARCH_BLACKWELL100)
+inline constexpr int compiled_capability = 100;
+#elif defined(KOKKOS_ARCH_HOPPER90)
+inline constexpr int compiled_capability = 90;
+#elif defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_BLACKWELL120)
+inline constexpr int compiled_capability = 89;
+#elif defined(KOKKOS_ARCH_AMPERE86) || defined(KOKKOS_ARCH_AMPERE87)
+inline constexpr int compiled_capability = 86;
+#elif defined(KOKKOS_ARCH_AMPERE80)
+inline constexpr int compiled_capability = 80;
+#elif defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_VOLTA72)
+inline constexpr int compiled_capability = 70;
+#else
+inline constexpr int compiled_capability = 75;
+#endif
 
 /// One that the table lacks gets the least of each column.
 constexpr Capability capability(int number) {

@@ -1,4 +1,7 @@
 // NVIDIA's own instructions for what gpu/portable.hpp does plainly. That file says what each one means.
+//
+// Single precision is multiplied on the FP64 matrix unit too, and so summed in double. That unit is as fast
+// as the FP32 lanes, and needs far fewer instructions.
 #pragma once
 
 #include <gpu/portable.hpp>
@@ -70,7 +73,7 @@ GABBRO_KERNEL std::uint64_t largest_among(std::uint64_t value, [[maybe_unused]] 
   } else {
     GABBRO_UNROLL
     for (int distance = 1; distance < Lanes; distance *= 2)
-      value = most(value, __shfl_xor_sync(~0U, value, distance));
+      value = max(value, __shfl_xor_sync(~0U, value, distance));
     return value;
   }
 }

@@ -34,8 +34,8 @@ inline const char* failure(cudaError_t status) {
   forget_error();
   return cudaGetErrorString(status);
 }
-inline const char* launch_together(const void* kernel, int teams, int threads, void* argument,
-                                   Stream stream) {
+inline const char* launch_cooperative(const void* kernel, int teams, int threads, void* argument,
+                                      Stream stream) {
   if (teams == 1) return failure(cudaLaunchKernel(kernel, dim3(1), dim3(threads), &argument, 0, stream));
   return failure(cudaLaunchCooperativeKernel(kernel, dim3(teams), dim3(threads), &argument, 0, stream));
 }

@@ -1,7 +1,7 @@
-// CUDA's tuning constants, measured on an H100 80GB HBM3. docs/design.md explains each.
+// CUDA's tuning constants, measured on an H100 80GB HBM3. gpu/shapes.hpp explains the columns.
 #pragma once
 
-#include <core/blas_call.hpp>
+#include <common/blas_call.hpp>
 #include <cstdint>
 #include <gabbro/config.hpp>
 #include <gpu/portable_shapes.hpp>
@@ -22,6 +22,8 @@ namespace gabbro::detail::on_cuda {
 struct Shapes {
   // clang-format off
   //                     tile      patch    strip  depth  stages  resident
+  /// Of gemm; of trsm, and of trsm with few right-hand sides; of potrf, and of a potrf that is too small to
+  /// fill the device; of a batch, and of a batch of small solves.
   template <class T> using ProductTile = gpu::ByScalar<T,
       gpu::TileShape<T,  128, 64,  32, 32,  16,    16,    3,      2>,
       gpu::TileShape<T,  128, 64,  64, 32,  16,     8,    3,      2>,
@@ -53,6 +55,7 @@ struct Shapes {
       gpu::TileShape<T,   32, 32,  32, 32,   8,     8,    3,     12>,
       gpu::TileShape<T,   32, 32,  32, 16,   8,     8,    3,      8>,
       gpu::TileShape<T,   32, 32,  32, 16,   8,     8,    2,      6>>;
+  /// Tiles that a batch takes if they save a fifth of the padded area.
   template <class T> using CloserTiles = gpu::ByScalar<T, std::tuple<
       gpu::TileShape<T,   80, 80,  16, 80,  16,     8,    3,      3>,
       gpu::TileShape<T,   48, 48,  16, 48,  16,     8,    3,      5>>, std::tuple<
@@ -60,6 +63,7 @@ struct Shapes {
       gpu::TileShape<T,   48, 48,  16, 48,  16,     8,    3,      5>>, std::tuple<>, std::tuple<>>;
 
   //                     size  lanes    threads  resident  smallest
+  /// Cholesky, unpivoted LU and solves with few right-hand sides, several matrices to a team.
   template <class T> using LaneClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,    2,   1,  1,  256,     6>,
       gpu::SizeClass<T,    4,   1,  1,  128,     6>,
@@ -77,6 +81,7 @@ struct Shapes {
       gpu::SizeClass<T,   16,   4,  4,  128,     4>,
       gpu::SizeClass<T,   24,   8,  4,  128,     4>,
       gpu::SizeClass<T,   32,   8,  4,   64,     4>>>;
+  /// Unpivoted LU, and then Cholesky, in a whole team's registers.
   template <class T> using TeamClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   64,   8,  8,   64,     5>,
       gpu::SizeClass<T,   80,  16,  8,  128,     3>,
@@ -90,6 +95,7 @@ struct Shapes {
       gpu::SizeClass<T,   72,   8,  8,   64,     6,         57>,
       gpu::SizeClass<T,   88,   8,  8,   64,     4,         73>,
       gpu::SizeClass<T,  112,  16,  8,  128,     3,         89>>, std::tuple<>>;
+  /// Unpivoted LU of an interleaved batch, with neighbouring matrices in neighbouring threads.
   template <class T> using InterleavedClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   32,   4,  4,  128,     2,         25>,
       gpu::SizeClass<T,   48,   8,  4,  256,     1,         33>,
@@ -97,6 +103,7 @@ struct Shapes {
       gpu::SizeClass<T,   96,  16,  8,  256,     1,         65>>, std::tuple<
       gpu::SizeClass<T,   32,   8,  8,  256,     2,         25>,
       gpu::SizeClass<T,   48,  16,  8,  256,     1,         33>>>;
+  /// Pivoted LU: several matrices to a team, and then one in a whole team's registers.
   template <class T> using PivotClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,    4,   2,  1,  128,     8>,
       gpu::SizeClass<T,    8,   4,  1,  128,     6>,
@@ -141,6 +148,7 @@ struct Shapes {
       gpu::SizeClass<T,   40,   8,  8,   64,     6,         33>,
       gpu::SizeClass<T,   48,   8,  8,   64,     4,         41>,
       gpu::SizeClass<T,   64,  16,  8,  128,     2,         49>>>;
+  /// Solves with a right-hand side to a lane, and GEMMs.
   template <class T> using SolveClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,    4,   2,  1,  128,     8>,
       gpu::SizeClass<T,    8,   4,  2,  128,     8>,
@@ -154,6 +162,7 @@ struct Shapes {
       gpu::SizeClass<T,   24,   8,  4,   64,     5>>>;
   template <class T> using ProductClasses = gpu::Joined<SolveClasses<T>, gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   40,   8,  8,   64,     6>>, std::tuple<>>>;
+  /// QR, a column to a lane. The size counts rows.
   template <class T> using QrClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,    8,   1,  8,  128,     6>,
       gpu::SizeClass<T,   16,   1, 16,  128,     5>,
@@ -162,8 +171,10 @@ struct Shapes {
       gpu::SizeClass<T,    8,   1,  8,  128,     4>,
       gpu::SizeClass<T,   16,   1, 16,  128,     3>,
       gpu::SizeClass<T,  384,  24, 16,  384,     1>>>;
+  /// The boxes in which a batch is copied to another layout.
   template <class T> using CopyClass = gpu::SizeClass<T, 16, sizeof(T) <= 8 ? 4 : 8, 4, 256, 4>;
 
+  /// The orders at which interleaved GEMMs and solves stay where they are, and the matrices to a team.
   template <class T, int Matrices, int Resident> using Patches =
       gpu::Neighbours<gpu::TileShape<T, 16, 16, 16, 16, 8, 8, 2, Resident>, Matrices>;
   template <class T, int Rows, int Matrices, int Resident> using Columns =
@@ -183,6 +194,7 @@ struct Shapes {
       gpu::Orders<13, 256,  Columns<T,   16,    8,       3>>>>;
 
   //                     threads  height  width
+  /// The panels of a pivoted LU that is too large for a team.
   template <class T> using PanelClasses = gpu::ByWidth<T, std::tuple<
       gpu::PanelClass<T,   512,   1,      32>,
       gpu::PanelClass<T,   512,   2,      16>>, std::tuple<
@@ -190,7 +202,9 @@ struct Shapes {
       gpu::PanelClass<T,   512,   2,       8>>>;
   // clang-format on
 
+  /// The teams of norms and gemv that should fit a multiprocessor.
   static constexpr int summing_residents = 6;
+  /// Up to here an interleaved Cholesky is recursive, and so needs no copy.
   static constexpr Index largest_halved_cholesky = 160;
 };
 
@@ -208,10 +222,12 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
             is_aligned(call.c, call.ldc));
   }
 
+  /// The columns that split TF32 takes at a time, or 0 without TF32. A GEMM with any extent under a quarter
+  /// of that is not split.
   static constexpr Index split_depth = GABBRO_CUDA_NATIVE != 0 ? 2048 : 0;
 
   static Index processors(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
-  static int teams_together(const Kokkos::Cuda& exec) {
+  static int max_cooperative_teams(const Kokkos::Cuda& exec) {
     return exec.cuda_device_prop().cooperativeLaunch != 0 ? static_cast<int>(processors(exec)) : 1;
   }
 };

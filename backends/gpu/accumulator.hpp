@@ -1,7 +1,7 @@
 // A GPU's accumulator: a tile in the registers of a team.
 #pragma once
 
-#include <core/panel.hpp>
+#include <common/panel.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
 
@@ -12,7 +12,7 @@ constexpr int pitch(int rows) {
 }
 
 /// Each group of 32 threads holds one patch of the tile. In every 8 x 8 block of it, lane l holds row l / 4
-/// of columns 2 (l % 4) and 2 (l % 4) + 1, which is how matrix instructions deal theirs.
+/// of columns 2 (l % 4) and 2 (l % 4) + 1, which is how matrix instructions distribute theirs.
 template <class Shape>
 class Accumulator {
   using T = typename Shape::Scalar;
@@ -27,7 +27,7 @@ class Accumulator {
   GABBRO_KERNEL Accumulator(int rank, Storage& /*storage*/)
       : lane_(static_cast<int>(static_cast<unsigned>(rank) % 32)),
         row_(static_cast<int>(static_cast<unsigned>(rank) / 32 / patches_across) * Shape::patch_rows),
-        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / most(128, 32 * patches_across)) %
+        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / max(128, 32 * patches_across)) %
                               patches_across) *
              Shape::patch_cols) {}
 

@@ -2,7 +2,7 @@
 // what Kokkos has on every GPU.
 #pragma once
 
-#include <core/panel.hpp>
+#include <common/panel.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend::portable {
 
@@ -51,7 +51,7 @@ GABBRO_KERNEL std::uint64_t largest_among(std::uint64_t value, int lane) {
     const auto other = [&](std::uint64_t half) {
       return std::uint64_t{static_cast<unsigned>(from_lane<Lanes>(static_cast<int>(half), lane ^ distance))};
     };
-    value = most(value, other(value >> 32) << 32 | other(value));
+    value = max(value, other(value >> 32) << 32 | other(value));
   }
   return value;
 }
@@ -60,7 +60,7 @@ template <int Lanes>
 GABBRO_KERNEL unsigned largest_among(unsigned value, int lane) {
   GABBRO_UNROLL
   for (int distance = 1; distance < Lanes; distance *= 2)
-    value = most(value, static_cast<unsigned>(from_lane<Lanes>(static_cast<int>(value), lane ^ distance)));
+    value = max(value, static_cast<unsigned>(from_lane<Lanes>(static_cast<int>(value), lane ^ distance)));
   return value;
 }
 
@@ -110,7 +110,7 @@ GABBRO_KERNEL R inverse_root(R x) {
 template <class T>
 void subtract_product(Matrix<const T> a, Matrix<const T> x, Matrix<T> y) = delete;
 
-/// Multiplies with plain fused multiply-adds. See Accumulator for how a patch is dealt.
+/// Multiplies with plain fused multiply-adds. See Accumulator for how a patch is distributed.
 template <class T>
 struct PatchProduct {
   using Sum = T;

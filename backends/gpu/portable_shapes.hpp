@@ -2,7 +2,7 @@
 //
 // They are cut for gfx90a from its specification and its compiler's output, not from timings. A team is whole
 // wavefronts of 64 threads, and the resident teams share 64 KB of scratch. Copies are synchronous, so a third
-// stage would gain nothing.
+// stage would gain nothing. cuda/tuning.hpp says what each shape is for.
 #pragma once
 
 #include <gpu/shapes.hpp>

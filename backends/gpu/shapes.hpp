@@ -1,4 +1,4 @@
-// The terms in which a GPU backend writes its tuning table. docs/design.md explains each.
+// The terms in which a GPU backend writes its tuning table.
 #pragma once
 
 #include <gabbro/detail/scalar.hpp>
@@ -6,6 +6,9 @@
 
 namespace gabbro::detail::gpu {
 
+/// A team holds a Rows x Cols tile, and each group of 32 threads a patch of it. Strip columns are finished at
+/// a time. Depth columns make one copy into scratch, and Stages copies are under way. Resident teams should
+/// fit a multiprocessor, which bounds their registers.
 template <class T, int Rows, int Cols, int PatchRows, int PatchCols, int Strip, int Depth, int Stages,
           int Resident>
 struct TileShape {
@@ -33,6 +36,8 @@ struct Orders {
   static constexpr int smallest = Smallest, size = Size;
 };
 
+/// The matrices of orders Smallest to Size, each in the registers of a grid of RowLanes x ColLanes threads.
+/// A smaller one is padded at the front, and so skips the expensive first steps.
 template <class T, int Size, int RowLanes, int ColLanes, int Threads, int Resident, int Smallest = 1>
 struct SizeClass {
   using Scalar = T;

@@ -8,15 +8,23 @@ namespace gabbro::detail::gpu {
 struct Splitting {
   using Device = Kokkos::DefaultExecutionSpace;
 
+  /// A team of a kernel with a thread to an item.
   static constexpr int plain_threads = 256;
+  /// The rows of tiles that a GEMM works through together, to share operands in the cache.
   static constexpr int band = 8;
-  static constexpr Index least_vendor_volume = 1 << 18;
+  /// The m n k from which a GEMM goes to the vendor.
+  static constexpr Index min_vendor_volume = 1 << 18;
 
+  /// The right-hand sides that a small factorization has in scratch at a time.
   static constexpr int few_columns = 2;
+  /// The orders at which a batch is not offered to the vendor's GEMM.
   static bool prefers_own_product(Index order) { return order < 40 && order != 32; }
 
+  /// How much of a batch the pivoted LU halves at a time.
   static Index matrices_at_once(const Device& /*exec*/, Index /*bytes_each*/) { return Index{1} << 40; }
+  /// The diagonal blocks of a herk, which one launch of tiles computes while GEMM does the rest.
   static Index triangle_block(const Device& /*exec*/, Index order) { return order <= 4096 ? order : 2048; }
+  /// Where the recursions of trsm and potrf stop.
   static bool solves_in_one_launch(const Device& /*exec*/, Index right_hand_sides, Index order) {
     return order <= (right_hand_sides > 5000 ? 1280 : 2560) || right_hand_sides <= 512;
   }
@@ -24,51 +32,85 @@ struct Splitting {
     return cols <= 1280 || rows <= 8704;
   }
 
+  /// A team of a cooperative launch: for a panel in memory, and in registers.
   static constexpr int grid_threads = 128, panel_threads = 256;
+  /// The columns of a panel of LU or QR in registers.
   template <class T>
   static constexpr int panel_width = sizeof(T) <= 8 ? 32 : 16;
+  /// The rows that a team of trsv takes.
   template <class T>
   static constexpr int column_block = sizeof(T) <= 8 ? 64 : 32;
+  /// The blocks that getrf factors panel by panel, and does not halve.
   static bool sweeps_panels(Index rows, Index cols) { return cols <= 512 || rows * cols <= 1 << 22; }
+  /// The rows and columns that one launch of unpivoted LU finishes.
   static Index unpivoted_steps(const Device& /*exec*/, Index order) { return order <= 4096 ? order : 1024; }
+  /// Whether row swaps are many enough to be made as one permutation.
   static bool permutes(Index swaps, Index rows, Index cols) {
     return cols >= 512 && swaps >= 512 && 4 * swaps >= rows;
   }
+  /// The teams of unpivoted LU on each multiprocessor, or 0 for a team to each tile.
   static int unpivoted_residents(Index order) { return order <= 2400 ? 1 : order <= 7000 ? 2 : 0; }
+  /// The columns of a panel of sytrf.
   static Index ldl_width(Index rows) { return rows <= 2048 ? 30 : 62; }
+  /// The blocks that go through the workspace: in trmm and sytrs, in an inverse, and in hegst.
   static Index copied_triangle() { return 512; }
   static Index inverse_block(Index order) { return order <= 4096 ? 1024 : 2048; }
   static Index standard_block() { return 2048; }
+  /// The columns of a host matrix that are moved and factored at a time.
   static Index offload_width(Index order) { return order <= 2048 ? 512 : 1024; }
 
+  /// The columns of a panel of QR in memory.
   template <class T>
   static constexpr int streamed_width = panel_width<T> / 2;
+  /// The reflectors in a block when factoring, or 0 for single panels; and when applying Q.
   static Index qr_block(Index rows, Index cols) {
     const Index size = rows * cols >> 20;
     return cols <= 512 || size < 4 ? 0 : size < 12 ? 128 : size < 100 ? 256 : 512;
   }
   static Index applied_block(Index /*rows*/, Index /*cols*/) { return 256; }
+  /// The rows in a slice of V^H C, which is then a batch of GEMMs that fills the device.
   static Index slice_length(const Device& /*exec*/, Index m, Index n, Index depth) {
-    const Index slices = 264 / (pieces(m, 64) * pieces(n, 64));
-    return depth <= 32768 || slices < 3 ? depth : round_up(most<Index>(depth / slices, 256), 32);
+    const Index slices = 264 / (ceil_div(m, 64) * ceil_div(n, 64));
+    return depth <= 32768 || slices < 3 ? depth : round_up(max<Index>(depth / slices, 256), 32);
   }
-  static constexpr int reduction_threads = 256, reduction_depth = 64, columns_together = 4, least_range = 16;
+  /// For gehrd and gebrd: a team; the vectors that a panel gathers before an update; the columns that a
+  /// group of lanes reads at once; and the fewest that it sums.
+  static constexpr int reduction_threads = 256, reduction_depth = 64, columns_together = 4, min_range = 16;
 
+  /// Whether trsm takes NarrowTile.
   template <class T>
   static bool is_narrow(Index right_hand_sides, Index order) {
     return right_hand_sides <= 64 || right_hand_sides * order <= (is_complex<T> ? 1 << 18 : 1 << 20);
   }
-  /// Then a second team on the multiprocessor would only slow the chain of pivots down.
+  /// Whether potrf takes LoneTile. A second team on the multiprocessor would only slow the chain of pivots
+  /// down.
   template <class T>
   static bool is_paced_by_pivots(Index rows) {
     return rows <= (is_complex<T> ? 3200 : 5120);
   }
+  /// Whether a batch's trsm may take one of CloserTiles, and otherwise whether it takes SmallTile.
   static bool tries_closer_tiles(Index right_hand_sides, Index order) {
     return order <= 96 && right_hand_sides > 32;
   }
   static bool prefers_small_tiles(Index right_hand_sides, Index order) {
     return order <= 96 && (right_hand_sides <= 32 || (right_hand_sides > 64 && right_hand_sides <= 96));
   }
+
+  /// The columns of all of a batch's B under which row swaps are cut finer, to fill the device.
+  static constexpr Index few_swapped_columns = 1 << 17;
+  /// The columns that a thread swaps at a time.
+  template <class T>
+  static constexpr int swapped_columns = sizeof(T) <= 8 ? 16 : 8;
+  /// A team of norms and gemv has this many groups of lanes, and each lane a run of this length.
+  static constexpr int summing_lanes = 32, summing_groups = 4, summing_run = 8;
+  /// The rows that a thread of a panel of QR in memory loads at once.
+  static constexpr int streamed_rows = 2;
+  /// The most teams of a sparse sweep, and the entries that a thread of an SpMV loads at once.
+  static constexpr int max_sparse_teams = 1 << 14;
+  template <class T>
+  static constexpr int spmv_depth = sizeof(T) <= 8 ? 6 : 4;
+  /// The steps that a sparse solver queues before the host first looks, and the most between two looks.
+  static constexpr int steps_to_first_look = 4, max_steps_to_a_look = 32;
 };
 
 }  // namespace gabbro::detail::gpu

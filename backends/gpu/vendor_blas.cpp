@@ -2,7 +2,6 @@
 #include <blas.hpp>
 #include <cstdint>
 #include <gpu/device.hpp>
-#include <optional>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
 
@@ -13,33 +12,30 @@ struct VendorBlas::Handle {
   std::unique_ptr<void, decltype(&runtime::release)> workspace{runtime::try_allocate(workspace_bytes),
                                                                runtime::release};
   blas::Handle library;
-  std::optional<runtime::Stream> stream;  ///< It changes when a new instance takes over an old one's cache.
 
-  bool serves(runtime::Stream wanted) {
-    if (stream == wanted) return true;
-    const bool is_open = workspace && (stream ? library.use(wanted) : library.open(wanted));
-    stream = wanted;
-    return is_open && library.confine(workspace.get(), workspace_bytes);
+  bool open(runtime::Stream stream) {
+    return workspace && library.open(stream) && library.confine(workspace.get(), workspace_bytes);
   }
 };
 
 template <class T>
-bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call) {
+bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call, bool in_tensor_float) {
   // A Kokkos built without complex alignment allows addresses that the library does not.
   const auto is_aligned = [](const T* data) {
     return reinterpret_cast<std::uintptr_t>(data) % sizeof(T) == 0;
   };
   if (!is_aligned(call.a.data) || !is_aligned(call.b.data) || !is_aligned(call.c)) return false;
 
-  const runtime::OnDevice scope(queue_of(exec).device);
-  if (!handle_) handle_ = std::make_shared<Handle>();
-  if (!handle_->serves(runtime::stream_of(exec))) {
-    handle_.reset();
-    runtime::forget_error();  // It has been dealt with, and must not surface in the caller's next check.
-    return false;
+  const runtime::OnDevice scope(stream_id(exec).device);
+  if (!handle_) {
+    auto handle = std::make_shared<Handle>();
+    if (!handle->open(runtime::stream_of(exec))) {
+      runtime::forget_error();  // It has been dealt with, and must not surface in the caller's next check.
+      return false;
+    }
+    handle_ = std::move(handle);
   }
-  if (is_rehearsing) return true;
-  handle_->library.allow_tensor_float(allows_tensor_float);
+  handle_->library.allow_tensor_float(in_tensor_float);
   using blas::native, blas::operation;
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;
   alignas(16) const T scalars[] = {alpha, beta};
@@ -55,9 +51,9 @@ bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call) {
   return true;
 }
 
-template bool VendorBlas::gemm(const Exec&, const BlasGemm<float>&);
-template bool VendorBlas::gemm(const Exec&, const BlasGemm<double>&);
-template bool VendorBlas::gemm(const Exec&, const BlasGemm<Kokkos::complex<float>>&);
-template bool VendorBlas::gemm(const Exec&, const BlasGemm<Kokkos::complex<double>>&);
+template bool VendorBlas::gemm(const Exec&, const BlasGemm<float>&, bool);
+template bool VendorBlas::gemm(const Exec&, const BlasGemm<double>&, bool);
+template bool VendorBlas::gemm(const Exec&, const BlasGemm<Kokkos::complex<float>>&, bool);
+template bool VendorBlas::gemm(const Exec&, const BlasGemm<Kokkos::complex<double>>&, bool);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND::backend

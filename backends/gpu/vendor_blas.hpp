@@ -1,24 +1,20 @@
 // The large GEMM of the GPU's vendor, whose library the backend's blas.hpp names.
 #pragma once
 
-#include <core/blas_call.hpp>
+#include <common/blas_call.hpp>
 #include <memory>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
 
-/// One instance's handle to that library, made at its first product.
+/// One stream's handle to that library, made at its first GEMM.
 class VendorBlas {
  public:
   static constexpr bool exists = GABBRO_HAS_VENDOR_BLAS != 0;
 
-  /// Returns whether it took the call. It does not if the device has no room for the library.
+  /// Returns whether it took the call. It does not if the device has too little memory for the library.
+  /// `in_tensor_float` lets a GEMM in single precision round its operands to TF32.
   template <class T>
-  bool gemm(const Kokkos::DefaultExecutionSpace& exec, const BlasGemm<T>& call);
-
-  /// Lets products in single precision round their operands to the fewer digits of the matrix units.
-  bool allows_tensor_float = false;
-  /// Asks gemm to make large ones out of three such products.
-  bool splits_products = false;
+  bool gemm(const Kokkos::DefaultExecutionSpace& exec, const BlasGemm<T>& call, bool in_tensor_float = false);
 
  private:
   struct Handle;

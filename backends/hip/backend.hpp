@@ -3,8 +3,8 @@
 
 #define GABBRO_BACKEND on_hip
 
-#include <core/build.hpp>
-#include <core/queue.hpp>
+#include <common/build.hpp>
+#include <common/stream_id.hpp>
 #include <gpu/keywords.hpp>
 #include <gpu/portable.hpp>
 #include <gpu/vendor_blas.hpp>
@@ -42,7 +42,7 @@ GABBRO_KERNEL void pause() { __builtin_amdgcn_s_sleep(1); }
 
 // These build on the above.
 #include <gpu/accumulator.hpp>
-#include <gpu/feeder.hpp>
+#include <gpu/loader.hpp>
 
 namespace gabbro::detail::on_hip {
 
@@ -55,7 +55,8 @@ inline constexpr int scratch_level = 0;
 
 /// HIP's second bound counts the wavefronts on each of a compute unit's four SIMDs, not teams.
 template <class Shape, std::size_t /*Scratch*/>
-using Bounds = Kokkos::LaunchBounds<Shape::threads, pieces(Shape::resident* pieces(Shape::threads, 64), 4)>;
+using Bounds =
+    Kokkos::LaunchBounds<Shape::threads, ceil_div(Shape::resident* ceil_div(Shape::threads, 64), 4)>;
 
 /// Whole wavefronts, and scratch for all resident teams. Kokkos adds a double for each thread.
 template <class Shape>
@@ -63,14 +64,11 @@ constexpr bool suits(std::size_t scratch) {
   return Shape::threads % 64 == 0 && Shape::resident * (scratch + 8 * (Shape::threads + 2)) <= 64 * 1024;
 }
 
-inline Queue queue_of(const Exec& exec) {
+inline StreamId stream_id(const Exec& exec) {
   const bool is_per_thread = exec.hip_stream() == hipStreamPerThread;
   return {exec.hip_device(), exec.hip_stream(),
           is_per_thread ? std::this_thread::get_id() : std::thread::id()};
 }
-
-/// The object that all copies of an instance share, for as long as they exist.
-inline const auto* state_of(const Exec& exec) { return exec.impl_internal_space_instance(); }
 
 inline bool is_capturing(const Exec& exec) { return runtime::is_capturing(exec.hip_stream()); }
 
@@ -79,4 +77,4 @@ inline std::string kernels() { return "portable"; }
 }  // namespace backend
 }  // namespace gabbro::detail::on_hip
 
-#include <gpu/together.hpp>
+#include <gpu/cooperative.hpp>

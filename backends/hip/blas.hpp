@@ -17,8 +17,6 @@ class Handle {
     handle_.reset(made, rocblas_destroy_handle);
     return rocblas_set_stream(get(), stream) == rocblas_status_success;
   }
-  /// This takes a new handle, since rocblas_set_stream queries the old stream, which may have been destroyed.
-  bool use(runtime::Stream stream) { return open(stream); }
   /// Makes its results repeatable, and keeps it to this workspace.
   bool confine(void* workspace, std::size_t bytes) const {
 #pragma clang diagnostic push

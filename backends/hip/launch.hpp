@@ -36,10 +36,10 @@ struct PartOfLeague {
 template <class PolicyFor, class Kernel>
 void run_teams(const char* label, int teams, std::size_t /*scratch*/, const PolicyFor& policy_for,
                const Kernel& kernel) {
-  const Index most_teams = Index{UINT32_MAX} / policy_for(1).team_size();
-  for (Index first = 0; first < teams; first += most_teams) {
+  const Index max_teams = Index{UINT32_MAX} / policy_for(1).team_size();
+  for (Index first = 0; first < teams; first += max_teams) {
     const bool was_clear = !runtime::has_error();
-    Kokkos::parallel_for(label, policy_for(static_cast<int>(least(teams - first, most_teams))),
+    Kokkos::parallel_for(label, policy_for(static_cast<int>(min(teams - first, max_teams))),
                          PartOfLeague<Kernel>{kernel, static_cast<int>(first), teams});
     // Kokkos does not look for an error, and before ROCm 7 the next call of the runtime would erase it.
     if (const char* failure = was_clear ? runtime::take_error() : nullptr)

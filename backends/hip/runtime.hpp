@@ -41,7 +41,7 @@ inline bool is_capturing(Stream stream) {
 }
 
 /// Up to ROCm 6.3, a cooperative launch on a stream under capture runs at once and is left out of the graph.
-inline bool can_launch_together(const Kokkos::HIP& exec) {
+inline bool can_launch_cooperatively(const Kokkos::HIP& exec) {
   static const bool captures_it = [] {
     int version = 0;
     return failure(hipRuntimeGetVersion(&version)) == nullptr && version >= 60400000;
@@ -49,8 +49,8 @@ inline bool can_launch_together(const Kokkos::HIP& exec) {
   return exec.hip_device_prop().cooperativeLaunch != 0 && (captures_it || !is_capturing(stream_of(exec)));
 }
 
-inline const char* launch_together(const void* kernel, int teams, int threads, void* argument,
-                                   Stream stream) {
+inline const char* launch_cooperative(const void* kernel, int teams, int threads, void* argument,
+                                      Stream stream) {
   if (teams == 1) return failure(hipLaunchKernel(kernel, dim3(1), dim3(threads), &argument, 0, stream));
   return failure(hipLaunchCooperativeKernel(kernel, dim3(teams), dim3(threads), &argument, 0, stream));
 }

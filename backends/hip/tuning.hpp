@@ -1,7 +1,7 @@
-// HIP's tuning constants. None has been measured on AMD hardware. docs/design.md explains each.
+// HIP's tuning constants. None has been measured on AMD hardware.
 #pragma once
 
-#include <core/blas_call.hpp>
+#include <common/blas_call.hpp>
 #include <gpu/portable_shapes.hpp>
 #include <gpu/splitting.hpp>
 #include <hip/runtime.hpp>
@@ -17,8 +17,8 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
   static constexpr Index split_depth = 0;
 
   static Index processors(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
-  static int teams_together(const Kokkos::HIP& exec) {
-    return runtime::can_launch_together(exec) ? static_cast<int>(processors(exec)) : 1;
+  static int max_cooperative_teams(const Kokkos::HIP& exec) {
+    return runtime::can_launch_cooperatively(exec) ? static_cast<int>(processors(exec)) : 1;
   }
 };
 

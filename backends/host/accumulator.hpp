@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <core/panel.hpp>
+#include <common/panel.hpp>
 #include <host/simd.hpp>
 
 namespace gabbro::detail::on_host::backend {
@@ -13,7 +13,7 @@ namespace gabbro::detail::on_host::backend {
 template <class T>
 constexpr int pitch(int rows) {
   constexpr int line = 64 / sizeof(T);
-  return ((pieces(rows, line) + 1) | 1) * line;
+  return ((ceil_div(rows, line) + 1) | 1) * line;
 }
 
 /// The register block: three vectors high, and as wide as the registers allow. Complex products take two
@@ -54,14 +54,14 @@ class Accumulator {
       for (int j = 0; j < block.cols; ++j) {
         T* column = block.address(0, j);
         const int diagonal = j - region.last_diagonal;
-        for (int i = most(row_begin, diagonal); i < row_end; ++i)
+        for (int i = max(row_begin, diagonal); i < row_end; ++i)
           sum(i, j) = f(column[i * row_stride], sum(i, j), i == diagonal);
       }
     };
     if (block.row_stride == 1) return combine_part(0, rows, 1);
     if (block.row_stride == -1) return combine_part(0, rows, -1);
     // A few rows at a time, so that each line of a row-major block is used up while it is in the cache.
-    for (int i = 0; i < rows; i += 8) combine_part(i, least(i + 8, rows), block.row_stride);
+    for (int i = 0; i < rows; i += 8) combine_part(i, min(i + 8, rows), block.row_stride);
   }
 
   template <class F>

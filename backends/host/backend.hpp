@@ -13,11 +13,11 @@
 #pragma nv_diag_suppress 1675  // nvcc does not know that pragma, but passes it on to the compiler that does.
 #endif
 
-#include <core/build.hpp>
-#include <core/queue.hpp>
+#include <common/build.hpp>
+#include <common/stream_id.hpp>
 #include <host/accumulator.hpp>
-#include <host/feeder.hpp>
 #include <host/launch.hpp>
+#include <host/loader.hpp>
 #include <host/pivots.hpp>
 #include <host/tuning.hpp>
 #include <host/vectors.hpp>
@@ -42,11 +42,10 @@ constexpr bool suits(std::size_t /*scratch*/) {
 
 inline std::string kernels() { return std::to_string(8 * vector_bytes) + "-bit SIMD"; }
 
-/// A host kernel has finished when its launch returns, so each calling thread is a line of its own.
-inline Queue queue_of(const Exec& /*exec*/) {
+/// A host kernel has finished when its launch returns, so each calling thread is a stream of its own.
+inline StreamId stream_id(const Exec& /*exec*/) {
   return {0, nullptr, host_launches_may_overlap ? std::this_thread::get_id() : std::thread::id()};
 }
-inline const char* state_of(const Exec& /*exec*/) { return nullptr; }
 inline bool is_capturing(const Exec& /*exec*/) { return false; }
 
 template <class T>
@@ -110,4 +109,4 @@ R inverse_root(R x) {
 }  // namespace backend
 }  // namespace gabbro::detail::on_host
 
-#include <host/together.hpp>
+#include <host/cooperative.hpp>

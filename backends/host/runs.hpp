@@ -29,7 +29,7 @@ struct Runs {
   [[gnu::always_inline]] void read(const Take& take) const {
     int done = 0;
     for (; fills_square(done); done += size) {
-      const int count = least(length - done, size);
+      const int count = min(length - done, size);
       Pack<T> square[size];
       unrolled<size>([&](auto z) { square[z] = load_first(at(z, done), count); });
       prefetch(done), transpose(square);
@@ -51,7 +51,7 @@ struct Runs {
   [[gnu::always_inline]] void write(const Give& give) const {
     int done = 0;
     for (; fills_square(done); done += size) {
-      const int count = least(length - done, size);
+      const int count = min(length - done, size);
       Pack<T> square[size];
       unrolled<size>([&](auto e) { square[e] = e < count ? give() : Pack<T>(); });
       prefetch(done), transpose(square);

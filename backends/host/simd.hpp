@@ -117,8 +117,8 @@ auto denominators(const Pack<T>& x) {
 template <class T>
 [[gnu::always_inline]] inline bool is_ordinary(const Pack<T>& x) {
   const auto sizes = denominators(x);
-  return all_of((sizes >= Pack<T>::all(least_ordinary<Real<T>>)) &
-                (sizes <= Pack<T>::all(most_ordinary<Real<T>>)));
+  return all_of((sizes >= Pack<T>::all(min_ordinary<Real<T>>)) &
+                (sizes <= Pack<T>::all(max_ordinary<Real<T>>)));
 }
 
 template <class T>

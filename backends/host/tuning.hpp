@@ -1,4 +1,5 @@
-// The host's tuning constants, measured on an AMD EPYC with AVX2. docs/design.md explains each.
+// The host's tuning constants, measured on an AMD EPYC with AVX2. gpu/shapes.hpp, gpu/splitting.hpp and
+// cuda/tuning.hpp say what each means.
 #pragma once
 
 #include <host/accumulator.hpp>
@@ -20,7 +21,7 @@ struct Tuning {
     static constexpr int threads = 1, resident = 1;
     static constexpr int depth = sizeof(T) == 16 ? 48 : 96, stages = 1;
     static constexpr int strip = 12, block_row_lanes = 1, block_col_lanes = 1;
-    static constexpr int grain = most(strip, backend::block_rows<T>);
+    static constexpr int grain = max(strip, backend::block_rows<T>);
   };
   template <class T>
   using ProductTile = std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, 192, 192>>;
@@ -45,6 +46,7 @@ struct Tuning {
     using Runs = backend::Runs<U>;
     static constexpr int size = Size, smallest = 1, row_lanes = 1, col_lanes = 1;
     static constexpr int lanes = 1, threads = 1, resident = 1, matrices = Cell::size;
+    /// How far ahead a batch of small matrices is fetched.
     static constexpr int prefetched_bytes = 8192;
   };
   template <class T>
@@ -87,10 +89,10 @@ struct Tuning {
   /// A recursive algorithm passes over its matrices many times, so they should stay in the cache.
   static Index matrices_at_once(const Host& exec, Index bytes_each) {
     return backend::threads_of(exec) *
-           round_up(pieces(Index{1} << 18, static_cast<int>(least<Index>(bytes_each, 1 << 18))), 8);
+           round_up(ceil_div(Index{1} << 18, static_cast<int>(min<Index>(bytes_each, 1 << 18))), 8);
   }
   static constexpr int band = 4;
-  static constexpr Index least_vendor_volume = 1 << 12;
+  static constexpr Index min_vendor_volume = 1 << 12;
 
   /// The order up to which work stays away from the system's BLAS. That BLAS has the faster product, by far
   /// if this is built for a plain x86-64. But its threads and Kokkos' compete for the cores at each handover.
@@ -110,7 +112,7 @@ struct Tuning {
     return !backend::VendorBlas::exists || cols <= largest_own(exec);
   }
 
-  static int teams_together(const Host& /*exec*/) { return 1; }
+  static int max_cooperative_teams(const Host& /*exec*/) { return 1; }
   static constexpr int grid_threads = 1, panel_threads = 1;
   template <class T>
   static constexpr int panel_width = 24;
@@ -133,7 +135,7 @@ struct Tuning {
   static Index qr_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : cols > 32 ? 32 : 0; }
   static Index applied_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : 16; }
   static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
-  static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, least_range = 1;
+  static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, min_range = 1;
 
   static Index processors(const Host& exec) { return backend::threads_of(exec); }
   template <class T>
@@ -146,6 +148,16 @@ struct Tuning {
   }
   static bool tries_closer_tiles(Index /*right_hand_sides*/, Index /*order*/) { return false; }
   static bool prefers_small_tiles(Index /*right_hand_sides*/, Index /*order*/) { return false; }
+
+  static constexpr Index few_swapped_columns = 1 << 11;
+  template <class T>
+  static constexpr int swapped_columns = 8;
+  static constexpr int summing_lanes = 1, summing_groups = 1, summing_run = 32;
+  static constexpr int streamed_rows = 1;
+  static constexpr int max_sparse_teams = 1 << 9;
+  template <class T>
+  static constexpr int spmv_depth = 1;
+  static constexpr int steps_to_first_look = 1, max_steps_to_a_look = 1;
 };
 
 }  // namespace gabbro::detail::on_host

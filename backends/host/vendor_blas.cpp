@@ -1,4 +1,3 @@
-#include <core/rehearsal.hpp>
 #include <cstddef>
 #include <host/launch.hpp>
 #include <host/vendor_blas.hpp>
@@ -21,11 +20,10 @@ namespace gabbro::detail::on_host::backend {
 using Host = Kokkos::DefaultHostExecutionSpace;
 
 template <class T>
-bool VendorBlas::gemm(const Host& exec, const BlasGemm<T>& call) {
+bool VendorBlas::gemm(const Host& exec, const BlasGemm<T>& call, bool /*in_tensor_float*/) {
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;
   // A BLAS cannot share a small product among threads, nor be trusted with several calls at once.
   if (count > 1 && threads_of(exec) > 1 && std::max(m, n) < 1024) return false;
-  if (is_rehearsing) return true;
   for (int e = 0; e < count; ++e) {
     std::get<Gemm<T>*>(std::make_tuple(sgemm_, dgemm_, cgemm_, zgemm_))(
         &a.op, &b.op, &m, &n, &k, &alpha, a.data + e * a.stride, &a.ld, b.data + e * b.stride, &b.ld, &beta,
@@ -34,9 +32,9 @@ bool VendorBlas::gemm(const Host& exec, const BlasGemm<T>& call) {
   return true;
 }
 
-template bool VendorBlas::gemm(const Host&, const BlasGemm<float>&);
-template bool VendorBlas::gemm(const Host&, const BlasGemm<double>&);
-template bool VendorBlas::gemm(const Host&, const BlasGemm<Kokkos::complex<float>>&);
-template bool VendorBlas::gemm(const Host&, const BlasGemm<Kokkos::complex<double>>&);
+template bool VendorBlas::gemm(const Host&, const BlasGemm<float>&, bool);
+template bool VendorBlas::gemm(const Host&, const BlasGemm<double>&, bool);
+template bool VendorBlas::gemm(const Host&, const BlasGemm<Kokkos::complex<float>>&, bool);
+template bool VendorBlas::gemm(const Host&, const BlasGemm<Kokkos::complex<double>>&, bool);
 
 }  // namespace gabbro::detail::on_host::backend

@@ -1,7 +1,7 @@
 // The large GEMM of the system's BLAS.
 #pragma once
 
-#include <core/blas_call.hpp>
+#include <common/blas_call.hpp>
 
 namespace gabbro::detail::on_host::backend {
 
@@ -10,9 +10,8 @@ struct VendorBlas {
 
   /// Returns whether it took the call.
   template <class T>
-  bool gemm(const Kokkos::DefaultHostExecutionSpace& exec, const BlasGemm<T>& call);
-
-  bool allows_tensor_float = false, splits_products = false;  ///< There is no such thing here.
+  bool gemm(const Kokkos::DefaultHostExecutionSpace& exec, const BlasGemm<T>& call,
+            bool in_tensor_float = false);
 };
 
 }  // namespace gabbro::detail::on_host::backend

@@ -1,6 +1,6 @@
-"""Every speed case: the tester's arguments, the peer that it is compared with, and the least ratio that it must reach.
+"""Every speed case: the tester's arguments, the peer that it is compared with, and the least ratio that it is held to.
 
-A group is one table of docs/performance.md. Cases with the same name share a row of it.
+A group is one page of docs/results. Cases with the same name and target share a row of its table.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ PEERS = {
     "double": "Gabbro in double",
     "in_core": "Gabbro in core",
     "single": "the plain call",
+    "apart": "its two calls",
     "TeamLU": "TeamLU",
     "Kernels": "Kokkos Kernels",
     "best": "its best case",
@@ -28,7 +29,7 @@ class Case:
     name: str
     arguments: str
     peer: str = "vendor"
-    must: Optional[float] = None
+    target: Optional[float] = None
     precision: str = "d"
     is_headline: bool = False
 
@@ -39,6 +40,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Group:
+    title: str
+    about: str
     cases: List[Case]
     on_gpu: bool = True
     ranks: int = 1
@@ -47,11 +50,11 @@ class Group:
 
 
 def other_scalars(name: str, arguments: str) -> List[Case]:
-    return [Case(f"{name}, {SCALARS[x]}", arguments, must=1, precision=x) for x in "scz"]
+    return [Case(f"{name}, {SCALARS[x]}", arguments, target=1, precision=x) for x in "scz"]
 
 
-def headline(name: str, arguments: str, must: Optional[float] = None) -> Case:
-    return Case(name, arguments, must=must, is_headline=True)
+def headline(name: str, arguments: str, target: Optional[float] = None) -> Case:
+    return Case(name, arguments, target=target, is_headline=True)
 
 
 def batch(routine: str, orders: str, size: str = "1GiB") -> str:
@@ -73,6 +76,8 @@ HELPERS = (
 
 GROUPS: Dict[str, Group] = {
     "potrf": Group(
+        "Cholesky",
+        "potrf of the lower triangle, against cuSOLVER.",
         [
             headline("potrf", "potrf -n 512:8192:x2", 1.35),
             headline("potrf", "potrf -n 16384 -n 32768", 1.1),
@@ -81,6 +86,8 @@ GROUPS: Dict[str, Group] = {
         has_plot=True,
     ),
     "trsm": Group(
+        "Triangular solves",
+        "trsm on the left with a lower triangle and n right-hand sides, against cuBLAS.",
         [
             headline("trsm", "trsm -n 1024:8192:x2", 1.3),
             headline("trsm", "trsm -n 16384", 1.1),
@@ -89,12 +96,16 @@ GROUPS: Dict[str, Group] = {
         has_plot=True,
     ),
     "narrow_trsm": Group(
+        "Triangular solves with few right-hand sides",
+        "trsm with 64 right-hand sides, against cuBLAS.",
         [
-            Case("trsm", "trsm -n 2048:16384:x2 --nrhs 64", must=1.5),
+            Case("trsm", "trsm -n 2048:16384:x2 --nrhs 64", target=1.5),
             *other_scalars("trsm", "trsm -n 2048:16384:x2 --nrhs 64"),
-        ]
+        ],
     ),
     "variants": Group(
+        "Triangles, sides and layouts",
+        "The rate of each form of a call, as a share of the best form at that size.",
         [
             *(
                 Case(f"{routine} {flags}".strip(), f"{routine} {TRIPLE} {flags}", "best", 0.75)
@@ -102,96 +113,144 @@ GROUPS: Dict[str, Group] = {
                 for flags in variants
             ),
             *(Case(routine, f"{routine} -n 1000 -n 4099", "best", 0.75) for routine in VARIANTS),
-        ]
+        ],
     ),
     "odd_orders": Group(
-        [Case(r, f"{r} -n 333 -n 1001 -n 2049 -n 3001 -n 5121 -n 8705") for r in ("potrf", "trsm", "getrf", "geqrf")]
+        "Odd sizes",
+        "Sizes that are no multiple of a tile, against cuSOLVER and cuBLAS.",
+        [Case(r, f"{r} -n 333 -n 1001 -n 2049 -n 3001 -n 5121 -n 8705") for r in ("potrf", "trsm", "getrf", "geqrf")],
     ),
-    "oblong": Group([Case(routine, f"{routine} {OBLONG}") for routine in ("trsm", "getrf", "geqrf")]),
+    "oblong": Group(
+        "Tall and wide matrices",
+        "Against cuSOLVER and cuBLAS. For trsm, the size is that of B.",
+        [Case(routine, f"{routine} {OBLONG}") for routine in ("trsm", "getrf", "geqrf")],
+    ),
     "solvers": Group(
+        "LU, LDL and inverses",
+        "Against cuSOLVER, or for trsv against cuBLAS.",
         [
             headline("getrf", "getrf -n 1024:16384:x2", 1.2),
-            Case("getrf_nopiv", "getrf_nopiv -n 1024:16384:x2", must=1.1),
+            Case("getrf_nopiv", "getrf_nopiv -n 1024:16384:x2", target=1.1),
             headline("sytrf", "sytrf -n 1024:8192:x2", 3),
-            *(Case(routine, f"{routine} -n 2048:16384:x2", must=1.2) for routine in ("trsv", "trtri", "potri")),
-            Case("sygst, against GEMM", "sygst -n 8192", must=0.5),
+            *(Case(routine, f"{routine} -n 2048:16384:x2", target=1.2) for routine in ("trsv", "trtri", "potri")),
+            Case("sygst, against GEMM", "sygst -n 8192", target=0.5),
         ],
         has_plot=True,
     ),
+    "drivers": Group(
+        "posv and gesv",
+        "With n right-hand sides, against the factorization and the solve called apart.",
+        [
+            Case(routine, f"{routine} -n {n} --nrhs {n}", "apart", 0.97)
+            for routine in ("posv", "gesv")
+            for n in (1024, 4096, 8192, 16384)
+        ],
+    ),
     "helpers": Group(
+        "Copies, conversions and norms",
+        "Against a copy of as many bytes.",
         [
             *(Case(call, f"{call} -n 16384", "copy", 0.8) for call in HELPERS),
             *(Case(call, f"{call} -n 16384", "copy") for call in ("geadd", "transpose", "symmetrize", "gemv")),
-        ]
+        ],
     ),
     "reflections": Group(
+        "QR and the reductions",
+        "Against cuSOLVER, which has no gehrd.",
         [
             headline("geqrf", "geqrf -n 1024:16384:x2", 1.2),
-            Case("geqrf", "geqrf -n 1000000,64", must=1.5),
-            Case("ormqr", "ormqr -n 8192 -C", must=1),
-            Case("orgqr", "orgqr -n 8192", must=1),
-            Case("gebrd", "gebrd -n 1024:8192:x2", must=1.2),
+            Case("geqrf", "geqrf -n 1000000,64", target=1.5),
+            Case("ormqr", "ormqr -n 8192 -C", target=1),
+            Case("orgqr", "orgqr -n 8192", target=1),
+            Case("gebrd", "gebrd -n 1024:8192:x2", target=1.2),
             Case("gehrd", "gehrd -n 8192", "copy", 0.55),
-        ]
+        ],
     ),
     "batched_qr": Group(
-        [Case("geqrf", batch("geqrf", "-n 8")), Case("geqrf", batch("geqrf", "-n 16:32:8 -n 48 -n 64:128:32"), must=2)]
+        "Batched QR",
+        "Batches of 1 GiB, against cuBLAS.",
+        [
+            Case("geqrf", batch("geqrf", "-n 8")),
+            Case("geqrf", batch("geqrf", "-n 16:32:8 -n 48 -n 64:128:32"), target=2),
+        ],
     ),
     "mixed": Group(
+        "Mixed precision",
+        "Against Gabbro's own solver in double.",
         [
             Case("posv, TF32", "posv_mixed -n 32768 --tf32", "double", 1.4),
             Case("gesv, dominant, TF32", "gesv_mixed -n 32768 --tf32 --matrix rands_dominant", "double", 1.4),
             Case("gesv, random, split TF32", "gesv_mixed -n 32768 --split-tf32", "double", 1.4),
             Case("gesv, random, TF32", "gesv_mixed -n 32768 --tf32", "double"),
             Case("gesv, random, single", "gesv_mixed -n 32768", "double"),
-        ]
+        ],
     ),
     "sparse": Group(
+        "Sparse",
+        "Compressed rows with 32-bit indices. A size is the side of the grid of a Laplacian.",
         [
-            Case("cg", "cg -n 200", must=2),
-            Case("cg", "cg -n 4000", must=1.2),
+            Case("cg", "cg -n 200", target=2),
+            Case("cg", "cg -n 4000", target=1.2),
             Case("cg", "cg -n 1000 -n 7000 -n 12650"),
-            Case("cg, its floor", "cg -n 4000", "copy", 0.75),
+            Case("cg, its roofline", "cg -n 4000", "copy", 0.75),
             Case("spmv, 5 points", "spmv -n 1000 -n 4000"),
             Case("spmv, 27 points", "spmv3d -n 200"),
             Case("spmv, 5 points, against Kokkos Kernels", "spmv -n 1000 -n 4000", "Kernels"),
-        ]
+        ],
     ),
     "batched": Group(
+        "Batches",
+        "Batches of 1 GiB. A solve has one right-hand side, except that trsm has n.",
         [
             headline("batched getrf", batch("getrf", SMALL)),
             headline("batched getrf", batch("getrf", LARGE), 2),
             Case("batched getrf_nopiv", batch("getrf_nopiv", SMALL)),
-            Case("batched getrf_nopiv", batch("getrf_nopiv", LARGE), must=2.5),
+            Case("batched getrf_nopiv", batch("getrf_nopiv", LARGE), target=2.5),
             headline("batched potrf", batch("potrf", SMALL), 3.5),
             headline("batched potrf", batch("potrf", "-n 48 -n 64 -n 128"), 2),
             headline("batched potrf", batch("potrf", "-n 256 -n 512"), 1.3),
             headline("batched trsm", batch("trsm", f"{SMALL} -n 48 -n 64"), 2),
             headline("batched trsm", batch("trsm", "-n 128:512:x2"), 1.3),
             Case("batched gemm", batch("gemm", SMALL)),
-            Case("batched gemm", batch("gemm", LARGE), must=0.95),
+            Case("batched gemm", batch("gemm", LARGE), target=0.95),
             *(Case(f"batched {r}", batch(r, f"{SMALL} {LARGE}")) for r in ("gesv", "posv", "getrs", "getri")),
         ],
         has_plot=True,
     ),
     "batched_bandwidth": Group(
+        "Batches against a copy",
+        "Small matrices in batches of 1 GiB, whose speed the memory bounds.",
         [
-            Case(routine, batch(routine, SMALL), "copy", must)
-            for routine, must in (("getrf", 0.7), ("gesv", 0.7), ("getrf_nopiv", 0.85), ("gemm", 0.85))
-        ]
+            Case(routine, batch(routine, SMALL), "copy", target)
+            for routine, target in (("getrf", 0.7), ("gesv", 0.7), ("getrf_nopiv", 0.85), ("gemm", 0.85))
+        ],
     ),
     "batched_scalars": Group(
+        "Batches in the other scalars",
+        "Batches of 1 GiB, against cuBLAS and cuSOLVER.",
         [
             *(case for r in BATCHED for case in other_scalars(r, batch(r, f"{SMALL} {LARGE}"))),
             *other_scalars("gesv", batch("gesv", SMALL)),
-        ]
+        ],
     ),
-    "varying_sizes": Group([Case(r, batch(r, "-n 128 --variable"), must=3) for r in BATCHED if r != "getrf_nopiv"]),
-    "few_matrices": Group([Case(r, batch(r, "-n 8:512:x4", "100"), must=1) for r in BATCHED if r != "getrf_nopiv"]),
+    "varying_sizes": Group(
+        "Batches of varying size",
+        "Sizes are uniform from 1 to 128. The vendor gets the batch padded to 128.",
+        [Case(r, batch(r, "-n 128 --variable"), target=3) for r in BATCHED if r != "getrf_nopiv"],
+    ),
+    "few_matrices": Group(
+        "Batches of 100 matrices",
+        "Here the cost of a call counts.",
+        [Case(r, batch(r, "-n 8:512:x4", "100"), target=1) for r in BATCHED if r != "getrf_nopiv"],
+    ),
     "team": Group(
-        [Case("getrf_nopiv", "team_getrf_nopiv --batch 1GiB -n 16:32:8 -n 48 -n 64 --layout row", "TeamLU", 1.5)]
+        "Inside a kernel",
+        "team::getrf_nopiv on a LayoutRight batch, against Kokkos Kernels' TeamLU.",
+        [Case("getrf_nopiv", "team_getrf_nopiv --batch 1GiB -n 16:32:8 -n 48 -n 64 --layout row", "TeamLU", 1.5)],
     ),
     "batched_variants": Group(
+        "Layouts of a batch",
+        "The rate as a share of the best layout at that size or one next to it.",
         [
             *(
                 Case(f"{routine}, {layout}", batch(routine, f"-n 8:512:x2 --layout {layout}"), "best", 0.7)
@@ -202,38 +261,61 @@ GROUPS: Dict[str, Group] = {
                 Case(f"{routine}, col", batch(routine, "-n 7 -n 15 -n 17 -n 31 -n 33 -n 65 -n 127"), "best", 0.7)
                 for routine in BATCHED
             ),
-        ]
+        ],
     ),
-    "small_lu": Group([Case("getrf_nopiv", batch("getrf_nopiv", "-n 2:31:1"), "copy", 0.6)], has_plot=True),
+    "small_lu": Group(
+        "Small LU at every size",
+        "Unpivoted LU, against a copy.",
+        [Case("getrf_nopiv", batch("getrf_nopiv", "-n 2:31:1"), "copy", 0.6)],
+        has_plot=True,
+    ),
     "offload": Group(
+        "Host matrices",
+        "From pinned memory. The peer of trsm is cublasXt; the others copy around cuSOLVER.",
         [
-            Case("potrf", "potrf -n 16384 -n 32768 --offload", must=1.4),
+            Case("potrf", "potrf -n 16384 -n 32768 --offload", target=1.4),
             Case("potrf, a quarter in core", "potrf -n 32768 --memory-budget 2GiB", "in_core", 0.6),
             Case("potrf, pageable", "potrf -n 16384 --offload --pageable"),
-            Case("trsm", "trsm -n 16384 --offload", must=1.2),
+            Case("trsm", "trsm -n 16384 --offload", target=1.2),
             Case("getrf", "getrf -n 16384 --offload"),
-        ]
+        ],
     ),
-    "one_rank": Group([Case("potrf", "potrf -n 32768 --grid 1x1 --nb 1024", "single", 0.85)]),
-    "every_order": Group([Case(r, batch(r, "-n 1:130:1"), "copy") for r in BATCHED], has_plot=True, on_request=True),
+    "one_rank": Group(
+        "One MPI rank",
+        "mpi::potrf in blocks of 1024, against the plain call.",
+        [Case("potrf", "potrf -n 32768 --grid 1x1 --nb 1024", "single", 0.85)],
+    ),
+    "every_order": Group(
+        "Batches at every size",
+        "Against a copy. run.py leaves this out unless it is named.",
+        [Case(r, batch(r, "-n 1:130:1"), "copy") for r in BATCHED],
+        has_plot=True,
+        on_request=True,
+    ),
     "host": Group(
+        "On the host",
+        "One core, against OpenBLAS.",
         [
-            Case(call, f"{call} -n 2000 --niter 5", "lapack", must)
-            for must, calls in ((0.8, "potrf,trsm,getrf,sytrf,sytrf -U"), (0.7, "geqrf,gehrd,gebrd"))
+            Case(call, f"{call} -n 2000 --niter 5", "lapack", target)
+            for target, calls in ((0.8, "potrf,trsm,getrf,sytrf,sytrf -U"), (0.7, "geqrf,gehrd,gebrd"))
             for call in calls.split(",")
         ],
         on_gpu=False,
     ),
     "host_batched": Group(
+        "Batches on the host",
+        "Batches of 16 MiB on one core, against a loop over OpenBLAS.",
         [
-            Case(routine, batch(routine, f"{orders} --niter 5", "16MiB"), "lapack", must)
+            Case(routine, batch(routine, f"{orders} --niter 5", "16MiB"), "lapack", target)
             for routine in (*BATCHED, "gesv")
-            for orders, must in (("-n 4:16:4", 3), ("-n 32:256:x2", 0.8))
+            for orders, target in (("-n 4:16:4", 3), ("-n 32:256:x2", 0.8))
         ],
         on_gpu=False,
         has_plot=True,
     ),
     "host_ranks": Group(
+        "Two MPI ranks on the host",
+        "One core each, against ScaLAPACK on the same BLAS.",
         [
             Case(f"potrf, {grid}, nb {nb}", f"potrf -n 6000 --grid {grid} --nb {nb} --niter 3", "scalapack", 0.9)
             for grid in ("1x2", "2x1")

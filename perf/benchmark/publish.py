@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Turns the JSON of run.py into the tables and plots of docs/performance.md, and the README's headlines.
+"""Turns the JSON of run.py into a page of docs/results for each group that was measured.
 
-It replaces what stands between <!-- results: GROUP --> and <!-- end -->, for each group that was measured.
+If the run has every headline case, it also replaces what stands between <!-- results: headlines --> and <!-- end -->
+in the README and in docs/performance.md.
 """
 
 import argparse
@@ -35,22 +36,23 @@ def markdown(heading: List[str], rows: List[List[str]]) -> str:
 
 
 def cell(result: Row) -> str:
-    """Bold is for a case that is below its must, or slower than another implementation."""
+    """Bold is for a case that is below its target, or slower than another implementation."""
     if result["ratio"] is None:
         return ""
     is_loss = result["ratio"] < 1 and result["peer"] not in ("copy", "best")
     mark = "**" if is_below(result) or is_loss else ""
-    return f"{mark}{result['ratio']:.2f}{mark} ({result['share_of_floor']:.0%})"
+    return f"{mark}{result['ratio']:.2f}{mark} ({result['share_of_roofline']:.0%})"
 
 
 def table(results: List[Row]) -> str:
     sizes = list(split(sorted(results, key=lambda r: r["order"]), "size"))
     rows = []
-    for name, some in split(results, "case").items():
-        cells = {result["size"]: cell(result) for result in some}
-        musts = dict.fromkeys(f"{r['must']:g}" for r in sorted(some, key=lambda r: r["order"]) if r["must"])
-        rows.append([name, PEERS[some[0]["peer"]], "; ".join(musts), *(cells.get(size, "") for size in sizes)])
-    return markdown(["Case", "Against", "Must", *sizes], rows)
+    for name, of_case in split(results, "case").items():
+        for some in split(of_case, "target").values():
+            cells = {result["size"]: cell(result) for result in some}
+            target = f"{some[0]['target']:g}" if some[0]["target"] else ""
+            rows.append([name, PEERS[some[0]["peer"]], target, *(cells.get(size, "") for size in sizes)])
+    return markdown(["Case", "Against", "Target", *sizes], rows)
 
 
 def draw(axes: Axes, results: List[Row]) -> None:
@@ -62,7 +64,7 @@ def draw(axes: Axes, results: List[Row]) -> None:
         axes.set_xscale("log", base=2)
         axes.xaxis.set_major_formatter(ScalarFormatter())
         axes.xaxis.set_minor_locator(NullLocator())
-    axes.set(xlabel="order", ylabel=f"speed over that of {PEERS[results[0]['peer']]}")
+    axes.set(xlabel="n", ylabel=f"speed over that of {PEERS[results[0]['peer']]}")
     axes.set_ylim(bottom=0)
     axes.legend(frameon=False, fontsize="small")
 
@@ -71,7 +73,7 @@ def plot(path: Path, panels: List[List[Row]]) -> None:
     figure = Figure(figsize=(2 + 4.5 * len(panels), 3.6), constrained_layout=True)
     for axes, results in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels):
         draw(axes, results)
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "gabbro"}):  # The same results give the same file.
         figure.savefig(path, metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
 
@@ -81,7 +83,7 @@ def headline_table(results: List[Row]) -> str:
     for name, some in split(results, "case").items():
         orders, ratios = [r["order"] for r in some], [r["ratio"] for r in some]
         rows.append([name, f"{min(orders)} to {max(orders)}", f"{min(ratios):.2f} to {max(ratios):.2f}"])
-    return markdown(["Routine", "Orders", "Speed over the vendor's"], rows)
+    return markdown(["Routine", "n", "Speed over the vendor's"], rows)
 
 
 def replaced(page: str, name: str, text: str) -> str:
@@ -92,30 +94,36 @@ def replaced(page: str, name: str, text: str) -> str:
     return f"{before}{start}\n{text}\n{end}{after}"
 
 
+def page_of(name: str, results: List[Row]) -> str:
+    group = GROUPS[name]
+    parts = [
+        f"<!-- Written by perf/benchmark/publish.py. -->\n# {group.title}\n",
+        f"{group.about} [Performance](../performance.md#method) explains the cells.\n",
+        "" if is_sweep(results) else table(results),
+        f"![The ratios against n](../plots/{name}.svg)\n" if group.has_plot else "",
+    ]
+    return "\n".join(filter(None, parts))
+
+
 def publish(results: List[Row], root: Path) -> None:
     if not all(result["is_right"] for result in results):
         raise ValueError("the run has a wrong result, whose speed means nothing")
     groups = split(results, "group")
-    manual, readme = root / "docs/performance.md", root / "README.md"
-    pages = {manual: manual.read_text()}
-    plots = {}
-    for name, some in groups.items():
-        text = "" if is_sweep(some) else table(some)
-        if GROUPS[name].has_plot:
-            plots[name] = [some]
-            text += f"\n![The ratios of {name} over the order](plots/{name}.svg)\n"
-        pages[manual] = replaced(pages[manual], name, text.lstrip())
+    pages = {root / f"docs/results/{name}.md": page_of(name, some) for name, some in groups.items()}
+    plots = {name: [some] for name, some in groups.items() if GROUPS[name].has_plot}
 
     headlines = [r for r in results if r["is_headline"] and r["ratio"] is not None]
     wanted = {case.name for group in GROUPS.values() for case in group.cases if case.is_headline}
     if set(split(headlines, "case")) == wanted:
         plots["headlines"] = [[r for r in headlines if ("batch" in r["row"]) == batched] for batched in (False, True)]
-        text = "![Gabbro's speed over the vendor's](docs/plots/headlines.svg)\n\n" + headline_table(headlines)
-        pages[readme] = replaced(readme.read_text(), "headlines", text)
+        picture = "![Gabbro's speed over the vendor's](docs/plots/headlines.svg)\n\n"
+        for path, start in ((root / "README.md", picture), (root / "docs/performance.md", "")):
+            pages[path] = replaced(path.read_text(), "headlines", start + headline_table(headlines))
 
     for name, panels in plots.items():
         plot(root / f"docs/plots/{name}.svg", panels)
     for path, text in pages.items():
+        path.parent.mkdir(exist_ok=True)
         path.write_text(text)
 
 

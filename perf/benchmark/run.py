@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the speed cases beside their peers, writes them as JSON, and lists those that are below their must.
+"""Runs the speed cases beside their peers, writes them as JSON, and lists those that are below their target.
 
 The exit status is 0 if all is well, 1 if a result was wrong or a case could not run, 2 for a wrong command line,
 and 3 if the only fault is speed.
@@ -73,9 +73,9 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
                     "command": case.command(),
                     "peer": case.peer,
                     "ratio": ratio,
-                    "must": case.must,
+                    "target": case.target,
                     "is_headline": case.is_headline,
-                    "share_of_floor": max(of_gemm, row.get("copy_ratio") or 0),
+                    "share_of_roofline": max(of_gemm, row.get("copy_ratio") or 0),
                     "is_right": all(repeat["status"] == "ok" for _, repeat in repeats),
                     "row": row,
                 }
@@ -84,15 +84,15 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
 
 
 def is_below(result: Row) -> bool:
-    return result["must"] is not None and result["ratio"] is not None and result["ratio"] < result["must"]
+    return result["target"] is not None and result["ratio"] is not None and result["ratio"] < result["target"]
 
 
 def faults_of(results: List[Row]) -> List[str]:
-    """The wrong results, and the musts that could not be checked."""
+    """The wrong results, and the targets that could not be checked."""
     return [
         f"{r['group']}: {r['case']} at {r['size']} " + ("has no peer here" if r["is_right"] else "gave a wrong result")
         for r in results
-        if not r["is_right"] or (r["must"] is not None and r["ratio"] is None)
+        if not r["is_right"] or (r["target"] is not None and r["ratio"] is None)
     ]
 
 
@@ -153,10 +153,12 @@ def main() -> int:
         print(f"run.py: {error}", file=sys.stderr)
         return 1
 
-    below = sorted(filter(is_below, run["results"]), key=lambda r: r["ratio"] / r["must"])
-    print(f"{len(run['results'])} results in {run['seconds']} s, of which {len(below)} are below their must")
+    below = sorted(filter(is_below, run["results"]), key=lambda r: r["ratio"] / r["target"])
+    print(f"{len(run['results'])} results in {run['seconds']} s, of which {len(below)} are below their target")
     for r in below:
-        print(f"  {r['group']}: {r['case']} at {r['size']}: {r['ratio']:.2f} of {PEERS[r['peer']]}; must {r['must']}")
+        print(
+            f"  {r['group']}: {r['case']} at {r['size']}: {r['ratio']:.2f} of {PEERS[r['peer']]}; target {r['target']}"
+        )
     for fault in run["faults"]:
         print(f"fault: {fault}")
     return 1 if run["faults"] else 3 if below else 0

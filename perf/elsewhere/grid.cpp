@@ -12,7 +12,7 @@ namespace {
 template <class T>
 struct CopyShare {
   detail::Matrix<T> whole, local;
-  detail::Dealing rows, cols;
+  detail::CyclicAxis rows, cols;
   int row, col;
   bool is_back;
 
@@ -166,5 +166,6 @@ void time_grid(Trial<T>& trial, const Task<T>& task) {
 #define INSTANTIATE(T) \
   template void time_grid(Trial<T>&, const Task<T>&);  // NOLINT(bugprone-macro-parentheses)
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

@@ -1,5 +1,5 @@
 // --offload and --ngpu.
-#include "../memory.hpp"
+#include <tools/memory.hpp>
 #include "task.hpp"
 
 namespace gabbro::tester {
@@ -27,15 +27,15 @@ std::vector<Exec> instances_for(const Options& options) {
 
 /// Pinning takes longer than a trial, so each operand's place is kept for the next.
 template <class Space>
-char* host_room(std::size_t operand, std::size_t bytes) {
-  auto& room = kept<std::array<Kokkos::View<char*, Space>, 3>>()[operand];
-  if (room.size() < bytes) {
-    room = {};
+char* host_buffer(std::size_t operand, std::size_t bytes) {
+  auto& buffer = kept<std::array<Kokkos::View<char*, Space>, 3>>()[operand];
+  if (buffer.size() < bytes) {
+    buffer = {};
     memory::require<Kokkos::DefaultHostExecutionSpace>(static_cast<double>(bytes));
-    room = Kokkos::View<char*, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("host")),
-                                      bytes);
+    buffer = Kokkos::View<char*, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("host")),
+                                        bytes);
   }
-  return room.data();
+  return buffer.data();
 }
 
 /// An operand in host memory, in the same layout.
@@ -45,9 +45,9 @@ class OnHost {
   OnHost(Operand<T>& operand, std::size_t number, bool is_pinned)
       : operand_(operand), there_(span_of(operand.result().first)) {
     const std::size_t bytes = there_.size() * sizeof(T);
-    char* const room =  // NOLINTNEXTLINE(misc-redundant-expression): the two are one space without a GPU
-        is_pinned ? host_room<PinnedSpace>(number, bytes) : host_room<Kokkos::HostSpace>(number, bytes);
-    here_ = decltype(here_)(reinterpret_cast<T*>(room), there_.size());
+    char* const buffer =  // NOLINTNEXTLINE(misc-redundant-expression): the two are one space without a GPU
+        is_pinned ? host_buffer<PinnedSpace>(number, bytes) : host_buffer<Kokkos::HostSpace>(number, bytes);
+    here_ = decltype(here_)(reinterpret_cast<T*>(buffer), there_.size());
   }
 
   auto view() const {
@@ -198,5 +198,6 @@ void time_multi(Trial<T>& trial, const Task<T>& task) {
   template void time_multi(Trial<T>&, const Task<T>&);
 // NOLINTEND(bugprone-macro-parentheses)
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace gabbro::tester

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_gemm {
 namespace {
 
 template <class T>
@@ -35,4 +35,4 @@ const bool added =
     add_routine("gemm", "Product of m x k and k x n", Routine::Shape::Any, [](auto& trial) { run(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_gemm

@@ -1,6 +1,6 @@
 #include "../batch_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_gemm_batched {
 namespace {
 
 /// The batch for which op(A) is rows x cols.
@@ -77,4 +77,4 @@ const bool added = add_routine("gemm_batched", "Products of m x k and k x n, wit
                                Routine::Shape::Batch, [](auto& trial) { run_herk(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_gemm_batched

@@ -1,6 +1,6 @@
 #include "../reflector_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_geqrf {
 namespace {
 
 using detail::Factorization;
@@ -39,7 +39,7 @@ void factor(Trial<T>& trial, Factorization kind) {
 template <class T>
 Operand<T>& factored(Trial<T>& trial, Factorization kind, Index order, const Tau<T>& tau) {
   auto& a = trial.matrix(kind == lq ? Op::Trans : Op::NoTrans, order, tau.count(), Role::General);
-  detail::factor_orthogonal(trial.exec, kind, a.original().first, tau.column());
+  detail::factor_orthogonal(detail::ContextFor(trial.exec), kind, a.original().first, tau.column());
   return a;
 }
 
@@ -122,4 +122,4 @@ const bool added = add_routines(qr, "qr") && add_routines(lq, "lq") && add_routi
                                Routine::Shape::Any, [](auto& trial) { solve(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_geqrf

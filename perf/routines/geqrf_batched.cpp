@@ -1,7 +1,7 @@
 #include "../batch_trial.hpp"
 #include "../reflector_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_geqrf_batched {
 namespace {
 
 template <class T>
@@ -47,4 +47,4 @@ const bool added = add_routine("geqrf_batched", "QR of --batch matrices of m x n
                                Routine::Shape::Batch, [](auto& trial) { solve(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_geqrf_batched

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_gesv {
 namespace {
 
 /// The pivots of one matrix, on the device and on the host.
@@ -54,6 +54,11 @@ void solve(Trial<T>& trial, Solver solver) {
                    : getrs_residual(op, a.original(), ipiv.rows, b);
   };
   if (!time_where_asked<T>(trial, {Verb::Gesv, {&a, &b}, call, residual, T(1), T(0), ipiv.rows})) return;
+  if (factors && nrhs > 1) {
+    trial.time_peer("apart", [&] {
+      getrf(trial.exec, a.view(), ipiv.view(), info), getrs(trial.exec, op, a.view(), ipiv.view(), b.view());
+    });
+  }
   trial.time_lapack([&] {
     if (!factors || lapack::getrf(a.on_host(), ipiv.on_host.data()) == 0)
       lapack::getrs(op, a.on_host(), ipiv.on_host.data(), b.on_host());
@@ -112,4 +117,4 @@ const bool added =
     add_routine("laswp", "Random swaps of all rows of m x n", Shape::Any, [](auto& trial) { swap(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_gesv

@@ -1,6 +1,6 @@
 #include "../batch_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_gesv_batched {
 namespace {
 
 /// gesv, or getrs on factors that are given.
@@ -54,4 +54,4 @@ const bool added = add_routine("gesv_batched", "General solves of order n, with 
                                Routine::Shape::SquareBatch, [](auto& trial) { run(trial, false, false); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_gesv_batched

@@ -1,6 +1,6 @@
 #include "../batch_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_getrf_batched {
 namespace {
 
 template <class T>
@@ -53,4 +53,4 @@ const bool added = add_routine("getrf_batched", "LU with partial pivoting of --b
                                Routine::Shape::SquareBatch, [](auto& trial) { run_inverse(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_getrf_batched

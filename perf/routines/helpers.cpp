@@ -3,7 +3,7 @@
 
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_helpers {
 namespace {
 
 /// Of X = Y, in units of the rounding of Precision.
@@ -190,4 +190,4 @@ const bool added =
     add_norm("lanhe", "Norm of a Hermitian matrix, with --norm", Kind::Hermitian);
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_helpers

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_herk {
 namespace {
 
 /// herk or syrk. Either of -T and -C stands for the transposition that the routine has.
@@ -45,4 +45,4 @@ const bool added = add_routine("herk", "Hermitian rank-k update; the size is n[,
                                [](auto& trial) { run(trial, false); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_herk

@@ -1,6 +1,6 @@
 #include "../reflector_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_mixed {
 namespace {
 
 enum class Solver { Gesv, Posv, Gels };
@@ -61,4 +61,4 @@ const bool added =
         "gels_mixed", "gels likewise", Shape::Any, [](auto& trial) { run(trial, Solver::Gels); }, built);
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_mixed

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_posv {
 namespace {
 
 /// posv, or potrs on a factor that is given.
@@ -29,6 +29,11 @@ void run(Trial<T>& trial, bool factors) {
             : gabbro::potrs(trial.exec, uplo, a.view(), b.view());
   };
   if (!time_where_asked<T>(trial, {factors ? Verb::Posv : Verb::Potrs, {&a, &b}, call, residual})) return;
+  if (factors && nrhs > 1) {
+    trial.time_peer("apart", [&] {
+      potrf(trial.exec, uplo, a.view(), info), potrs(trial.exec, uplo, a.view(), b.view());
+    });
+  }
   trial.time_lapack([&] {
     if (!factors || lapack::potrf(uplo, a.on_host()) == 0) lapack::potrs(uplo, a.on_host(), b.on_host());
   });
@@ -45,4 +50,4 @@ const bool added = add_routine("posv", "Positive definite solve of order n, with
                                [](auto& trial) { run(trial, false); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_posv

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_potrf {
 namespace {
 
 template <class T>
@@ -27,4 +27,4 @@ const bool added = add_routine("potrf", "Cholesky factorization of order n", Rou
                                [](auto& trial) { run(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_potrf

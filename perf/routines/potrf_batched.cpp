@@ -1,6 +1,6 @@
 #include "../batch_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_potrf_batched {
 namespace {
 
 /// potrf, posv, or potrs on factors that are given.
@@ -54,4 +54,4 @@ const bool added = add_routine("potrf_batched", "Cholesky factorization of --bat
                                [](auto& trial) { run(trial, false, true); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_potrf_batched

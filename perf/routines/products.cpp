@@ -1,7 +1,7 @@
 // The products beside gemm and herk, and trsv.
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_products {
 namespace {
 
 /// On the right side, the transposed equation is checked.
@@ -141,4 +141,4 @@ const bool added =
                 [](auto& trial) { rank_two(trial, false); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_products

@@ -1,6 +1,6 @@
 #include "../reflector_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_reductions {
 namespace {
 
 /// The elements that are read by the products of a vector with each trailing block of m x n.
@@ -13,7 +13,8 @@ void hessenberg(Trial<T>& trial, Use use) {
   const Index n = trial.size.n;
   auto& a = trial.matrix(n, n, Role::General);
   Tau<T> tau(n - 1);
-  if (use != Use::Reduce) detail::gehrd(trial.exec, 0, n, a.original().first, tau.column());
+  if (use != Use::Reduce)
+    detail::gehrd(detail::ContextFor(trial.exec), 0, n, a.original().first, tau.column());
   const Reflectors<T> q{use == Use::Reduce ? a.result() : a.original(), tau.first(n - 1), 1};
   const int order = static_cast<int>(n);
 
@@ -51,7 +52,8 @@ void bidiagonal(Trial<T>& trial, Use use) {
   Tau<T> tauq(k), taup(k);
   Tau<Real<T>> d(k), e(k);
   if (use != Use::Reduce)
-    detail::gebrd(trial.exec, a.original().first, d.column(), e.column(), tauq.column(), taup.column());
+    detail::gebrd(detail::ContextFor(trial.exec), a.original().first, d.column(), e.column(), tauq.column(),
+                  taup.column());
   const auto& stored = use == Use::Reduce ? a.result() : a.original();
   const Reflectors<T> q{stored, tauq.first(k - is_wide), is_wide};
   const Reflectors<T> p{stored.with(Op::ConjTrans), taup.first(k - 1 + is_wide), 1 - is_wide};
@@ -114,4 +116,4 @@ const bool added = add_routine("gehrd", "Hessenberg reduction of order n", Shape
                                [](auto& trial) { bidiagonal(trial, Use::Apply); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_reductions

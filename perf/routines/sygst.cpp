@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_sygst {
 namespace {
 
 template <class T>
@@ -35,4 +35,4 @@ const bool added = add_routine("hegst", "Generalized eigenproblem of order n to 
                    add_routine("sygst", "The same", Routine::Shape::Square, [](auto& trial) { run(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_sygst

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_sysv {
 namespace {
 
 enum class Part { Factor, Solve, Both };
@@ -92,4 +92,4 @@ const bool added =
                 [](auto& trial) { count_signs(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_sysv

@@ -3,7 +3,7 @@
 #include <KokkosBatched_LU_Decl.hpp>
 #endif
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_team_getrf_nopiv {
 namespace {
 
 using Policy = Kokkos::TeamPolicy<Exec>;
@@ -74,4 +74,4 @@ const bool added =
                 Routine::Shape::SquareBatch, [](auto& trial) { run(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_team_getrf_nopiv

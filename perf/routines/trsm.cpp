@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_trsm {
 namespace {
 
 template <class T>
@@ -30,4 +30,4 @@ const bool added = add_routine("trsm", "Triangular solve, where B is m x n", Rou
                                [](auto& trial) { run(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_trsm

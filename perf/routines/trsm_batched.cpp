@@ -1,6 +1,6 @@
 #include "../batch_trial.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_trsm_batched {
 namespace {
 
 template <class T>
@@ -35,4 +35,4 @@ const bool added = add_routine("trsm_batched", "Triangular solves, where each B 
                                Routine::Shape::Batch, [](auto& trial) { run(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_trsm_batched

@@ -1,6 +1,6 @@
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_trtri {
 namespace {
 
 /// Of X A = I.
@@ -104,4 +104,4 @@ const bool added = add_routine("trtri", "Inverse of a triangle of order n", Shap
                                [](auto& trial) { condition(trial, false); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_trtri

@@ -3,12 +3,12 @@
 // In version 3.4, this does not include what it needs.
 #include <KokkosSparse_spmv.hpp>
 
-#include "../memory.hpp"
+#include <tools/memory.hpp>
 #include "../routine.hpp"
 #include "../wide.hpp"
 #include "vendor.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_laplacians {
 namespace {
 
 template <class T>
@@ -105,7 +105,7 @@ void run_cg(Trial<T>& trial) {
   const Grid grid{trial.size.n, false};
   const auto steps = static_cast<int>(std::min<Index>(grid.side, 200));
   release_workspace(trial.exec);
-  const double free_before = memory::free_bytes<Exec>();
+  const double free_before = memory::available_bytes<Exec>();
   const auto a = grid.matrix<T>(trial.exec);
   const Vector<T> b = random_vector<T>(a.numRows()), x("x", a.numRows());
   trial.describe({{"n", grid.side}, {"steps", steps}}, steps * (a.nnz() + 5.0 * a.numRows()));
@@ -123,8 +123,8 @@ void run_cg(Trial<T>& trial) {
                                           : residual_gap(grid, x.data(), b.data(), estimate, steps);
   });
   if (GABBRO_HAS_GPU)
-    trial.row.extents.emplace_back("MiB",
-                                   static_cast<Index>((free_before - memory::free_bytes<Exec>()) / 0x1p20));
+    trial.row.extents.emplace_back(
+        "MiB", static_cast<Index>((free_before - memory::available_bytes<Exec>()) / 0x1p20));
   // A step must read A, and both read and write x, r, p and A p.
   time_floor(trial, a, 8, steps);
   if constexpr (vendor::has_sparse)
@@ -140,4 +140,4 @@ const bool added = add_routine("spmv", "Product with the 5-point Laplacian of an
                                [](auto& trial) { run_cg(trial); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_laplacians

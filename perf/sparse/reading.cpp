@@ -6,7 +6,7 @@
 
 #include "../routine.hpp"
 
-namespace gabbro::tester {
+namespace gabbro::tester::for_reading {
 namespace {
 
 struct TemporaryFile {
@@ -40,4 +40,4 @@ const bool added = add_routine("read_mtx", "Reading a file of the 5-point stenci
                                [](auto& trial) { run(trial, false); });
 
 }  // namespace
-}  // namespace gabbro::tester
+}  // namespace gabbro::tester::for_reading

@@ -1,7 +1,7 @@
 // Cholesky factorization of a batch, in tiles.
 #include <batched/algorithms.hpp>
-#include <core/workspace.hpp>
-#include <tile/steps.hpp>
+#include <kernels/steps.hpp>
+#include <runtime/workspace.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -34,16 +34,24 @@ struct CholeskyTiles {
 }  // namespace
 
 template <class T>
-void cholesky(const Exec& exec, const Batch<T>& a, const Report& report) {
-  if (cholesky_in_teams(exec, a, report)) return;
+Index cholesky_workspace(const Batch<T>& a) {
+  const bool fits_teams = !a.varies && any_fits(Tuning::CholeskyClasses<T>(), a.first.rows);
+  return fits_teams ? 0 : matrix_bytes<int>(1 + a.count * ceil_div(a.first.rows, Tuning::BatchTile<T>::rows));
+}
+
+template <class T>
+void cholesky(const Context& context, const Batch<T>& a, const Report& report) {
+  if (cholesky_in_teams(context, a, report)) return;
   using Shape = Tuning::BatchTile<T>;
-  const auto tile_rows = static_cast<int>(pieces(a.first.rows, Shape::rows));
-  int* counters = Workspace(exec).zeroed_counters(1 + a.count * tile_rows);
-  if (!a.varies) set_to_zero(exec, report.infos);
-  launch_tiles<Shape>("gabbro::batched::cholesky::tiles", exec, a.count * tile_rows * (tile_rows + 1) / 2,
+  const auto tile_rows = static_cast<int>(ceil_div(a.first.rows, Shape::rows));
+  Workspace workspace(context);
+  int* counters = workspace.zeroed_counters(1 + a.count * tile_rows);
+  if (!a.varies) set_to_zero(context, report.infos);
+  launch_tiles<Shape>("gabbro::batched::cholesky::tiles", context, a.count * tile_rows * (tile_rows + 1) / 2,
                       CholeskyTiles<T>{a, report.infos, tile_rows, counters});
 }
 
-template void cholesky(const Exec&, const Batch<Scalar>&, const Report&);
+template Index cholesky_workspace(const Batch<Scalar>&);
+template void cholesky(const Context&, const Batch<Scalar>&, const Report&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -1,6 +1,6 @@
 // Cholesky factorization of small matrices.
 #include <batched/lanes.hpp>
-#include <tile/exchange.hpp>
+#include <kernels/exchange.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -12,7 +12,7 @@ struct Cholesky {
   template <class Shape, class A>
   GABBRO_KERNEL static bool factor(const Staged<Shape, A>& a) {
     using Cell = typename Shape::Cell;
-    Dealt<Cell, Shape::size, Shape::row_lanes, Shape::col_lanes> block(a.member.team_rank());
+    CyclicMatrix<Cell, Shape::size, Shape::row_lanes, Shape::col_lanes> block(a.member.team_rank());
     a.load_into(block);
     bool has_failed = false;
     block.factor_cholesky(a.corner, LaneExchange<true>(),
@@ -30,11 +30,11 @@ struct Cholesky {
 }  // namespace
 
 template <class T>
-bool cholesky_in_lanes(const Exec& exec, const Systems<T>& systems) {
-  return factor_in_lanes<Cholesky>("gabbro::batched::cholesky::lanes", exec, Tuning::LaneClasses<T>(),
+bool cholesky_in_lanes(const Context& context, const Systems<T>& systems) {
+  return factor_in_lanes<Cholesky>("gabbro::batched::cholesky::lanes", context, Tuning::LaneClasses<T>(),
                                    systems);
 }
 
-template bool cholesky_in_lanes(const Exec&, const Systems<Scalar>&);
+template bool cholesky_in_lanes(const Context&, const Systems<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

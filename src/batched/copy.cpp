@@ -1,6 +1,6 @@
 // Copying a batch, and inverting one, which needs a copy.
 #include <batched/copy.hpp>
-#include <batched/staging.hpp>
+#include <kernels/batch/staging.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -16,8 +16,8 @@ struct CopyBoxes {
   bool writes_identity;  ///< instead of `from`
   Box source{from}, target{to};
 
-  KOKKOS_FUNCTION int boxes_down() const { return static_cast<int>(pieces(to.first.rows, Shape::size)); }
-  KOKKOS_FUNCTION int boxes_deep() const { return static_cast<int>(pieces(to.count, Shape::matrices)); }
+  KOKKOS_FUNCTION int boxes_down() const { return static_cast<int>(ceil_div(to.first.rows, Shape::size)); }
+  KOKKOS_FUNCTION int boxes_deep() const { return static_cast<int>(ceil_div(to.count, Shape::matrices)); }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     const int rank = member.team_rank();
@@ -39,9 +39,9 @@ struct CopyBoxes {
     });
   }
 
-  void launch_on(const Exec& exec) const {
-    launch<Shape, typename Box::Scratch>("gabbro::batched::copy", exec,
-                                         pieces(to.first.cols, Shape::size) * boxes_down() * boxes_deep(),
+  void launch_on(const Context& context) const {
+    launch<Shape, typename Box::Scratch>("gabbro::batched::copy", context,
+                                         ceil_div(to.first.cols, Shape::size) * boxes_down() * boxes_deep(),
                                          *this);
   }
 };
@@ -49,32 +49,34 @@ struct CopyBoxes {
 }  // namespace
 
 template <class T>
-void copy(const Exec& exec, const Batch<const T>& from, const Batch<T>& to, int lowest) {
-  CopyBoxes<T>{from, to, lowest, false}.launch_on(exec);
+void copy(const Context& context, const Batch<const T>& from, const Batch<T>& to, int lowest) {
+  CopyBoxes<T>{from, to, lowest, false}.launch_on(context);
 }
 
 /// Solves X A = I, as A^T X^T = I, which keeps the same residual small as LAPACK's getri does.
 template <class T>
-void invert_factors(const Exec& exec, const Solve<T>& transposed, const Batch<T>& a,
+void invert_factors(const Context& context, const Solve<T>& transposed, const Batch<T>& a,
                     const Matrix<int>& infos) {
-  screen_factors(exec, a.as_input(), transposed.pivots, true, a, infos);
-  const auto inverses = a.unless(infos).transposed();
-  if (a.empty() || solve_in_lanes(exec, transposed, a.as_input(), inverses, true)) return;
-
+  const auto inverses = a.skipping(infos).transposed();
+  const bool is_copied = !a.empty() && !solves_in_lanes(inverses, true);
   const Index bytes = a.first.rows * a.first.cols * static_cast<Index>(sizeof(T));
-  const Index at_once = std::clamp<Index>(room_for_copies / bytes, 1, a.count);
-  Workspace workspace(exec);
-  T* const room = static_cast<T*>(workspace.space(at_once * bytes));
+  const Index at_once = is_copied ? std::clamp<Index>(max_copy_bytes / bytes, 1, a.count) : 0;
+  if (is_copied) context.reserve(WorkspaceStack::footprint(at_once * bytes));
+  screen_factors(context, a.as_input(), transposed.pivots, true, a, infos);
+  if (a.empty() || solve_in_lanes(context, transposed, a.as_input(), inverses, true)) return;
+
+  Workspace workspace(context);
+  T* const buffer = static_cast<T*>(workspace.take(at_once * bytes));
   for (Index first = 0; first < a.count; first += at_once) {
-    const auto factors = packed_like(a.slice(first, at_once), room);
+    const auto factors = packed_like(a.slice(first, at_once), buffer);
     const auto x = inverses.slice(first, at_once);
-    copy(exec, a.slice(first, at_once).as_input(), factors);
-    CopyBoxes<T>{x.as_input(), x, whole_matrix, true}.launch_on(exec);
-    solve(exec, transposed.from(first), factors.as_input(), x);
+    copy(context, a.slice(first, at_once).as_input(), factors);
+    CopyBoxes<T>{x.as_input(), x, whole_matrix, true}.launch_on(context);
+    solve(context, transposed.from(first), factors.as_input(), x);
   }
 }
 
-template void copy(const Exec&, const Batch<const Scalar>&, const Batch<Scalar>&, int);
-template void invert_factors(const Exec&, const Solve<Scalar>&, const Batch<Scalar>&, const Matrix<int>&);
+template void copy(const Context&, const Batch<const Scalar>&, const Batch<Scalar>&, int);
+template void invert_factors(const Context&, const Solve<Scalar>&, const Batch<Scalar>&, const Matrix<int>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

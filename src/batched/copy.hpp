@@ -3,13 +3,13 @@
 
 #include <array>
 #include <batched/algorithms.hpp>
-#include <core/workspace.hpp>
+#include <runtime/workspace.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
 /// Copies the elements with i - j >= lowest.
 template <class T>
-void copy(const Exec& exec, const Batch<const T>& from, const Batch<T>& to, int lowest = whole_matrix);
+void copy(const Context& context, const Batch<const T>& from, const Batch<T>& to, int lowest = whole_matrix);
 
 /// Column-major matrices at `data`, of the same sizes as those of `like`.
 template <class T>
@@ -28,6 +28,7 @@ struct Use {
   bool is_read, is_written;
   int lowest = whole_matrix;
 
+  static Use in_out(const Batch<T>& x, int lowest = whole_matrix) { return {x, true, true, lowest}; }
   static Use input(const Batch<const T>& x, int lowest = whole_matrix) {
     const auto& [data, rows, cols, row_stride, col_stride, conjugated] = x.first;
     const Matrix<T> first{const_cast<T*>(data), rows, cols, row_stride, col_stride, conjugated};
@@ -39,38 +40,58 @@ struct Use {
   }
 };
 
-/// Calls f(first matrix, operands) on the whole batch, or on parts of it with packed copies of the
-/// interleaved operands. A team that works on one interleaved matrix would use only a fraction of each cache
-/// line that it moves.
-template <class T, std::size_t Count, class F>
-void with_packed(const Exec& exec, const Use<T> (&uses)[Count], const F& f) {
-  const auto size = [](const Use<T>& use) {  // in whole 16 bytes, whatever the count
-    return use.batch.is_interleaved() ? round_up(use.batch.first.rows * use.batch.first.cols, 4) : 0;
-  };
-  Index bytes = 0;
-  for (const auto& use : uses) bytes += size(use) * static_cast<Index>(sizeof(T));
-  const Index count = uses[0].batch.count;
-  const Index at_once = bytes == 0 ? 0 : least(count, room_for_copies / bytes / 8 * 8);
-  std::array<Batch<T>, Count> operands;
-  for (std::size_t e = 0; e < Count; ++e) operands[e] = uses[e].batch;
-  if (at_once == 0) return f(0, operands);
+/// Packed copies of the interleaved ones among some operands, for a part of the batch at a time. A team that
+/// works on one interleaved matrix would use only a fraction of each cache line that it moves.
+template <class T, std::size_t Count>
+class Packing {
+ public:
+  explicit Packing(const std::array<Use<T>, Count>& uses) : uses_(uses), count_(uses[0].batch.count) {
+    for (const auto& use : uses) bytes_each_ += size(use) * static_cast<Index>(sizeof(T));
+    if (bytes_each_ > 0) at_once_ = min(count_, max_copy_bytes / bytes_each_ / 8 * 8);
+  }
 
-  Workspace workspace(exec);
-  T* const room = static_cast<T*>(workspace.space(at_once * bytes));
-  for (Index first = 0; first < count; first += at_once) {
-    T* data = room;
-    for (std::size_t e = 0; e < Count; data += at_once * size(uses[e++])) {
-      const auto part = operands[e] = uses[e].batch.slice(first, at_once);
-      if (size(uses[e]) == 0) continue;
-      operands[e] = packed_like(part, data);
-      if (uses[e].is_read) copy(exec, part.as_input(), operands[e], uses[e].lowest);
-    }
-    f(first, operands);
-    for (std::size_t e = 0; e < Count; ++e) {
-      if (size(uses[e]) != 0 && uses[e].is_written)
-        copy(exec, operands[e].as_input(), uses[e].batch.slice(first, at_once), uses[e].lowest);
+  /// The most matrices that `run` passes at a time.
+  Index part() const { return at_once_ > 0 ? at_once_ : count_; }
+  Index workspace() const { return at_once_ > 0 ? WorkspaceStack::footprint(at_once_ * bytes_each_) : 0; }
+
+  /// Calls f(first matrix, operands) on each part.
+  template <class F>
+  void run(const Context& context, const F& f) const {
+    std::array<Batch<T>, Count> operands;
+    for (std::size_t e = 0; e < Count; ++e) operands[e] = uses_[e].batch;
+    if (at_once_ == 0) return f(0, operands);
+
+    Workspace frame(context);
+    T* const buffer = static_cast<T*>(frame.take(workspace()));
+    for (Index first = 0; first < count_; first += at_once_) {
+      T* data = buffer;
+      for (std::size_t e = 0; e < Count; data += at_once_ * size(uses_[e++])) {
+        const auto given = operands[e] = uses_[e].batch.slice(first, at_once_);
+        if (size(uses_[e]) == 0) continue;
+        operands[e] = packed_like(given, data);
+        if (uses_[e].is_read) copy(context, given.as_input(), operands[e], uses_[e].lowest);
+      }
+      f(first, operands);
+      for (std::size_t e = 0; e < Count; ++e) {
+        if (size(uses_[e]) != 0 && uses_[e].is_written)
+          copy(context, operands[e].as_input(), uses_[e].batch.slice(first, at_once_), uses_[e].lowest);
+      }
     }
   }
+
+ private:
+  /// In whole 16 bytes, whatever the count.
+  static Index size(const Use<T>& use) {
+    return use.batch.is_interleaved() ? round_up(use.batch.first.rows * use.batch.first.cols, 4) : 0;
+  }
+
+  std::array<Use<T>, Count> uses_;
+  Index count_, bytes_each_ = 0, at_once_ = 0;
+};
+
+template <class T, class... Others>
+auto packing_of(const Use<T>& first, const Others&... others) {
+  return Packing<T, 1 + sizeof...(Others)>({first, others...});
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

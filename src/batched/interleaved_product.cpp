@@ -1,6 +1,10 @@
 // Products of interleaved matrices, where they lie.
+//
+// A team that worked on one matrix would use a quarter of each memory sector, so it takes a small tile from
+// each of several neighbours. Such tiles read their operands many times, and from order 64 the L2 cache binds
+// them. Tiles of 32 x 32 leave scratch for only 4 matrices, whose shorter reads are as many.
 #include <batched/algorithms.hpp>
-#include <tile/product.hpp>
+#include <kernels/product.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -13,10 +17,10 @@ class NeighbouringTiles {
   using Left = typename Tile<Shape>::Left;
   using Right = typename Tile<Shape>::Right;
   static constexpr int ring = Shape::stages * Shape::depth;
-  static constexpr int room = most((Left::pitch + Right::pitch) * ring, Left::pitch* Shape::cols);
+  static constexpr int buffer = max((Left::pitch + Right::pitch) * ring, Left::pitch* Shape::cols);
   // The matrices start in different banks, and aligned for the widest copy.
   static constexpr int pitch =
-      (round_up<int>(room * sizeof(T), 128) + most(128 / Shape::matrices, 16)) / sizeof(T);
+      (round_up<int>(buffer * sizeof(T), 128) + max(128 / Shape::matrices, 16)) / sizeof(T);
 
   /// Takes the panels of the matrix that this thread moves, and uses those of the one that it sums.
   struct Sums {
@@ -67,11 +71,11 @@ struct InterleavedProduct {
   T alpha, beta;
   Batch<const T> left, right;
   Batch<T> batch;
-  int tile_rows = static_cast<int>(pieces(batch.first.rows, Shape::rows));
-  int tiles = tile_rows * static_cast<int>(pieces(batch.first.cols, Shape::cols));
+  int tile_rows = static_cast<int>(ceil_div(batch.first.rows, Shape::rows));
+  int tiles = tile_rows * static_cast<int>(ceil_div(batch.first.cols, Shape::cols));
 
   /// A band of neighbours goes through its tiles together, to share cache lines as well as operands.
-  Index teams() const { return round_up(pieces(batch.count, Shape::matrices), band) * tiles; }
+  Index teams() const { return round_up(ceil_div(batch.count, Shape::matrices), band) * tiles; }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     const int place = member.league_rank() / band;
@@ -80,7 +84,7 @@ struct InterleavedProduct {
     if (first >= batch.count || (part != Part::All && col > row)) return;
 
     NeighbouringTiles<Shape> tile(member);
-    const Index e = least(first + tile.matrix, batch.count - 1);
+    const Index e = min(first + tile.matrix, batch.count - 1);
     auto a = left.uniform(e).block(row, 0, Shape::rows, left.first.cols);
     auto b = right.uniform(e).transposed().block(col, 0, Shape::cols, left.first.cols);
     a.data = backend::as_global(a.data), b.data = backend::as_global(b.data);
@@ -103,7 +107,7 @@ struct InterleavedProduct {
   template <class Strip>
   GABBRO_KERNEL void store(int rank, const Strip& sums, const Matrix<T>& out, int diagonal) const {
     const auto rows = static_cast<int>(out.rows), cols = static_cast<int>(out.cols);
-    T old[pieces(Shape::rows * Shape::strip, Shape::threads)];
+    T old[ceil_div(Shape::rows * Shape::strip, Shape::threads)];
     const auto for_each = [&](const auto& f) {
       int slot = 0;
       for_each_address<Shape::threads, Shape::rows, Shape::strip>(
@@ -125,21 +129,18 @@ struct InterleavedProduct {
 }  // namespace
 
 template <class T>
-bool multiply_interleaved(const Exec& exec, Part part, T alpha, const Batch<const T>& a,
+bool multiply_interleaved(const Context& context, Part part, T alpha, const Batch<const T>& a,
                           const Batch<const T>& b, T beta, const Batch<T>& c) {
-  // Otherwise the matrices of a team could differ in alignment, and its threads in their feeders.
-  const auto suits = [](const auto& x) { return x.is_interleaved() && !x.varies; };
-  if (!suits(a) || !suits(b) || !suits(c)) return false;
-  const Index order = most(most(c.first.rows, c.first.cols), a.first.cols);
-  return with_first_fit(Tuning::InterleavedProducts<T>(), order, [&](auto orders) {
+  if (!multiplies_interleaved(a, b, c)) return false;
+  return with_first_fit(Tuning::InterleavedProducts<T>(), product_order(a, c), [&](auto orders) {
     using Shape = typename decltype(orders)::Shape;
     const InterleavedProduct<Shape> kernel{part, alpha, beta, a, b, c};
     launch<typename Shape::Team, typename NeighbouringTiles<Shape>::Scratch>(
-        "gabbro::batched::product::interleaved", exec, kernel.teams(), kernel);
+        "gabbro::batched::product::interleaved", context, kernel.teams(), kernel);
   });
 }
 
-template bool multiply_interleaved(const Exec&, Part, Scalar, const Batch<const Scalar>&,
+template bool multiply_interleaved(const Context&, Part, Scalar, const Batch<const Scalar>&,
                                    const Batch<const Scalar>&, Scalar, const Batch<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

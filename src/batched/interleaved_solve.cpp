@@ -1,6 +1,8 @@
 // Solves with interleaved triangles, where they lie.
+//
+// A thread takes 16 or 32 rows of a column straight from memory. Only the triangles pass through scratch.
 #include <batched/algorithms.hpp>
-#include <tile/team.hpp>
+#include <runtime/launch.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -23,18 +25,18 @@ class InterleavedColumn {
   GABBRO_KERNEL InterleavedColumn(const Member& member, const Batch<const T>& triangles,
                                   const Batch<T>& batch)
       : member_(member) {
-    const auto parts = static_cast<int>(pieces(batch.first.cols, size));
+    const auto parts = static_cast<int>(ceil_div(batch.first.cols, size));
     const Index b = Index{member.league_rank() / parts} * Shape::matrices + own_;
     const Index col = member.league_rank() % parts * Index{size} + lane_;
     solves_ = b < batch.count && col < batch.first.cols && !batch.skips(b);
-    l_ = triangles.uniform(least(b, batch.count - 1)), x_ = batch.uniform(b).from(0, col);
+    l_ = triangles.uniform(min(b, batch.count - 1)), x_ = batch.uniform(b).from(0, col);
     l_.data = backend::as_global(l_.data), x_.data = backend::as_global(x_.data);
   }
 
   GABBRO_KERNEL void solve(T alpha, bool is_unit) {
     GABBRO_KEEP_LOOP
     for (int row = 0; row < l_.rows; row += size) {
-      const int height = least(static_cast<int>(l_.rows) - row, size);
+      const int height = min(static_cast<int>(l_.rows) - row, size);
       read(sums_, row, height);
       if (row > 0) scale(alpha);
       GABBRO_KEEP_LOOP
@@ -134,21 +136,20 @@ struct InterleavedSolve {
 }  // namespace
 
 template <class T>
-bool solve_interleaved(const Exec& exec, const Solve<T>& how, const Batch<const T>& a, const Batch<T>& b) {
-  if (!a.is_interleaved() || !b.is_interleaved() || a.varies || b.varies || how.pivots.data != nullptr)
-    return false;
-  if (are_few_sides(b) && any_fits(Tuning::LaneClasses<T>(), b.first.rows)) return false;
+bool solve_interleaved(const Context& context, const Solve<T>& how, const Batch<const T>& a,
+                       const Batch<T>& b) {
+  if (!solves_interleaved(how, a, b)) return false;
   return with_first_fit(Tuning::InterleavedSolves<T>(), b.first.rows, [&](auto orders) {
     using Shape = typename decltype(orders)::Shape;
-    const Index teams = pieces(b.count, Shape::matrices) * pieces(b.first.cols, Shape::size);
+    const Index teams = ceil_div(b.count, Shape::matrices) * ceil_div(b.first.cols, Shape::size);
     how.for_each_sweep(a, b, [&](const auto&... operands) {
-      launch<Shape, typename InterleavedColumn<Shape>::Scratch>("gabbro::batched::solve::interleaved", exec,
-                                                                teams, InterleavedSolve<Shape>{operands...});
+      launch<Shape, typename InterleavedColumn<Shape>::Scratch>(
+          "gabbro::batched::solve::interleaved", context, teams, InterleavedSolve<Shape>{operands...});
     });
   });
 }
 
-template bool solve_interleaved(const Exec&, const Solve<Scalar>&, const Batch<const Scalar>&,
+template bool solve_interleaved(const Context&, const Solve<Scalar>&, const Batch<const Scalar>&,
                                 const Batch<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

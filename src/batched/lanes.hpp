@@ -5,8 +5,9 @@
 // which a smaller one skips are the expensive first ones.
 #pragma once
 
-#include <batched/substitution.hpp>
+#include <batched/algorithms.hpp>
 #include <cstddef>
+#include <kernels/batch/substitution.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -74,7 +75,7 @@ struct FactorInLanes {
                       Method::is_hermitian ? 0 : whole_matrix};
     const auto rows = static_cast<int>(batch.first.rows);
     const auto cols = static_cast<int>(batch.first.cols);
-    const int corner = Shape::size - most(rows, cols);
+    const int corner = Shape::size - max(rows, cols);
     const int origin = corner * (A::row_pitch + A::col_pitch);
     const bool solves = sides.batch.first.cols > 0 && !carries_side(sides.batch);
     auto& scratch = scratch_of<Scratch>(member);
@@ -95,7 +96,7 @@ struct FactorInLanes {
     const Staged<Shape, A> staged{member, scratch.a.staged + group * A::matrix_pitch, rows, cols, corner};
     bool may_have_failed = false;
     if constexpr (Method::pivots) {
-      const Index b = least(share.matrix + group, batch.count - 1);
+      const Index b = min(share.matrix + group, batch.count - 1);
       const bool exists = share.matrix + group < batch.count;
       auto in_memory = batch.uniform(b);
       in_memory.data = backend::as_global(in_memory.data), in_memory.row_stride = 1;
@@ -130,7 +131,7 @@ struct FactorInLanes {
   GABBRO_KERNEL void finish(int lane, Index b, bool may_have_failed, const T* a,
                             [[maybe_unused]] const unsigned char* swaps, int& has_failure) const {
     const auto extents = batch.varies ? batch[b] : batch.first;
-    const auto steps = static_cast<int>(least(extents.rows, extents.cols));
+    const auto steps = static_cast<int>(min(extents.rows, extents.cols));
     if constexpr (Method::pivots) {  // A NaN can spread to the rows that fill up a matrix, and be found
                                      // there.
       for (int k = lane; k < steps; k += Shape::lanes)
@@ -147,9 +148,9 @@ struct FactorInLanes {
 };
 
 template <class Method, class Classes, class T>
-bool factor_in_lanes(const char* label, const Exec& exec, Classes classes, const Systems<T>& systems) {
+bool factor_in_lanes(const char* label, const Context& context, Classes classes, const Systems<T>& systems) {
   const Batch<T>& a = systems.a;
-  return with_first_fit(classes, most(a.first.rows, a.first.cols), [&](auto shape) {
+  return with_first_fit(classes, max(a.first.rows, a.first.cols), [&](auto shape) {
     using Shape = decltype(shape);
     using Kernel = FactorInLanes<Shape, Method>;
     const Spare spare{0, systems.b.first.cols > 0 && !Kernel::carries_side(systems.b)
@@ -157,7 +158,7 @@ bool factor_in_lanes(const char* label, const Exec& exec, Classes classes, const
                              : sizeof(typename Kernel::Sides::B::Scratch)};
     bool is_staged = true;
     if constexpr (Method::pivots) is_staged = !Method::template can_skip_staging<Shape>(a);
-    launch<Shape, typename Kernel::Scratch>(label, exec, pieces(a.count, Shape::matrices),
+    launch<Shape, typename Kernel::Scratch>(label, context, ceil_div(a.count, Shape::matrices),
                                             Kernel{a, systems.report, {systems.solve, systems.b}, is_staged},
                                             spare);
   });

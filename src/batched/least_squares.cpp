@@ -3,8 +3,8 @@
 #include <batched/reflect.hpp>
 #include <batched/scaling.hpp>
 #include <batched/screen.hpp>
-#include <gabbro/detail/reflections.hpp>
-#include <tile/team.hpp>
+#include <gabbro/detail/entries/qr.hpp>
+#include <runtime/launch.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -24,9 +24,9 @@ struct EachSystem {
 };
 
 template <class T, class Step>
-void for_each_system(const Exec& exec, const Batch<T>& f, const Batch<T>& b, const Matrix<int>& infos,
+void for_each_system(const Context& context, const Batch<T>& f, const Batch<T>& b, const Matrix<int>& infos,
                      const Step& step) {
-  launch_plain("gabbro::batched::gels::check", exec, f.count, EachSystem<T, Step>{f, b, infos, step});
+  launch_plain("gabbro::batched::gels::check", context, f.count, EachSystem<T, Step>{f, b, infos, step});
 }
 
 struct IsTall {
@@ -84,56 +84,60 @@ Batch<T> top_of(const Batch<T>& x, const Batch<T>& f) {
 }
 
 template <class T>
-void solve_packed(const Exec& exec, const LeastSquares& how, const Batch<T>& f, const Batch<T>& b,
+void solve_packed(const Context& context, const LeastSquares& how, const Batch<T>& f, const Batch<T>& b,
                   const Matrix<int>& infos) {
-  Workspace workspace(exec);
+  Workspace workspace(context);
   const auto taus = workspace.matrix<T>(f.first.cols, f.count).transposed();
   auto* const scalings = workspace.matrix<Scaling<Real<T>>>(f.count, 1).data;
   const auto given = how.has_least_norm ? top_of(b, f) : b;
-  choose_scalings(exec, f, given, scalings);
-  reflect(exec, Reflection<T>{Reflect::Factor, f.as_input(), taus, f});
-  for_each_system(exec, f, given, infos, Prepare<T>{scalings});
+  choose_scalings(context, f, given, scalings);
+  reflect(context, Reflection<T>{Reflect::Factor, f.as_input(), taus, f});
+  for_each_system(context, f, given, infos, Prepare<T>{scalings});
 
   const auto m = how.meant(f.as_input());
-  const auto x = b.unless(infos), top = top_of(x, f);
+  const auto x = b.skipping(infos), top = top_of(x, f);
   // The triangle is the lower one of R^T: R^H is its conjugate, and R its transpose, backwards.
   const bool is_r = !how.has_least_norm;
   const Solve<T> by_r{1, {is_r, is_r, how.conjugates == is_r, false}};
   const auto substitute = [&] {
     const auto l = top_of(f, f).transposed().as_input();
-    if (!top.empty() && !solve_in_lanes(exec, by_r, l, top)) solve(exec, by_r, l, top);
+    if (!top.empty() && !solve_in_lanes(context, by_r, l, top)) solve(context, by_r, l, top);
   };
   if (how.has_least_norm) substitute();
-  reflect(exec, Reflection<T>{how.has_least_norm ? Reflect::Expand : Reflect::Project, m, taus, x});
+  reflect(context, Reflection<T>{how.has_least_norm ? Reflect::Expand : Reflect::Project, m, taus, x});
   if (!how.has_least_norm) substitute();
-  for_each_system(exec, f, b, infos, Finish<T>{scalings, how.has_least_norm});
+  for_each_system(context, f, b, infos, Finish<T>{scalings, how.has_least_norm});
 }
 
 }  // namespace
 
 template <class Space, class T>
-void BatchedQr<Space, T>::geqrf(const Space& exec, Batch<T> a, Matrix<T> taus, Infos infos) {
+void BatchedQr<Space, T>::geqrf(const ContextFor<Space>& context, Batch<T> a, Matrix<T> taus, Infos infos) {
   const char* routine = "batched::geqrf";
-  const Workspace workspace(exec);
   check_steps(routine, "taus", taus, infos, Operand<T>{"As", a, "mn"});
-  if (!screen(routine, exec, infos, Operand<T>{"As", a, "mn"}) && infos) set_to_zero(exec, *infos);
+  if (!screen(routine, context, infos, Operand<T>{"As", a, "mn"}) && infos) set_to_zero(context, *infos);
   if (a.empty()) return;
-  with_packed<T>(exec, {{a, true, true}}, [&](Index first, const auto& x) {
-    reflect(exec, Reflection<T>{Reflect::Factor, x[0].as_input(), taus.from(first, 0), x[0]});
+  const auto packing = packing_of(Use<T>::in_out(a));
+  context.reserve(packing.workspace());
+  packing.run(context, [&](Index first, const auto& x) {
+    reflect(context, Reflection<T>{Reflect::Factor, x[0].as_input(), taus.from(first, 0), x[0]});
   });
 }
 
 template <class Space, class T>
-void BatchedQr<Space, T>::gels(const Space& exec, Op op, Batch<T> a, Batch<T> b, Matrix<int> infos) {
+void BatchedQr<Space, T>::gels(const ContextFor<Space>& context, Op op, Batch<T> a, Batch<T> b,
+                               Matrix<int> infos) {
   const char* routine = "batched::gels";
-  const Workspace workspace(exec);
   const LeastSquares how(op, a.first.rows, a.first.cols);
   const Operand<T> x{"As", a, "mn"}, y{"Bs", b, how.is_wide ? "nr" : "mr"};
   check_least_squares(routine, op, x.argument(), y.argument());
-  if (screen(routine, exec, infos, x, y)) for_each_system(exec, how.factored(a), b, infos, IsTall());
+  if (screen(routine, context, infos, x, y)) for_each_system(context, how.factored(a), b, infos, IsTall());
   if (a.count == 0) return;
-  with_packed<T>(exec, {{how.factored(a), true, true}, {b, true, true}}, [&](Index first, const auto& z) {
-    solve_packed(exec, how, z[0], z[1], infos.from(first, 0));
+  const auto packing = packing_of(Use<T>::in_out(how.factored(a)), Use<T>::in_out(b));
+  const Index taus = matrix_bytes<T>(min(a.first.rows, a.first.cols), packing.part());
+  context.reserve(packing.workspace() + taus + matrix_bytes<Scaling<Real<T>>>(packing.part()));
+  packing.run(context, [&](Index first, const auto& z) {
+    solve_packed(context, how, z[0], z[1], infos.from(first, 0));
   });
 }
 

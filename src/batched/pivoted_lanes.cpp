@@ -1,7 +1,7 @@
 // LU with partial pivoting of small matrices.
 #include <batched/lanes.hpp>
-#include <tile/exchange.hpp>
-#include <tile/labelled.hpp>
+#include <kernels/exchange.hpp>
+#include <kernels/labelled.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -31,7 +31,7 @@ struct PivotedLu {
   template <class Shape, class A>
   GABBRO_KERNEL static bool trade_labels(const Staged<Shape, A>& a, const Pivoting<Shape>& pivoting) {
     using T = typename Shape::Scalar;
-    constexpr int height = pieces(Shape::size, Shape::lanes);
+    constexpr int height = ceil_div(Shape::size, Shape::lanes);
     using Rows = LabelledRows<T, height, Shape::size>;
     const auto rank = static_cast<unsigned>(a.member.team_rank());
     const auto lane = static_cast<int>(rank % Shape::lanes);
@@ -51,7 +51,7 @@ struct PivotedLu {
     if (pivoting.solves) rows.solve(search, scratch);
 
     int info = 0;
-    for (int k = lane; k < least(a.rows, a.cols); k += Shape::lanes) {
+    for (int k = lane; k < min(a.rows, a.cols); k += Shape::lanes) {
       (*pivoting.swaps)[k] = static_cast<unsigned char>(rows.step(scratch, k).swapped());
       if (rows.step(scratch, k).has_failed()) info = k + 1;
     }
@@ -67,7 +67,7 @@ struct PivotedLu {
   template <class Shape, class A>
   GABBRO_KERNEL static bool move_rows(const Staged<Shape, A>& a, unsigned char (*swaps)[Shape::size]) {
     using Cell = typename Shape::Cell;
-    Dealt<Cell, Shape::size, 1, 1> block(0);
+    CyclicMatrix<Cell, Shape::size, 1, 1> block(0);
     a.load_into(block);
     const auto swap_and_exchange = [&](auto& matrix, const auto& step, Cell* l, Cell* u) {
       swap_in_pivots(matrix.slots, step.k, a.corner + a.rows, a.corner, swaps);
@@ -75,7 +75,7 @@ struct PivotedLu {
     };
     bool is_unusual = false;
     block.factor_lu(
-        a.corner, a.corner + least(a.rows, a.cols), swap_and_exchange,
+        a.corner, a.corner + min(a.rows, a.cols), swap_and_exchange,
         [](int /*k*/, const Divisor<Cell>& /*divisor*/) {},
         [&](int /*k*/, const Cell& /*pivot*/) { is_unusual = true; });
     a.store_from(block);
@@ -86,11 +86,11 @@ struct PivotedLu {
 }  // namespace
 
 template <class T>
-bool pivoted_lu_in_lanes(const Exec& exec, const Systems<T>& systems) {
-  return factor_in_lanes<PivotedLu>("gabbro::batched::pivoted_lu::lanes", exec, Tuning::PivotClasses<T>(),
+bool pivoted_lu_in_lanes(const Context& context, const Systems<T>& systems) {
+  return factor_in_lanes<PivotedLu>("gabbro::batched::pivoted_lu::lanes", context, Tuning::PivotClasses<T>(),
                                     systems);
 }
 
-template bool pivoted_lu_in_lanes(const Exec&, const Systems<Scalar>&);
+template bool pivoted_lu_in_lanes(const Context&, const Systems<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -1,7 +1,7 @@
 // LU with partial pivoting of narrow matrices: the panels of larger ones.
 #include <batched/algorithms.hpp>
 #include <gabbro/detail/small.hpp>
-#include <tile/labelled.hpp>
+#include <kernels/labelled.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -32,7 +32,7 @@ struct PanelInRegisters {
     rows.factor(TeamSearch{member, scratch.keys}, scratch.rows);
     rows.store(a);
     if (rank >= 32) return;
-    const bool is_step = rank < least(a.rows, a.cols);
+    const bool is_step = rank < min(a.rows, a.cols);
     if (is_step) report.swap(b, rank, rows.step(scratch.rows, rank).swapped());
     const int info =
         first_failure<32>(rank, is_step && rows.step(scratch.rows, rank).has_failed() ? rank + 1 : 0);
@@ -58,23 +58,24 @@ struct PanelInMemory {
 }  // namespace
 
 template <class T>
-bool pivoted_lu_of_panels(const Exec& exec, const Batch<T>& a, const Report& report) {
+bool pivoted_lu_of_panels(const Context& context, const Batch<T>& a, const Report& report) {
   bool is_narrow = false;
   const bool is_short = with_first_fit(Tuning::PanelClasses<T>(), a.first.rows, [&](auto shape) {
     using Shape = decltype(shape);
     is_narrow = a.first.cols <= Shape::width;
     if (!is_narrow) return;
-    const int threads = round_up(pieces(static_cast<int>(a.first.rows), Shape::height), 32);
-    launch<Shape, typename PanelInRegisters<Shape>::Scratch>("gabbro::batched::pivoted_lu::panel", exec,
+    const int threads = round_up(ceil_div(static_cast<int>(a.first.rows), Shape::height), 32);
+    launch<Shape, typename PanelInRegisters<Shape>::Scratch>("gabbro::batched::pivoted_lu::panel", context,
                                                              a.count, PanelInRegisters<Shape>{a, report},
                                                              Spare{Shape::threads - threads});
   });
   if (is_short) return is_narrow;
   if (a.first.cols > PanelInMemory<T>::width) return false;
-  launch<Plain, void>("gabbro::batched::pivoted_lu::tall_panel", exec, a.count, PanelInMemory<T>{a, report});
+  launch<Plain, void>("gabbro::batched::pivoted_lu::tall_panel", context, a.count,
+                      PanelInMemory<T>{a, report});
   return true;
 }
 
-template bool pivoted_lu_of_panels(const Exec&, const Batch<Scalar>&, const Report&);
+template bool pivoted_lu_of_panels(const Context&, const Batch<Scalar>&, const Report&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

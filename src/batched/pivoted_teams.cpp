@@ -1,6 +1,6 @@
 // LU with partial pivoting, a matrix to a team.
 #include <batched/algorithms.hpp>
-#include <tile/pivoted.hpp>
+#include <kernels/pivoted.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -26,7 +26,7 @@ struct PivotedLuInTeam {
     const Index b = scratch.rank;
     const auto a = batch[b];
     matrix.store(a);
-    for (int k = member.team_rank(); k < least(a.rows, a.cols); k += Shape::threads)
+    for (int k = member.team_rank(); k < min(a.rows, a.cols); k += Shape::threads)
       report.swap(b, k, matrix.swapped(k));
     backend::barrier(member);  // Looking the matrix up reads its info.
     if (member.team_rank() == 0) report.finish(b, matrix.info(), batch.varies);
@@ -36,17 +36,17 @@ struct PivotedLuInTeam {
 }  // namespace
 
 template <class T>
-bool pivoted_lu_in_teams(const Exec& exec, const Batch<T>& a, const Report& report) {
+bool pivoted_lu_in_teams(const Context& context, const Batch<T>& a, const Report& report) {
   if (a.empty() || 2 * a.first.cols <= a.first.rows)
     return false;  // A panel is better held a row to a thread.
-  return with_first_fit(Tuning::PivotTeamClasses<T>(), most(a.first.rows, a.first.cols), [&](auto shape) {
+  return with_first_fit(Tuning::PivotTeamClasses<T>(), max(a.first.rows, a.first.cols), [&](auto shape) {
     using Shape = decltype(shape);
     using Kernel = PivotedLuInTeam<Shape>;
-    launch<Shape, typename Kernel::Scratch>("gabbro::batched::pivoted_lu::teams", exec, a.count,
+    launch<Shape, typename Kernel::Scratch>("gabbro::batched::pivoted_lu::teams", context, a.count,
                                             Kernel{a, report});
   });
 }
 
-template bool pivoted_lu_in_teams(const Exec&, const Batch<Scalar>&, const Report&);
+template bool pivoted_lu_in_teams(const Context&, const Batch<Scalar>&, const Report&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -20,6 +20,6 @@ struct Reflection {
 };
 
 template <class T>
-void reflect(const Exec& exec, const Reflection<T>& all);
+void reflect(const Context& context, const Reflection<T>& all);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <gabbro/detail/batch.hpp>
-#include <qr/scaling.hpp>
-#include <tile/team.hpp>
+#include <kernels/scaling.hpp>
+#include <runtime/launch.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -18,7 +18,7 @@ template <class T, class F>
 GABBRO_KERNEL void for_own_elements(Matrix<T> a, int lane, int lanes, const F& f) {
   if (a.empty()) return;
   if (!a.by_columns()) a = a.transposed();
-  const auto height = static_cast<int>(least<Index>(a.rows, lanes + 1));  // for divisions of 32 bits
+  const auto height = static_cast<int>(min<Index>(a.rows, lanes + 1));  // for divisions of 32 bits
   const int down = lanes % height;
   const Index step = down * a.row_stride + lanes / height * a.col_stride;
   const Index wrap = a.col_stride - a.rows * a.row_stride;
@@ -55,7 +55,7 @@ struct ChooseScalings {
     const auto a = e < as.count ? as[e] : Matrix<T>(), b = e < as.count ? bs[e] : Matrix<T>();
     const auto largest = [&](const Matrix<T>& x) {
       R size = 0;
-      for_own_elements(x, lane, sharers, [&](const T& element) { size = most(size, pivot_size(element)); });
+      for_own_elements(x, lane, sharers, [&](const T& element) { size = max(size, pivot_size(element)); });
       return size;
     };
     auto& sizes = scratch_of<Scratch>(member);
@@ -63,8 +63,8 @@ struct ChooseScalings {
     backend::barrier(member);
     for (int distance = sharers / 2; distance > 0; distance /= 2) {
       if (lane < distance) {
-        sizes.a[rank] = most(sizes.a[rank], sizes.a[rank + distance]);
-        sizes.b[rank] = most(sizes.b[rank], sizes.b[rank + distance]);
+        sizes.a[rank] = max(sizes.a[rank], sizes.a[rank + distance]);
+        sizes.b[rank] = max(sizes.b[rank], sizes.b[rank + distance]);
       }
       backend::barrier(member);
     }
@@ -77,14 +77,15 @@ struct ChooseScalings {
 /// Chooses each system's Scaling, and scales its A. B is only read, since it must stay as it is if A proves
 /// to be singular.
 template <class T>
-void choose_scalings(const Exec& exec, const Batch<T>& a, const Batch<T>& b, Scaling<Real<T>>* scalings) {
+void choose_scalings(const Context& context, const Batch<T>& a, const Batch<T>& b,
+                     Scaling<Real<T>>* scalings) {
   using Kernel = ChooseScalings<T>;
   constexpr Index elements_per_lane = 16;
   const Index elements = a.first.rows * a.first.cols + b.first.rows * b.first.cols;
   int lanes = 1;
   while (lanes < Kernel::threads && lanes * elements_per_lane < elements) lanes *= 2;
-  launch<Kernel, typename Kernel::Scratch>("gabbro::batched::gels::scale", exec,
-                                           pieces(a.count, Kernel::threads / lanes),
+  launch<Kernel, typename Kernel::Scratch>("gabbro::batched::gels::scale", context,
+                                           ceil_div(a.count, Kernel::threads / lanes),
                                            Kernel{a, b, scalings, lanes});
 }
 

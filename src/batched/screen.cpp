@@ -1,5 +1,5 @@
 #include <batched/screen.hpp>
-#include <tile/team.hpp>
+#include <runtime/launch.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -32,8 +32,8 @@ struct ScreenSizes {
 
 }  // namespace
 
-void screen_sizes(const Exec& exec, const Axis (&axes)[6], const Matrix<int>& infos) {
-  launch_plain("gabbro::batched::screen", exec, infos.rows,
+void screen_sizes(const Context& context, const Axis (&axes)[6], const Matrix<int>& infos) {
+  launch_plain("gabbro::batched::screen", context, infos.rows,
                ScreenSizes{{axes[0], axes[1], axes[2], axes[3], axes[4], axes[5]}, infos});
 }
 

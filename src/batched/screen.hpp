@@ -2,10 +2,10 @@
 // the sizes that vary.
 #pragma once
 
-#include <backend.hpp>
-#include <gabbro/detail/batched_entries.hpp>
 #include <gabbro/detail/checks.hpp>
+#include <gabbro/detail/entries/batched.hpp>
 #include <gabbro/detail/overlap.hpp>
+#include <runtime/context.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -17,7 +17,7 @@ struct Axis {
 };
 
 /// Queues the setting of each info to 0 or wrong_extents. Each operand has two axes, rows first.
-void screen_sizes(const Exec& exec, const Axis (&axes)[6], const Matrix<int>& infos);
+void screen_sizes(const Context& context, const Axis (&axes)[6], const Matrix<int>& infos);
 
 /// An operand, its name, and a letter for each of its axes, as in "mk".
 template <class T>
@@ -62,9 +62,9 @@ void check_sizes_apart(const char* routine, const Operand<T>& operand, const Foo
 template <class Entry, class T, class... Others>
 void check_steps(const char* routine, const char* name, const Matrix<Entry>& entries, const Infos& infos,
                  const Operand<T>& a, const Others&... others) {
-  const Index steps = least(a.batch.first.rows, a.batch.first.cols);
+  const Index steps = min(a.batch.first.rows, a.batch.first.cols);
   check_pivots(routine, Argument(name, entries), a.batch.count, steps);
-  const Footprint used(name, entries.first_cols(a.batch.varies ? least<Index>(steps, 1) : steps));
+  const Footprint used(name, entries.first_cols(a.batch.varies ? min<Index>(steps, 1) : steps));
   check_overlap(routine, {a.footprint(), used, others.footprint()..., footprint_of(infos)});
   check_sizes_apart(routine, a, used), (check_sizes_apart(routine, others, used), ...);
 }
@@ -72,7 +72,7 @@ void check_steps(const char* routine, const char* name, const Matrix<Entry>& ent
 /// Checks all but the extents, which the caller has. Where sizes vary, it queues their screening, after which
 /// the operands leave out each matrix that failed it. Returns whether the infos have been set.
 template <class First, class... Others>
-bool screen(const char* routine, const Exec& exec, const Infos& infos, const First& first,
+bool screen(const char* routine, const Context& context, const Infos& infos, const First& first,
             const Others&... others) {
   const auto for_each = [&](const auto& f) { f(first), (f(others), ...); };
   bool varies = false;
@@ -101,7 +101,7 @@ bool screen(const char* routine, const Exec& exec, const Infos& infos, const Fir
     *next++ = {operand.letters[1], batch.first.cols, batch.across};
     batch.varies = true, batch.infos = {infos->data, infos->row_stride}, batch.tolerated = INT_MAX;
   });
-  screen_sizes(exec, axes, *infos);
+  screen_sizes(context, axes, *infos);
   return true;
 }
 

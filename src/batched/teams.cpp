@@ -1,7 +1,7 @@
 // Unpivoted LU and Cholesky in the registers of a whole team.
 #include <batched/algorithms.hpp>
-#include <tile/dealt.hpp>
-#include <tile/exchange.hpp>
+#include <kernels/cyclic.hpp>
+#include <kernels/exchange.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 template <class Shape, bool IsHermitian>
 struct FactorInTeam {
   using T = typename Shape::Scalar;
-  using Block = Dealt<T, Shape::size, Shape::row_lanes, Shape::col_lanes>;
+  using Block = CyclicMatrix<T, Shape::size, Shape::row_lanes, Shape::col_lanes>;
   using Exchange = TeamExchange<T, Shape::size, Shape::matrices, IsHermitian>;
   struct Scratch {
     typename Exchange::Scratch exchange;
@@ -25,7 +25,7 @@ struct FactorInTeam {
   /// Calls f(slot, its element's address, whether there is such an element).
   template <class F>
   GABBRO_KERNEL void for_each_element(Block& block, Index b, int corner, const F& f) const {
-    const auto a = batch.uniform(least(b, batch.count - 1));
+    const auto a = batch.uniform(min(b, batch.count - 1));
     const auto rows = static_cast<unsigned>(b < batch.count ? a.rows : 0);
     const auto cols = static_cast<unsigned>(a.cols);
     T* column = backend::as_global(a.address(block.row(0) - corner, block.col(0) - corner));
@@ -47,7 +47,7 @@ struct FactorInTeam {
     const auto rank = static_cast<unsigned>(member.team_rank());
     const auto own = static_cast<int>(rank % Shape::matrices);
     const Index b = static_cast<Index>(member.league_rank()) * Shape::matrices + own;
-    const auto corner = static_cast<int>(Shape::size - most(batch.first.rows, batch.first.cols));
+    const auto corner = static_cast<int>(Shape::size - max(batch.first.rows, batch.first.cols));
     auto& scratch = scratch_of<Scratch>(member);
     if (rank == 0) scratch.corner = corner;
 
@@ -64,7 +64,7 @@ struct FactorInTeam {
       block.for_diagonal([](T& pivot) { pivot = root_of_pivot(pivot); }, corner);
     } else {
       block.factor_lu(
-          corner, corner + static_cast<int>(least(batch.first.rows, batch.first.cols)), exchange,
+          corner, corner + static_cast<int>(min(batch.first.rows, batch.first.cols)), exchange,
           [](int /*k*/, const Divisor<T>& /*divisor*/) {},
           [&](int k, const T& pivot) { note(k, pivot == T(0)); });
     }
@@ -77,12 +77,12 @@ struct FactorInTeam {
 };
 
 template <bool IsHermitian, class Classes, class T>
-bool factor_in_teams(const char* label, const Exec& exec, Classes classes, const Batch<T>& a,
+bool factor_in_teams(const char* label, const Context& context, Classes classes, const Batch<T>& a,
                      const Report& report) {
-  return !a.varies && with_first_fit(classes, most(a.first.rows, a.first.cols), [&](auto shape) {
+  return !a.varies && with_first_fit(classes, max(a.first.rows, a.first.cols), [&](auto shape) {
     using Shape = decltype(shape);
     using Kernel = FactorInTeam<Shape, IsHermitian>;
-    launch<Shape, typename Kernel::Scratch>(label, exec, pieces(a.count, Shape::matrices),
+    launch<Shape, typename Kernel::Scratch>(label, context, ceil_div(a.count, Shape::matrices),
                                             Kernel{a, report.infos});
   });
 }
@@ -90,19 +90,20 @@ bool factor_in_teams(const char* label, const Exec& exec, Classes classes, const
 }  // namespace
 
 template <class T>
-bool lu_in_teams(const Exec& exec, const Batch<T>& a, const Report& report, bool as_interleaved) {
+bool lu_in_teams(const Context& context, const Batch<T>& a, const Report& report, bool as_interleaved) {
   const char* label = "gabbro::batched::lu::teams";
-  if (as_interleaved) return factor_in_teams<false>(label, exec, Tuning::InterleavedClasses<T>(), a, report);
-  return factor_in_teams<false>(label, exec, Tuning::TeamClasses<T>(), a, report);
+  if (as_interleaved)
+    return factor_in_teams<false>(label, context, Tuning::InterleavedClasses<T>(), a, report);
+  return factor_in_teams<false>(label, context, Tuning::TeamClasses<T>(), a, report);
 }
 
 template <class T>
-bool cholesky_in_teams(const Exec& exec, const Batch<T>& a, const Report& report) {
-  return factor_in_teams<true>("gabbro::batched::cholesky::teams", exec, Tuning::CholeskyClasses<T>(), a,
+bool cholesky_in_teams(const Context& context, const Batch<T>& a, const Report& report) {
+  return factor_in_teams<true>("gabbro::batched::cholesky::teams", context, Tuning::CholeskyClasses<T>(), a,
                                report);
 }
 
-template bool cholesky_in_teams(const Exec&, const Batch<Scalar>&, const Report&);
-template bool lu_in_teams(const Exec&, const Batch<Scalar>&, const Report&, bool);
+template bool cholesky_in_teams(const Context&, const Batch<Scalar>&, const Report&);
+template bool lu_in_teams(const Context&, const Batch<Scalar>&, const Report&, bool);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -11,7 +11,7 @@
 #pragma once
 
 #include <gabbro/batch.hpp>
-#include <gabbro/detail/batched_entries.hpp>
+#include <gabbro/detail/entries/batched.hpp>
 
 namespace gabbro::detail {
 
@@ -52,11 +52,9 @@ void gemm(const Exec& exec, Op op_a, Op op_b, detail::ScalarOf<CBatch> alpha, co
   GABBRO_REQUIRE_INPUT("batched::gemm", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_OUTPUT("batched::gemm", "Cs", Exec, CBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gemm");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::gemm(exec, op_a, op_b, alpha, detail::describe_inputs(As),
-                                   detail::describe_inputs(Bs), beta, detail::describe_batch(Cs),
-                                   detail::describe_infos(infos));
-  });
+  detail::Batched<Exec, T>::gemm(detail::context_for("batched::gemm", exec), op_a, op_b, alpha,
+                                 detail::describe_inputs(As), detail::describe_inputs(Bs), beta,
+                                 detail::describe_batch(Cs), detail::describe_infos(infos));
 }
 
 /// C := alpha op(A) op(A)^H + beta C in the `uplo` triangle of each C, as gabbro::herk does.
@@ -68,10 +66,9 @@ void herk(const Exec& exec, Uplo uplo, Op op, detail::Real<detail::ScalarOf<CBat
   GABBRO_REQUIRE_INPUT("batched::herk", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::herk", "Cs", Exec, CBatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INFOS("batched::herk");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::herk(exec, uplo, op, T(alpha), detail::describe_inputs(As), T(beta),
-                                   detail::describe_batch(Cs), detail::describe_infos(infos));
-  });
+  detail::Batched<Exec, T>::herk(detail::context_for("batched::herk", exec), uplo, op, T(alpha),
+                                 detail::describe_inputs(As), T(beta), detail::describe_batch(Cs),
+                                 detail::describe_infos(infos));
 }
 
 /// For real matrices, herk by its other name.
@@ -94,11 +91,9 @@ void trsm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   GABBRO_REQUIRE_OUTPUT("batched::trsm", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::trsm");
   const bool are_rows = detail::holds_vectors<BBatch> && side == Side::Right;
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::trsm(exec, side, uplo, op, diag, alpha, detail::describe_inputs(As),
-                                   detail::describe_batch(Bs).with(are_rows ? Op::Trans : Op::NoTrans),
-                                   detail::describe_infos(infos));
-  });
+  detail::Batched<Exec, T>::trsm(
+      detail::context_for("batched::trsm", exec), side, uplo, op, diag, alpha, detail::describe_inputs(As),
+      detail::describe_batch(Bs).with(are_rows ? Op::Trans : Op::NoTrans), detail::describe_infos(infos));
 }
 
 /// Factors each A = L L^H or U^H U in its `uplo` triangle, with the info of gabbro::potrf.
@@ -108,10 +103,8 @@ void potrf(const Exec& exec, Uplo uplo, const ABatch& As, const InfoView& infos)
   GABBRO_REQUIRE_BUILT("batched::potrf", Exec, T);
   GABBRO_REQUIRE_OUTPUT("batched::potrf", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INFOS("batched::potrf");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::posv("batched::potrf", exec, uplo, detail::describe_batch(As), {},
-                                   detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::posv("batched::potrf", detail::context_for("batched::potrf", exec), uplo,
+                                 detail::describe_batch(As), {}, detail::describe(infos));
 }
 
 /// Overwrites each B with the X of A X = B, where A holds the factor that potrf made with the same `uplo`.
@@ -122,10 +115,9 @@ void potrs(const Exec& exec, Uplo uplo, const ABatch& As, const BBatch& Bs, cons
   GABBRO_REQUIRE_INPUT("batched::potrs", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::potrs", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::potrs");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::potrs(exec, uplo, detail::describe_inputs(As), detail::describe_batch(Bs),
-                                    detail::describe_infos(infos));
-  });
+  detail::Batched<Exec, T>::potrs(detail::context_for("batched::potrs", exec), uplo,
+                                  detail::describe_inputs(As), detail::describe_batch(Bs),
+                                  detail::describe_infos(infos));
 }
 
 /// potrf, then potrs. A B whose info is not 0 is left as it was.
@@ -136,10 +128,9 @@ void posv(const Exec& exec, Uplo uplo, const ABatch& As, const BBatch& Bs, const
   GABBRO_REQUIRE_OUTPUT("batched::posv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::posv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::posv");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::posv("batched::posv", exec, uplo, detail::describe_batch(As),
-                                   detail::describe_batch(Bs), detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::posv("batched::posv", detail::context_for("batched::posv", exec), uplo,
+                                 detail::describe_batch(As), detail::describe_batch(Bs),
+                                 detail::describe(infos));
 }
 
 /// Factors each m x n matrix as A = P L U in place, with partial pivoting: U on and above the diagonal, and
@@ -154,10 +145,9 @@ void getrf(const Exec& exec, const ABatch& As, const PivotView& ipivs, const Inf
   GABBRO_REQUIRE_OUTPUT("batched::getrf", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::getrf", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_INFOS("batched::getrf");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::gesv("batched::getrf", exec, detail::describe_batch(As),
-                                   detail::describe(ipivs), {}, detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::gesv("batched::getrf", detail::context_for("batched::getrf", exec),
+                                 detail::describe_batch(As), detail::describe(ipivs), {},
+                                 detail::describe(infos));
 }
 
 /// Overwrites each B with the X of op(A) X = B, where A and `ipivs` are as getrf left them.
@@ -170,11 +160,9 @@ void getrs(const Exec& exec, Op op, const ABatch& As, const PivotView& ipivs, co
   GABBRO_REQUIRE_INPUT("batched::getrs", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("batched::getrs", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::getrs");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::getrs("batched::getrs", exec, op, detail::describe_inputs(As),
-                                    detail::describe(ipivs).as_input(), detail::describe_batch(Bs),
-                                    detail::describe_infos(infos));
-  });
+  detail::Batched<Exec, T>::getrs("batched::getrs", detail::context_for("batched::getrs", exec), op,
+                                  detail::describe_inputs(As), detail::describe(ipivs).as_input(),
+                                  detail::describe_batch(Bs), detail::describe_infos(infos));
 }
 
 /// getrf, then getrs. A B whose info is not 0 is left as it was.
@@ -187,10 +175,9 @@ void gesv(const Exec& exec, const ABatch& As, const PivotView& ipivs, const BBat
   GABBRO_REQUIRE_OUTPUT("batched::gesv", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_OUTPUT("batched::gesv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gesv");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::gesv("batched::gesv", exec, detail::describe_batch(As), detail::describe(ipivs),
-                                   detail::describe_batch(Bs), detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::gesv("batched::gesv", detail::context_for("batched::gesv", exec),
+                                 detail::describe_batch(As), detail::describe(ipivs),
+                                 detail::describe_batch(Bs), detail::describe(infos));
 }
 
 /// Overwrites the factors that getrf made with the inverse of A. An info is 0, or k if U(k, k) is the first
@@ -202,10 +189,8 @@ void getri(const Exec& exec, const ABatch& As, const PivotView& ipivs, const Inf
   GABBRO_REQUIRE_OUTPUT("batched::getri", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INPUT("batched::getri", "ipivs", Exec, PivotView, int, 2, 2, "2");
   GABBRO_REQUIRE_INFOS("batched::getri");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::getri(exec, detail::describe_batch(As), detail::describe(ipivs).as_input(),
-                                    detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::getri(detail::context_for("batched::getri", exec), detail::describe_batch(As),
+                                  detail::describe(ipivs).as_input(), detail::describe(infos));
 }
 
 /// getrf without pivoting: A = L U. This is stable only for matrices that need no pivoting, such as
@@ -217,10 +202,8 @@ void getrf_nopiv(const Exec& exec, const ABatch& As, const InfoView& infos) {
   GABBRO_REQUIRE_BUILT("batched::getrf_nopiv", Exec, T);
   GABBRO_REQUIRE_OUTPUT("batched::getrf_nopiv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_INFOS("batched::getrf_nopiv");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::gesv("batched::getrf_nopiv", exec, detail::describe_batch(As), {}, {},
-                                   detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::gesv("batched::getrf_nopiv", detail::context_for("batched::getrf_nopiv", exec),
+                                 detail::describe_batch(As), {}, {}, detail::describe(infos));
 }
 
 /// Overwrites each B with the X of op(A) X = B, where A is as getrf_nopiv left it.
@@ -231,10 +214,9 @@ void getrs_nopiv(const Exec& exec, Op op, const ABatch& As, const BBatch& Bs, co
   GABBRO_REQUIRE_INPUT("batched::getrs_nopiv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::getrs_nopiv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::getrs_nopiv");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::getrs("batched::getrs_nopiv", exec, op, detail::describe_inputs(As), {},
-                                    detail::describe_batch(Bs), detail::describe_infos(infos));
-  });
+  detail::Batched<Exec, T>::getrs("batched::getrs_nopiv", detail::context_for("batched::getrs_nopiv", exec),
+                                  op, detail::describe_inputs(As), {}, detail::describe_batch(Bs),
+                                  detail::describe_infos(infos));
 }
 
 /// getrf_nopiv, then getrs_nopiv. A B whose info is not 0 is left as it was.
@@ -245,10 +227,9 @@ void gesv_nopiv(const Exec& exec, const ABatch& As, const BBatch& Bs, const Info
   GABBRO_REQUIRE_OUTPUT("batched::gesv_nopiv", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::gesv_nopiv", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gesv_nopiv");
-  detail::all_or_none(exec, [&] {
-    detail::Batched<Exec, T>::gesv("batched::gesv_nopiv", exec, detail::describe_batch(As), {},
-                                   detail::describe_batch(Bs), detail::describe(infos));
-  });
+  detail::Batched<Exec, T>::gesv("batched::gesv_nopiv", detail::context_for("batched::gesv_nopiv", exec),
+                                 detail::describe_batch(As), {}, detail::describe_batch(Bs),
+                                 detail::describe(infos));
 }
 
 /// Factors each m x n matrix A = Q R, as gabbro::geqrf does. `taus(b, k)` is a rank-2 View.
@@ -259,10 +240,8 @@ void geqrf(const Exec& exec, const ABatch& As, const TauView& taus, const InfoVi
   GABBRO_REQUIRE_OUTPUT("batched::geqrf", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::geqrf", "taus", Exec, TauView, T, 2, 2, "2");
   GABBRO_REQUIRE_INFOS("batched::geqrf");
-  detail::all_or_none(exec, [&] {
-    detail::BatchedQr<Exec, T>::geqrf(exec, detail::describe_batch(As), detail::describe(taus),
-                                      detail::describe_infos(infos));
-  });
+  detail::BatchedQr<Exec, T>::geqrf(detail::context_for("batched::geqrf", exec), detail::describe_batch(As),
+                                    detail::describe(taus), detail::describe_infos(infos));
 }
 
 /// Solves each op(A) X = B as gabbro::gels does, scaling each system on its own. Each B has max(m, n) rows.
@@ -275,10 +254,8 @@ void gels(const Exec& exec, Op op, const ABatch& As, const BBatch& Bs, const Inf
   GABBRO_REQUIRE_OUTPUT("batched::gels", "As", Exec, ABatch, T, 3, 3, "3");
   GABBRO_REQUIRE_OUTPUT("batched::gels", "Bs", Exec, BBatch, T, 2, 3, "2 or 3");
   GABBRO_REQUIRE_INFOS("batched::gels");
-  detail::all_or_none(exec, [&] {
-    detail::BatchedQr<Exec, T>::gels(exec, op, detail::describe_batch(As), detail::describe_batch(Bs),
-                                     detail::describe(infos));
-  });
+  detail::BatchedQr<Exec, T>::gels(detail::context_for("batched::gels", exec), op, detail::describe_batch(As),
+                                   detail::describe_batch(Bs), detail::describe(infos));
 }
 
 }  // namespace gabbro::batched

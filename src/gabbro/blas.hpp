@@ -4,7 +4,7 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/blas.hpp>
 
 namespace gabbro {
 
@@ -26,7 +26,7 @@ void gemm(const Exec& exec, Op op_a, Op op_b, detail::ScalarOf<CView> alpha, con
   detail::check_gemm("gemm", op_a, op_b, detail::Argument("op(A)", a), detail::Argument("op(B)", b),
                      detail::Argument("C", c));
   if (alpha != T(0)) detail::check_overlap("gemm", {{"A", a}, {"B", b}, {"C", c}});
-  detail::gemm(exec, alpha, a, b, beta, c);
+  detail::gemm(detail::context_for("gemm", exec), alpha, a, b, beta, c);
 }
 
 /// C := alpha op(A) op(A)^H + beta C, in the `uplo` triangle of the Hermitian matrix C.
@@ -46,7 +46,8 @@ void herk(const Exec& exec, Uplo uplo, Op op, detail::Real<detail::ScalarOf<CVie
   detail::check_rank_update("herk", uplo, op, detail::is_complex<T> ? &refused : nullptr,
                             detail::Argument("op(A)", a), detail::Argument("C", c));
   if (alpha != 0) detail::check_overlap("herk", {{"A", a}, {"C", c, uplo}});
-  detail::rank_update(exec, detail::Symmetry::Hermitian, uplo, T(alpha), a, T(beta), c);
+  detail::rank_update(detail::context_for("herk", exec), detail::Symmetry::Hermitian, uplo, T(alpha), a,
+                      T(beta), c);
 }
 
 /// C := alpha op(A) op(A)^T + beta C, in the `uplo` triangle of the symmetric matrix C.
@@ -66,7 +67,8 @@ void syrk(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, con
   detail::check_rank_update("syrk", uplo, op, detail::is_complex<T> ? &refused : nullptr,
                             detail::Argument("op(A)", a), detail::Argument("C", c));
   if (alpha != T(0)) detail::check_overlap("syrk", {{"A", a}, {"C", c, uplo}});
-  detail::rank_update(exec, detail::Symmetry::Symmetric, uplo, alpha, a, beta, c);
+  detail::rank_update(detail::context_for("syrk", exec), detail::Symmetry::Symmetric, uplo, alpha, a, beta,
+                      c);
 }
 
 /// Overwrites B with the X that solves op(A) X = alpha B (Side::Left) or X op(A) = alpha B (Side::Right).
@@ -86,7 +88,7 @@ void trsm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm("trsm", side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
   if (alpha != T(0)) detail::check_overlap("trsm", {{"A", a, uplo, diag}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::trsm(exec, side, uplo, op, diag, alpha, a, b); });
+  detail::trsm(detail::context_for("trsm", exec), side, uplo, op, diag, alpha, a, b);
 }
 
 /// y := alpha op(A) x + beta y.
@@ -108,7 +110,7 @@ void gemv(const Exec& exec, Op op, detail::ScalarOf<YView> alpha, const AView& A
   detail::check_gemm("gemv", op, op, detail::Argument("op(A)", a), detail::Argument("x", in),
                      detail::Argument("y", out));
   if (alpha != T(0)) detail::check_overlap("gemv", {{"A", a}, {"x", in}, {"y", out}});
-  detail::all_or_none(exec, [&] { detail::gemv(exec, alpha, a, in, beta, out); });
+  detail::gemv(detail::context_for("gemv", exec), alpha, a, in, beta, out);
 }
 
 /// C := alpha A B + beta C (Side::Left) or alpha B A + beta C (Side::Right), for a Hermitian A.
@@ -130,8 +132,8 @@ void hemm(const Exec& exec, Side side, Uplo uplo, detail::ScalarOf<CView> alpha,
                      detail::Argument("B", b));
   detail::check_alike("hemm", detail::Argument("B", b), detail::Argument("C", c));
   if (alpha != T(0)) detail::check_overlap("hemm", {{"A", a, uplo}, {"B", b}, {"C", c}});
-  detail::all_or_none(
-      exec, [&] { detail::symm(exec, detail::Symmetry::Hermitian, side, uplo, alpha, a, b, beta, c); });
+  detail::symm(detail::context_for("hemm", exec), detail::Symmetry::Hermitian, side, uplo, alpha, a, b, beta,
+               c);
 }
 
 /// The same for a symmetric A.
@@ -150,8 +152,8 @@ void symm(const Exec& exec, Side side, Uplo uplo, detail::ScalarOf<CView> alpha,
                      detail::Argument("B", b));
   detail::check_alike("symm", detail::Argument("B", b), detail::Argument("C", c));
   if (alpha != T(0)) detail::check_overlap("symm", {{"A", a, uplo}, {"B", b}, {"C", c}});
-  detail::all_or_none(
-      exec, [&] { detail::symm(exec, detail::Symmetry::Symmetric, side, uplo, alpha, a, b, beta, c); });
+  detail::symm(detail::context_for("symm", exec), detail::Symmetry::Symmetric, side, uplo, alpha, a, b, beta,
+               c);
 }
 
 /// C := alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, in the `uplo` triangle of C.
@@ -173,7 +175,8 @@ void her2k(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, co
                             detail::Argument("op(A)", a), detail::Argument("C", c));
   detail::check_alike("her2k", detail::Argument("op(A)", a), detail::Argument("op(B)", b));
   if (alpha != T(0)) detail::check_overlap("her2k", {{"A", a}, {"B", b}, {"C", c, uplo}});
-  detail::rank_two_update(exec, detail::Symmetry::Hermitian, uplo, alpha, a, b, T(beta), c);
+  detail::rank_two_update(detail::context_for("her2k", exec), detail::Symmetry::Hermitian, uplo, alpha, a, b,
+                          T(beta), c);
 }
 
 /// C := alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, in the `uplo` triangle of C.
@@ -195,7 +198,8 @@ void syr2k(const Exec& exec, Uplo uplo, Op op, detail::ScalarOf<CView> alpha, co
                             detail::Argument("op(A)", a), detail::Argument("C", c));
   detail::check_alike("syr2k", detail::Argument("op(A)", a), detail::Argument("op(B)", b));
   if (alpha != T(0)) detail::check_overlap("syr2k", {{"A", a}, {"B", b}, {"C", c, uplo}});
-  detail::rank_two_update(exec, detail::Symmetry::Symmetric, uplo, alpha, a, b, T(beta), c);
+  detail::rank_two_update(detail::context_for("syr2k", exec), detail::Symmetry::Symmetric, uplo, alpha, a, b,
+                          T(beta), c);
 }
 
 /// Overwrites the vector x with the solution of op(A) y = x. A is as in trsm.
@@ -209,7 +213,7 @@ void trsv(const Exec& exec, Uplo uplo, Op op, Diag diag, const AView& A, const X
   const auto b = detail::describe(x);
   detail::check_trsm("trsv", Side::Left, uplo, op, diag, detail::Argument("A", a), detail::Argument("x", b));
   detail::check_overlap("trsv", {{"A", a, uplo, diag}, {"x", b}});
-  detail::all_or_none(exec, [&] { detail::trsm(exec, Side::Left, uplo, op, diag, T(1), a, b); });
+  detail::trsm(detail::context_for("trsv", exec), Side::Left, uplo, op, diag, T(1), a, b);
 }
 
 /// B := alpha op(A) B (Side::Left) or alpha B op(A) (Side::Right). The arguments are as in trsm.
@@ -225,7 +229,7 @@ void trmm(const Exec& exec, Side side, Uplo uplo, Op op, Diag diag, detail::Scal
   const auto b = is_row ? detail::describe(B).transposed() : detail::describe(B);
   detail::check_trsm("trmm", side, uplo, op, diag, detail::Argument("A", a), detail::Argument("B", b));
   if (alpha != T(0)) detail::check_overlap("trmm", {{"A", a, uplo, diag}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::trmm(exec, side, uplo, op, diag, alpha, a, b); });
+  detail::trmm(detail::context_for("trmm", exec), side, uplo, op, diag, alpha, a, b);
 }
 
 }  // namespace gabbro

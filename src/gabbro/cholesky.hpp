@@ -3,7 +3,8 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/cholesky.hpp>
+#include <gabbro/detail/entries/inverse.hpp>
 
 namespace gabbro {
 
@@ -22,7 +23,7 @@ void potrf(const Exec& exec, Uplo uplo, const AView& A, const InfoView& info) {
   detail::check_triangle("potrf", uplo, detail::Argument("A", a));
   detail::check_info("potrf", info.data());
   detail::check_overlap("potrf", {{"A", a, uplo}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::posv(exec, uplo, a, a.first_cols(0), info.data()); });
+  detail::posv(detail::context_for("potrf", exec), uplo, a, a.first_cols(0), info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -53,7 +54,7 @@ void potrs(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   const auto b = detail::describe(B);
   detail::check_system("potrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_overlap("potrs", {{"A", a, uplo}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::potrs(exec, uplo, a, b); });
+  detail::potrs(detail::context_for("potrs", exec), uplo, a, b);
 }
 
 /// Solves A X = B: potrf, then potrs. Queued on exec; does not wait.
@@ -72,7 +73,7 @@ void posv(const Exec& exec, Uplo uplo, const AView& A, const BView& B, const Inf
   detail::check_system("posv", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("posv", info.data());
   detail::check_overlap("posv", {{"A", a, uplo}, {"B", b}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::posv(exec, uplo, a, b, info.data()); });
+  detail::posv(detail::context_for("posv", exec), uplo, a, b, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -94,7 +95,7 @@ void potri(const Exec& exec, Uplo uplo, const AView& A, const InfoView& info) {
   detail::check_triangle("potri", uplo, detail::Argument("A", a));
   detail::check_info("potri", info.data());
   detail::check_overlap("potri", {{"A", a, uplo}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::potri(exec, uplo, a, info.data()); });
+  detail::potri(detail::context_for("potri", exec), uplo, a, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -118,7 +119,8 @@ void pocon(const Exec& exec, Uplo uplo, const AView& A, const Size& anorm, const
   detail::check_triangle("pocon", uplo, detail::Argument("A", a));
   detail::check_scalar("pocon", "rcond", rcond.data());
   detail::check_overlap("pocon", {{"A", a, uplo}, {"rcond", rcond.data()}});
-  detail::pocon(exec, uplo, a, detail::norm_argument<Exec, detail::Real<T>>("pocon", anorm), rcond.data());
+  detail::pocon(detail::context_for("pocon", exec), uplo, a,
+                detail::norm_argument<Exec, detail::Real<T>>("pocon", anorm), rcond.data());
 }
 
 /// The same, but waits for exec and returns rcond.
@@ -144,7 +146,7 @@ void hegst(const Exec& exec, int itype, Uplo uplo, const AView& A, const BView& 
   detail::check_triangle("hegst", uplo, detail::Argument("A", a));
   detail::check_alike("hegst", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_overlap("hegst", {{"A", a, uplo}, {"B", b, uplo}});
-  detail::all_or_none(exec, [&] { detail::hegst(exec, itype, uplo, a, b); });
+  detail::hegst(detail::context_for("hegst", exec), itype, uplo, a, b);
 }
 
 /// hegst's name for real matrices.
@@ -161,7 +163,7 @@ void sygst(const Exec& exec, int itype, Uplo uplo, const AView& A, const BView& 
   detail::check_triangle("sygst", uplo, detail::Argument("A", a));
   detail::check_alike("sygst", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_overlap("sygst", {{"A", a, uplo}, {"B", b, uplo}});
-  detail::all_or_none(exec, [&] { detail::hegst(exec, itype, uplo, a, b); });
+  detail::hegst(detail::context_for("sygst", exec), itype, uplo, a, b);
 }
 
 }  // namespace gabbro

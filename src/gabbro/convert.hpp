@@ -5,7 +5,7 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/helpers.hpp>
 
 namespace gabbro {
 
@@ -26,7 +26,7 @@ void lag2s(const Exec& exec, const AView& A, const BView& B, const InfoView& inf
   detail::check_alike("lag2s", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("lag2s", info.data());
   detail::check_overlap("lag2s", {{"A", a}, {"B", b}, {"info", info.data()}});
-  detail::convert(exec, Uplo::General, a, b, info.data());
+  detail::convert(detail::context_for("lag2s", exec), Uplo::General, a, b, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -50,7 +50,7 @@ void lat2s(const Exec& exec, Uplo uplo, const AView& A, const BView& B, const In
   detail::check_alike("lat2s", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("lat2s", info.data());
   detail::check_overlap("lat2s", {{"A", a, uplo}, {"B", b, uplo}, {"info", info.data()}});
-  detail::convert(exec, uplo, a, b, info.data());
+  detail::convert(detail::context_for("lat2s", exec), uplo, a, b, info.data());
 }
 
 template <class Exec, class AView, class BView>
@@ -70,7 +70,7 @@ void lag2d(const Exec& exec, const AView& A, const BView& B) {
   const auto b = detail::describe(B);
   detail::check_alike("lag2d", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_overlap("lag2d", {{"A", a}, {"B", b}});
-  detail::convert(exec, Uplo::General, a, b, nullptr);
+  detail::convert(detail::context_for("lag2d", exec), Uplo::General, a, b, nullptr);
 }
 
 /// The same in the `uplo` triangle or trapezoid.
@@ -86,7 +86,7 @@ void lat2d(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   detail::check_trapezoid("lat2d", uplo, Diag::NonUnit, detail::Argument("A", a));
   detail::check_alike("lat2d", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_overlap("lat2d", {{"A", a, uplo}, {"B", b, uplo}});
-  detail::convert(exec, uplo, a, b, nullptr);
+  detail::convert(detail::context_for("lat2d", exec), uplo, a, b, nullptr);
 }
 
 // LAPACK's names for the same on complex matrices.

@@ -4,7 +4,7 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/helpers.hpp>
 #include <gabbro/detail/memory.hpp>
 
 namespace gabbro {
@@ -21,7 +21,7 @@ void lacpy(const Exec& exec, Uplo uplo, const AView& A, const BView& B) {
   detail::check_uplo("lacpy", uplo);
   detail::check_alike("lacpy", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_elementwise("lacpy", {"A", a, uplo}, {"B", b, uplo});
-  detail::assign(exec, detail::whole(a), b, detail::Band::of(uplo));
+  detail::assign(detail::context_for("lacpy", exec), detail::whole(a), b, detail::Band::of(uplo));
 }
 
 /// Sets the diagonal of the m x n matrix A to `diagonal`, and the rest of its `uplo` part to `others`.
@@ -34,7 +34,8 @@ void laset(const Exec& exec, Uplo uplo, detail::ScalarOf<AView> others, detail::
   const auto a = detail::describe(A);
   detail::check_uplo("laset", uplo);
   detail::check_data("laset", detail::Argument("A", a));
-  detail::assign(exec, detail::constant(a, others, diagonal), a, detail::Band::of(uplo));
+  detail::assign(detail::context_for("laset", exec), detail::constant(a, others, diagonal), a,
+                 detail::Band::of(uplo));
 }
 
 /// B := alpha A + beta B. If alpha is 0, A is not read. If beta is 0, B is not read.
@@ -49,7 +50,7 @@ void geadd(const Exec& exec, detail::ScalarOf<BView> alpha, const AView& A, deta
   const auto b = detail::describe(B);
   detail::check_alike("geadd", detail::Argument("A", a), detail::Argument("B", b));
   if (alpha != T(0)) detail::check_elementwise("geadd", {"A", a}, {"B", b});
-  detail::add(exec, alpha, detail::whole(a), beta, b);
+  detail::add(detail::context_for("geadd", exec), alpha, detail::whole(a), beta, b);
 }
 
 /// B := A^T, or with Op::ConjTrans A^H. For a square matrix, B may be A itself.
@@ -65,7 +66,7 @@ void transpose(const Exec& exec, const AView& A, const BView& B, Op op = Op::Tra
   detail::check_alike("transpose", detail::Argument("op(A)", a), detail::Argument("B", b));
   if (!detail::coincide({"A", a.transposed()}, {"B", b}))
     detail::check_elementwise("transpose", {"A", a}, {"B", b});
-  detail::all_or_none(exec, [&] { detail::transpose(exec, a, b); });
+  detail::transpose(detail::context_for("transpose", exec), a, b);
 }
 
 /// Fills the other triangle of A from its `uplo` one, so that A equals op(A): with Op::ConjTrans it becomes
@@ -78,8 +79,8 @@ void symmetrize(const Exec& exec, Uplo uplo, const AView& A, Op op = Op::ConjTra
   const auto a = detail::describe(A);
   detail::check_mirror("symmetrize", op);
   detail::check_triangle("symmetrize", uplo, detail::Argument("A", a));
-  detail::symmetrize(exec, op == Op::Trans ? detail::Symmetry::Symmetric : detail::Symmetry::Hermitian, uplo,
-                     a);
+  detail::symmetrize(detail::context_for("symmetrize", exec),
+                     op == Op::Trans ? detail::Symmetry::Symmetric : detail::Symmetry::Hermitian, uplo, a);
 }
 
 /// B := A, each of which is in exec's memory or in the host's, in any layout. A and B are m x n, or vectors.
@@ -101,12 +102,12 @@ void copy(const Exec& exec, const AView& A, const BView& B) {
   detail::check_alike("copy", detail::Argument("A", a), detail::Argument("B", b));
   detail::check_elementwise("copy", {"A", a}, {"B", b});
   if constexpr (has_a && has_b) {
-    detail::assign(exec, detail::whole(a), b);
+    detail::assign(detail::context_for("copy", exec), detail::whole(a), b);
   } else if constexpr (has_a || has_b) {
-    detail::transfer(exec, a, b, has_b);
+    detail::transfer(detail::context_for("copy", exec), a, b, has_b);
   } else {
     exec.fence();
-    detail::assign(Host(), detail::whole(a), b);
+    detail::assign(detail::context_for("copy", Host()), detail::whole(a), b);
   }
 }
 
@@ -118,6 +119,7 @@ void print(const Exec& exec, std::ostream& out, const AView& A, Notation notatio
   constexpr int rank = detail::ViewTraits<AView>::rank;
   static_assert(rank == 1 || rank == 2, "gabbro::print: A must be a Kokkos::View of rank 1 or 2");
   const auto a = detail::describe(A);
+  const detail::ProfilingRegion region("print");
   detail::check_notation("print", notation);
   detail::check_data("print", detail::Argument("A", a));
   using OnHost = Kokkos::View<T**, Kokkos::LayoutRight, Kokkos::HostSpace>;

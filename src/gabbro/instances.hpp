@@ -1,7 +1,7 @@
 // Execution space instances on all of a process' devices.
 #pragma once
 
-#include <gabbro/detail/spread.hpp>
+#include <gabbro/detail/distributed.hpp>
 
 namespace gabbro {
 

@@ -4,7 +4,7 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/ldl.hpp>
 
 namespace gabbro {
 
@@ -27,8 +27,8 @@ void hetrf(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_info("hetrf", info.data());
   detail::check_overlap("hetrf",
                         {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"info", info.data()}});
-  detail::all_or_none(
-      exec, [&] { detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data()); });
+  detail::sytrf(detail::context_for("hetrf", exec), detail::Symmetry::Hermitian, uplo, a, pivots,
+                info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -52,7 +52,7 @@ void hetrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_system("hetrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("hetrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_overlap("hetrs", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a, pivots, b); });
+  detail::sytrs(detail::context_for("hetrs", exec), detail::Symmetry::Hermitian, uplo, a, pivots, b);
 }
 
 /// Solves A X = B: hetrf, then hetrs. `info` is hetrf's; unless it is 0, B is left as it was.
@@ -73,10 +73,8 @@ void hesv(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, co
   detail::check_info("hesv", info.data());
   detail::check_overlap(
       "hesv", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] {
-    detail::sytrf(exec, detail::Symmetry::Hermitian, uplo, a, pivots, info.data());
-    detail::sytrs(exec, detail::Symmetry::Hermitian, uplo, a.as_input(), pivots.as_input(), b, info.data());
-  });
+  detail::sysv(detail::context_for("hesv", exec), detail::Symmetry::Hermitian, uplo, a, pivots, b,
+               info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -100,8 +98,8 @@ void sytrf(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_info("sytrf", info.data());
   detail::check_overlap("sytrf",
                         {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"info", info.data()}});
-  detail::all_or_none(
-      exec, [&] { detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data()); });
+  detail::sytrf(detail::context_for("sytrf", exec), detail::Symmetry::Symmetric, uplo, a, pivots,
+                info.data());
 }
 
 template <class Exec, class AView, class PivotView>
@@ -122,7 +120,7 @@ void sytrs(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, c
   detail::check_system("sytrs", uplo, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("sytrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_overlap("sytrs", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a, pivots, b); });
+  detail::sytrs(detail::context_for("sytrs", exec), detail::Symmetry::Symmetric, uplo, a, pivots, b);
 }
 
 template <class Exec, class AView, class PivotView, class BView, class InfoView>
@@ -142,10 +140,8 @@ void sysv(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv, co
   detail::check_info("sysv", info.data());
   detail::check_overlap(
       "sysv", {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] {
-    detail::sytrf(exec, detail::Symmetry::Symmetric, uplo, a, pivots, info.data());
-    detail::sytrs(exec, detail::Symmetry::Symmetric, uplo, a.as_input(), pivots.as_input(), b, info.data());
-  });
+  detail::sysv(detail::context_for("sysv", exec), detail::Symmetry::Symmetric, uplo, a, pivots, b,
+               info.data());
 }
 
 template <class Exec, class AView, class PivotView, class BView>
@@ -170,7 +166,7 @@ void inertia(const Exec& exec, Uplo uplo, const AView& A, const PivotView& ipiv,
   detail::check_scalar("inertia", "counts", counts.data());
   detail::check_overlap("inertia",
                         {{"A", a, uplo}, {"ipiv", pivots.first_rows(a.rows)}, {"counts", counts.data()}});
-  detail::inertia(exec, uplo, a, pivots, counts.data());
+  detail::inertia(detail::context_for("inertia", exec), uplo, a, pivots, counts.data());
 }
 
 /// The same, but waits for exec and returns the counts.

@@ -4,7 +4,8 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/inverse.hpp>
+#include <gabbro/detail/entries/lu.hpp>
 
 namespace gabbro {
 
@@ -25,8 +26,8 @@ void getrf(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoVi
   detail::check_ipiv("getrf", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("getrf", info.data());
   detail::check_overlap(
-      "getrf", {{"A", a}, {"ipiv", pivots.first_rows(detail::least(a.rows, a.cols))}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::getrf(exec, a, pivots, info.data()); });
+      "getrf", {{"A", a}, {"ipiv", pivots.first_rows(detail::min(a.rows, a.cols))}, {"info", info.data()}});
+  detail::getrf(detail::context_for("getrf", exec), a, pivots, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -49,7 +50,7 @@ void getrf_nopiv(const Exec& exec, const AView& A, const InfoView& info) {
   detail::check_data("getrf_nopiv", detail::Argument("A", a));
   detail::check_info("getrf_nopiv", info.data());
   detail::check_overlap("getrf_nopiv", {{"A", a}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::getrf(exec, a, {}, info.data()); });
+  detail::getrf(detail::context_for("getrf_nopiv", exec), a, {}, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -73,7 +74,7 @@ void getrs(const Exec& exec, Op op, const AView& A, const PivotView& ipiv, const
   detail::check_lu_system("getrs", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_ipiv("getrs", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_overlap("getrs", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::getrs(exec, op, a, pivots, b); });
+  detail::getrs(detail::context_for("getrs", exec), op, a, pivots, b);
 }
 
 /// The same, given getrf_nopiv's A.
@@ -87,7 +88,7 @@ void getrs_nopiv(const Exec& exec, Op op, const AView& A, const BView& B) {
   const auto b = detail::describe(B);
   detail::check_lu_system("getrs_nopiv", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_overlap("getrs_nopiv", {{"A", a}, {"B", b}});
-  detail::all_or_none(exec, [&] { detail::getrs(exec, op, a, {}, b); });
+  detail::getrs(detail::context_for("getrs_nopiv", exec), op, a, {}, b);
 }
 
 /// Solves A X = B: getrf, then getrs. `info` is getrf's; unless it is 0, B is left as it was.
@@ -107,10 +108,7 @@ void gesv(const Exec& exec, const AView& A, const PivotView& ipiv, const BView& 
   detail::check_info("gesv", info.data());
   detail::check_overlap("gesv",
                         {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] {
-    detail::getrf(exec, a, pivots, info.data());
-    detail::getrs(exec, Op::NoTrans, a.as_input(), pivots.as_input(), b, info.data());
-  });
+  detail::gesv(detail::context_for("gesv", exec), a, pivots, b, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -134,10 +132,7 @@ void getri(const Exec& exec, const AView& A, const PivotView& ipiv, const InfoVi
   detail::check_ipiv("getri", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_info("getri", info.data());
   detail::check_overlap("getri", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] {
-    detail::getri(exec, a, pivots, info.data());
-    detail::screen_pivots(exec, pivots.first_rows(a.rows), a, info.data());
-  });
+  detail::getri(detail::context_for("getri", exec), a, pivots, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -162,7 +157,8 @@ void gecon(const Exec& exec, Norm norm, const AView& A, const Size& anorm, const
   detail::check_triangle("gecon", Uplo::Lower, detail::Argument("A", a));
   detail::check_scalar("gecon", "rcond", rcond.data());
   detail::check_overlap("gecon", {{"A", a}, {"rcond", rcond.data()}});
-  detail::gecon(exec, norm, a, detail::norm_argument<Exec, detail::Real<T>>("gecon", anorm), rcond.data());
+  detail::gecon(detail::context_for("gecon", exec), norm, a,
+                detail::norm_argument<Exec, detail::Real<T>>("gecon", anorm), rcond.data());
 }
 
 /// The same, but waits for exec and returns rcond.
@@ -186,7 +182,7 @@ void laswp(const Exec& exec, const AView& A, Index k1, Index k2, const PivotView
   const auto pivots = detail::describe(ipiv).as_input();
   detail::check_swaps("laswp", detail::Argument("A", a), k1, k2, detail::Argument("ipiv", pivots), incx);
   detail::check_overlap("laswp", {{"A", a}, {"ipiv", pivots.first_rows(k2).from(k1 - 1, 0)}});
-  detail::all_or_none(exec, [&] { detail::laswp(exec, a, k1 - 1, k2, pivots, incx < 0); });
+  detail::laswp(detail::context_for("laswp", exec), a, k1 - 1, k2, pivots, incx < 0);
 }
 
 }  // namespace gabbro

@@ -7,7 +7,7 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/refinement.hpp>
+#include <gabbro/detail/entries/mixed.hpp>
 
 #define GABBRO_REQUIRE_MIXED(routine)                                                     \
   static_assert(sizeof(detail::Real<T>) == 8 && detail::is_built_scalar<detail::Twin<T>>, \
@@ -38,7 +38,7 @@ template <class Exec, class AView, class PivotView, class BView, class XView>
                          detail::Argument("X", x));
   detail::check_option("mixed::gesv", "products", static_cast<int>(products), 2);
   detail::check_overlap("mixed::gesv", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"X", x}});
-  return detail::Mixed<Exec, T>::gesv(exec, a, pivots, b, x, products);
+  return detail::Mixed<Exec, T>::gesv(detail::context_for("mixed::gesv", exec), a, pivots, b, x, products);
 }
 
 /// Solves A X = B by Cholesky, given the `uplo` triangle of a positive definite A.
@@ -59,7 +59,7 @@ template <class Exec, class AView, class BView, class XView>
                          detail::Argument("X", x));
   detail::check_option("mixed::posv", "products", static_cast<int>(products), 2);
   detail::check_overlap("mixed::posv", {{"A", a, uplo}, {"B", b}, {"X", x}});
-  return detail::Mixed<Exec, T>::posv(exec, uplo, a, b, x, products);
+  return detail::Mixed<Exec, T>::posv(detail::context_for("mixed::posv", exec), uplo, a, b, x, products);
 }
 
 /// Solves op(A) X = B as gabbro::gels does, except that B has the rows of op(A) and X as many as that has
@@ -80,7 +80,7 @@ template <class Exec, class AView, class BView, class XView>
                          detail::Argument("X", x));
   detail::check_option("mixed::gels", "products", static_cast<int>(products), 2);
   detail::check_overlap("mixed::gels", {{"A", a}, {"B", b}, {"X", x}});
-  return detail::Mixed<Exec, T>::gels(exec, op, a, b, x, products);
+  return detail::Mixed<Exec, T>::gels(detail::context_for("mixed::gels", exec), op, a, b, x, products);
 }
 
 }  // namespace gabbro::mixed

@@ -1,9 +1,9 @@
-// Matrices that are dealt over several devices in one process, and solvers for them.
+// Matrices that are distributed over several devices in one process, and solvers for them.
 //
 // `instances` is a list with an execution space instance for each part of the matrices, on that part's
 // device. The other arguments are those of the routine of the same name, and it makes the same promises. The
-// operands of a call may be dealt in different ways. Every call waits, and leaves the current device as it
-// was.
+// operands of a call may be distributed in different ways. Every call waits, and leaves the current device as
+// it was.
 #pragma once
 
 #include <gabbro/detail/memory.hpp>
@@ -27,11 +27,11 @@ class Matrix {
   Matrix(const Instances& instances, Index rows, Index cols, Deal deal, Index block = 512)
       : deal_(deal), block_(block) {
     const std::vector<Exec> list = detail::listed("multi::Matrix", instances);
-    detail::check_dealing(rows, cols, static_cast<int>(deal), block);
+    detail::check_distribution(rows, cols, static_cast<int>(deal), block);
     const int count = static_cast<int>(list.size());
-    const Index size = detail::least(block, detail::most<Index>(detail::most(rows, cols), 1));
+    const Index size = detail::min(block, detail::max<Index>(detail::max(rows, cols), 1));
     const auto axis = [&](Index extent, bool is_dealt) {
-      return detail::Dealing{extent, size, is_dealt ? 0 : 1, is_dealt ? count : 1};
+      return detail::CyclicAxis{extent, size, is_dealt ? 0 : 1, is_dealt ? count : 1};
     };
     rows_ = axis(rows, deal == Deal::Rows), cols_ = axis(cols, deal == Deal::Columns);
     devices_ = detail::devices_of(list);
@@ -62,8 +62,8 @@ class Matrix {
   }
 
   /// For Gabbro's own calls.
-  detail::Cyclic<T> describe(const detail::Places<Exec>& places, const char* name) const {
-    detail::check_devices(places.routine, name, devices_, detail::devices_of(places.instances));
+  detail::Cyclic<T> describe(const detail::RankSet<Exec>& ranks, const char* name) const {
+    detail::check_devices(ranks.routine, name, devices_, detail::devices_of(ranks.instances));
     detail::Cyclic<T> result{rows_, cols_, {}};
     for (int p = 0; p < parts(); ++p) {
       const auto ld = static_cast<Index>(storage_[p].extent(0));
@@ -73,11 +73,11 @@ class Matrix {
   }
 
  private:
-  static Index held(const detail::Dealing& axis, int p) { return axis.held(p % axis.places); }
+  static Index held(const detail::CyclicAxis& axis, int p) { return axis.held(p % axis.ranks); }
 
   Deal deal_;
   Index block_;
-  detail::Dealing rows_, cols_;
+  detail::CyclicAxis rows_, cols_;
   std::vector<int> devices_;
   std::vector<Storage> storage_;
 };
@@ -87,7 +87,7 @@ class Matrix {
 namespace gabbro::detail {
 
 template <class Exec, class Instances>
-Places<Exec> places_of(const char* routine, const Instances& instances) {
+RankSet<Exec> ranks_of(const char* routine, const Instances& instances) {
   static_assert(std::is_same_v<ExecOf<Instances>, Exec>,
                 "gabbro::multi: the instances must be of the matrix's execution space");
   return {routine, listed(routine, instances)};
@@ -101,65 +101,71 @@ namespace gabbro::multi {
 template <class Instances, class AView, class T, class Exec>
 void scatter(const Instances& instances, const AView& A, const Matrix<T, Exec>& B) {
   GABBRO_REQUIRE_ON_HOST("multi::scatter", "A", AView, T, 1, 2, "1 or 2");
-  const auto places = detail::places_of<Exec>("multi::scatter", instances);
+  const detail::ProfilingRegion region("multi::scatter");
+  const auto ranks = detail::ranks_of<Exec>("multi::scatter", instances);
   const auto a = detail::describe(A);
-  const auto b = B.describe(places, "B");
-  detail::check_alike(places.routine, detail::Argument("A", a), b.argument("B"));
-  for (const auto& part : b.parts) detail::check_overlap(places.routine, {{"A", a.as_input()}, {"B", part}});
-  detail::grid_copy(places, {const_cast<T*>(a.data), a.rows, a.cols, a.row_stride, a.col_stride}, b, true);
+  const auto b = B.describe(ranks, "B");
+  detail::check_alike(ranks.routine, detail::Argument("A", a), b.argument("B"));
+  for (const auto& part : b.parts) detail::check_overlap(ranks.routine, {{"A", a.as_input()}, {"B", part}});
+  detail::grid_copy(ranks, {const_cast<T*>(a.data), a.rows, a.cols, a.row_stride, a.col_stride}, b, true);
 }
 
 /// Copies A into a host View.
 template <class Instances, class T, class Exec, class BView>
 void gather(const Instances& instances, const Matrix<T, Exec>& A, const BView& B) {
   GABBRO_REQUIRE_WRITTEN_ON_HOST("multi::gather", "B", BView, T, 1, 2, "1 or 2");
-  const auto places = detail::places_of<Exec>("multi::gather", instances);
-  const auto a = A.describe(places, "A");
+  const detail::ProfilingRegion region("multi::gather");
+  const auto ranks = detail::ranks_of<Exec>("multi::gather", instances);
+  const auto a = A.describe(ranks, "A");
   const auto b = detail::describe(B);
-  detail::check_alike(places.routine, a.argument("A"), detail::Argument("B", b));
-  for (const auto& part : a.parts) detail::check_overlap(places.routine, {{"A", part.as_input()}, {"B", b}});
-  detail::grid_copy(places, b, a, false);
+  detail::check_alike(ranks.routine, a.argument("A"), detail::Argument("B", b));
+  for (const auto& part : a.parts) detail::check_overlap(ranks.routine, {{"A", part.as_input()}, {"B", b}});
+  detail::grid_copy(ranks, b, a, false);
 }
 
 /// Factors A = L L^H or A = U^H U in place, and returns info.
 template <class Instances, class T, class Exec>
 [[nodiscard]] int potrf(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A) {
-  const auto places = detail::places_of<Exec>("multi::potrf", instances);
-  const auto a = A.describe(places, "A");
-  detail::check_triangle(places.routine, uplo, a.argument("A"));
-  return detail::grid_posv(places, uplo, a, {});
+  const detail::ProfilingRegion region("multi::potrf");
+  const auto ranks = detail::ranks_of<Exec>("multi::potrf", instances);
+  const auto a = A.describe(ranks, "A");
+  detail::check_triangle(ranks.routine, uplo, a.argument("A"));
+  return detail::grid_posv(ranks, uplo, a, {});
 }
 
 /// Overwrites B with the X that solves A X = B, given potrf's factor.
 template <class Instances, class T, class Exec>
 void potrs(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A, const Matrix<T, Exec>& B) {
-  const auto places = detail::places_of<Exec>("multi::potrs", instances);
-  const auto a = A.describe(places, "A"), b = B.describe(places, "B");
-  detail::check_system(places.routine, uplo, a.argument("A"), b.argument("B"));
-  detail::check_parts(places.routine, "A", a.parts, "B", b.parts);
-  detail::grid_potrs(places, uplo, a.as_input(), b);
+  const detail::ProfilingRegion region("multi::potrs");
+  const auto ranks = detail::ranks_of<Exec>("multi::potrs", instances);
+  const auto a = A.describe(ranks, "A"), b = B.describe(ranks, "B");
+  detail::check_system(ranks.routine, uplo, a.argument("A"), b.argument("B"));
+  detail::check_parts(ranks.routine, "A", a.parts, "B", b.parts);
+  detail::grid_potrs(ranks, uplo, a.as_input(), b);
 }
 
 /// Solves A X = B: potrf, then potrs. Returns info; unless that is 0, B is left as it was.
 template <class Instances, class T, class Exec>
 [[nodiscard]] int posv(const Instances& instances, Uplo uplo, const Matrix<T, Exec>& A,
                        const Matrix<T, Exec>& B) {
-  const auto places = detail::places_of<Exec>("multi::posv", instances);
-  const auto a = A.describe(places, "A"), b = B.describe(places, "B");
-  detail::check_system(places.routine, uplo, a.argument("A"), b.argument("B"));
-  detail::check_parts(places.routine, "A", a.parts, "B", b.parts);
-  return detail::grid_posv(places, uplo, a, b);
+  const detail::ProfilingRegion region("multi::posv");
+  const auto ranks = detail::ranks_of<Exec>("multi::posv", instances);
+  const auto a = A.describe(ranks, "A"), b = B.describe(ranks, "B");
+  detail::check_system(ranks.routine, uplo, a.argument("A"), b.argument("B"));
+  detail::check_parts(ranks.routine, "A", a.parts, "B", b.parts);
+  return detail::grid_posv(ranks, uplo, a, b);
 }
 
 /// Overwrites B with the X that solves op(A) X = alpha B (Side::Left) or X op(A) = alpha B (Side::Right).
 template <class Instances, class T, class Exec>
 void trsm(const Instances& instances, Side side, Uplo uplo, Op op, Diag diag,
           typename Matrix<T, Exec>::Scalar alpha, const Matrix<T, Exec>& A, const Matrix<T, Exec>& B) {
-  const auto places = detail::places_of<Exec>("multi::trsm", instances);
-  const auto a = A.describe(places, "A"), b = B.describe(places, "B");
-  detail::check_trsm(places.routine, side, uplo, op, diag, a.argument("A"), b.argument("B"));
-  if (alpha != T(0)) detail::check_parts(places.routine, "A", a.parts, "B", b.parts);
-  detail::grid_trsm(places, side, uplo, op, diag, alpha, a.as_input(), b);
+  const detail::ProfilingRegion region("multi::trsm");
+  const auto ranks = detail::ranks_of<Exec>("multi::trsm", instances);
+  const auto a = A.describe(ranks, "A"), b = B.describe(ranks, "B");
+  detail::check_trsm(ranks.routine, side, uplo, op, diag, a.argument("A"), b.argument("B"));
+  if (alpha != T(0)) detail::check_parts(ranks.routine, "A", a.parts, "B", b.parts);
+  detail::grid_trsm(ranks, side, uplo, op, diag, alpha, a.as_input(), b);
 }
 
 }  // namespace gabbro::multi

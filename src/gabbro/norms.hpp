@@ -8,7 +8,7 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/helpers.hpp>
 
 namespace gabbro {
 
@@ -24,7 +24,7 @@ void lange(const Exec& exec, Norm norm, const AView& A, const ResultView& result
   detail::check_norm("lange", norm);
   detail::check_scalar("lange", "result", result.data());
   detail::check_overlap("lange", {{"A", a}, {"result", result.data()}});
-  detail::lange(exec, norm, detail::whole(a), result.data());
+  detail::lange(detail::context_for("lange", exec), norm, detail::whole(a), result.data());
 }
 
 template <class Exec, class AView>
@@ -45,7 +45,7 @@ void lantr(const Exec& exec, Norm norm, Uplo uplo, Diag diag, const AView& A, co
   detail::check_norm("lantr", norm);
   detail::check_scalar("lantr", "result", result.data());
   detail::check_overlap("lantr", {{"A", a, uplo, diag}, {"result", result.data()}});
-  detail::lange(exec, norm, detail::triangle(a, uplo, diag), result.data());
+  detail::lange(detail::context_for("lantr", exec), norm, detail::triangle(a, uplo, diag), result.data());
 }
 
 template <class Exec, class AView>
@@ -66,7 +66,8 @@ void lanhe(const Exec& exec, Norm norm, Uplo uplo, const AView& A, const ResultV
   detail::check_norm("lanhe", norm);
   detail::check_scalar("lanhe", "result", result.data());
   detail::check_overlap("lanhe", {{"A", a, uplo}, {"result", result.data()}});
-  detail::lansy(exec, detail::Symmetry::Hermitian, norm, uplo, a, result.data());
+  detail::lansy(detail::context_for("lanhe", exec), detail::Symmetry::Hermitian, norm, uplo, a,
+                result.data());
 }
 
 template <class Exec, class AView>
@@ -87,7 +88,8 @@ void lansy(const Exec& exec, Norm norm, Uplo uplo, const AView& A, const ResultV
   detail::check_norm("lansy", norm);
   detail::check_scalar("lansy", "result", result.data());
   detail::check_overlap("lansy", {{"A", a, uplo}, {"result", result.data()}});
-  detail::lansy(exec, detail::Symmetry::Symmetric, norm, uplo, a, result.data());
+  detail::lansy(detail::context_for("lansy", exec), detail::Symmetry::Symmetric, norm, uplo, a,
+                result.data());
 }
 
 template <class Exec, class AView>

@@ -8,10 +8,10 @@
 #include <gabbro/instances.hpp>
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define GABBRO_REQUIRE_ON_HOST(routine, name, View, T, least_rank, most_rank, ranks)                       \
+#define GABBRO_REQUIRE_ON_HOST(routine, name, View, T, min_rank, max_rank, ranks)                          \
   static_assert(::gabbro::detail::ViewTraits<View>::template reachable<Kokkos::DefaultHostExecutionSpace>, \
                 "gabbro::" routine ": " name " must be in host memory");                                   \
-  GABBRO_REQUIRE_TYPE(routine, name, View, T, least_rank, most_rank, ranks)
+  GABBRO_REQUIRE_TYPE(routine, name, View, T, min_rank, max_rank, ranks)
 
 #define GABBRO_REQUIRE_WRITTEN_ON_HOST(routine, name, View, ...) \
   GABBRO_REQUIRE_ON_HOST(routine, name, View, __VA_ARGS__);      \
@@ -28,6 +28,7 @@ Result trsm(const Instances& instances, Side side, Uplo uplo, Op op, Diag diag, 
   GABBRO_REQUIRE_BUILT("offload::trsm", detail::ExecOf<Instances>, T);
   GABBRO_REQUIRE_ON_HOST("offload::trsm", "A", AView, T, 2, 2, "2");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::trsm", "B", BView, T, 1, 2, "1 or 2");
+  const detail::ProfilingRegion region("offload::trsm");
   const char* const routine = "offload::trsm";
   const auto a = detail::describe(A).as_input();
   const bool is_row = detail::ViewTraits<BView>::rank == 1 && side == Side::Right;
@@ -45,6 +46,7 @@ template <class Instances, class AView>
   using T = detail::ScalarOf<AView>;
   GABBRO_REQUIRE_BUILT("offload::potrf", detail::ExecOf<Instances>, T);
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::potrf", "A", AView, T, 2, 2, "2");
+  const detail::ProfilingRegion region("offload::potrf");
   const char* const routine = "offload::potrf";
   const auto a = detail::describe(A);
   detail::check_triangle(routine, uplo, detail::Argument("A", a));
@@ -60,6 +62,7 @@ Result potrs(const Instances& instances, Uplo uplo, const AView& A, const BView&
   GABBRO_REQUIRE_BUILT("offload::potrs", detail::ExecOf<Instances>, T);
   GABBRO_REQUIRE_ON_HOST("offload::potrs", "A", AView, T, 2, 2, "2");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::potrs", "B", BView, T, 1, 2, "1 or 2");
+  const detail::ProfilingRegion region("offload::potrs");
   const char* const routine = "offload::potrs";
   const auto a = detail::describe(A).as_input();
   const auto b = detail::describe(B);
@@ -77,6 +80,7 @@ template <class Instances, class AView, class BView>
   GABBRO_REQUIRE_BUILT("offload::posv", detail::ExecOf<Instances>, T);
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::posv", "A", AView, T, 2, 2, "2");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::posv", "B", BView, T, 1, 2, "1 or 2");
+  const detail::ProfilingRegion region("offload::posv");
   const char* const routine = "offload::posv";
   const auto a = detail::describe(A);
   const auto b = detail::describe(B);
@@ -94,12 +98,13 @@ template <class Instances, class AView, class PivotView>
   GABBRO_REQUIRE_BUILT("offload::getrf", detail::ExecOf<Instances>, T);
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::getrf", "A", AView, T, 2, 2, "2");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::getrf", "ipiv", PivotView, int, 1, 1, "1");
+  const detail::ProfilingRegion region("offload::getrf");
   const char* const routine = "offload::getrf";
   const auto a = detail::describe(A);
   const auto pivots = detail::describe(ipiv);
   detail::check_ipiv(routine, detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_offload(routine, options);
-  detail::check_overlap(routine, {{"A", a}, {"ipiv", pivots.first_rows(detail::least(a.rows, a.cols))}});
+  detail::check_overlap(routine, {{"A", a}, {"ipiv", pivots.first_rows(detail::min(a.rows, a.cols))}});
   return detail::offload_gesv(detail::listed(routine, instances), options, a, pivots, a.first_cols(0));
 }
 
@@ -113,6 +118,7 @@ Result getrs(const Instances& instances, Op op, const AView& A, const PivotView&
   GABBRO_REQUIRE_ON_HOST("offload::getrs", "A", AView, T, 2, 2, "2");
   GABBRO_REQUIRE_ON_HOST("offload::getrs", "ipiv", PivotView, int, 1, 1, "1");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::getrs", "B", BView, T, 1, 2, "1 or 2");
+  const detail::ProfilingRegion region("offload::getrs");
   const char* const routine = "offload::getrs";
   const auto a = detail::describe(A).as_input();
   const auto pivots = detail::describe(ipiv).as_input();
@@ -121,10 +127,7 @@ Result getrs(const Instances& instances, Op op, const AView& A, const PivotView&
   detail::check_ipiv(routine, detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_offload(routine, options);
   detail::check_overlap(routine, {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}});
-  const auto list = detail::listed(routine, instances);
-  Result screened;
-  detail::screen_pivots(Kokkos::DefaultHostExecutionSpace(), pivots.first_rows(a.rows), b, &screened.info);
-  return screened.info != 0 ? screened : detail::offload_getrs(list, options, op, a, pivots, b);
+  return detail::offload_getrs(detail::listed(routine, instances), options, op, a, pivots, b);
 }
 
 /// Solves A X = B: getrf, then getrs. Unless info is 0, B is left as it was.
@@ -136,6 +139,7 @@ template <class Instances, class AView, class PivotView, class BView>
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::gesv", "A", AView, T, 2, 2, "2");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::gesv", "ipiv", PivotView, int, 1, 1, "1");
   GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::gesv", "B", BView, T, 1, 2, "1 or 2");
+  const detail::ProfilingRegion region("offload::gesv");
   const char* const routine = "offload::gesv";
   const auto a = detail::describe(A);
   const auto pivots = detail::describe(ipiv);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/reflections.hpp>
+#include <gabbro/detail/entries/qr.hpp>
 
 namespace gabbro::detail {
 
@@ -16,9 +16,9 @@ Footprint reflectors_in(const Matrix<T>& a, Factorization kind, Index k) {
 
 template <class Exec, class T>
 void checked_factor(const char* routine, const Exec& exec, Factorization kind, Matrix<T> a, Matrix<T> tau) {
-  check_length(routine, Argument("tau", tau), least(a.rows, a.cols), Argument("A", a));
-  check_overlap(routine, {{"A", a}, {"tau", tau.first_rows(least(a.rows, a.cols))}});
-  all_or_none(exec, [&] { factor_orthogonal(exec, kind, a, tau); });
+  check_length(routine, Argument("tau", tau), min(a.rows, a.cols), Argument("A", a));
+  check_overlap(routine, {{"A", a}, {"tau", tau.first_rows(min(a.rows, a.cols))}});
+  factor_orthogonal(context_for(routine, exec), kind, a, tau);
 }
 
 template <class Exec, class T, class Tau>
@@ -26,7 +26,7 @@ void checked_generate(const char* routine, const Exec& exec, Factorization kind,
   check_generated(routine, Argument("A", a), kind == Factorization::LQ);
   check_reflectors(routine, Argument("A", a), Argument("tau", tau));
   check_overlap(routine, {{"A", a}, {"tau", tau.as_input()}});
-  all_or_none(exec, [&] { generate_q(exec, kind, a, tau.as_input()); });
+  generate_q(context_for(routine, exec), kind, a, tau.as_input());
 }
 
 template <class Exec, class A, class Tau, class T>
@@ -35,7 +35,7 @@ void checked_apply(const char* routine, const Exec& exec, Factorization kind, Si
   check_applied(routine, side, op, Argument("A", a), kind == Factorization::LQ, Argument("C", c));
   check_reflectors(routine, Argument("A", a), Argument("tau", tau));
   check_overlap(routine, {reflectors_in(a.as_input(), kind, tau.rows), {"tau", tau.as_input()}, {"C", c}});
-  all_or_none(exec, [&] { apply_q(exec, kind, side, op, a.as_input(), tau.as_input(), c); });
+  apply_q(context_for(routine, exec), kind, side, op, a.as_input(), tau.as_input(), c);
 }
 
 }  // namespace gabbro::detail
@@ -198,7 +198,7 @@ void gels(const Exec& exec, Op op, const AView& A, const BView& B, const InfoVie
   detail::check_least_squares("gels", op, detail::Argument("A", a), detail::Argument("B", b));
   detail::check_info("gels", info.data());
   detail::check_overlap("gels", {{"A", a}, {"B", b}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::gels(exec, op, a, b, info.data()); });
+  detail::gels(detail::context_for("gels", exec), op, a, b, info.data());
 }
 
 /// The same, but waits for exec and returns info.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/reflections.hpp>
+#include <gabbro/detail/entries/qr.hpp>
 
 namespace gabbro {
 
@@ -23,7 +23,7 @@ void gehrd(const Exec& exec, Index ilo, Index ihi, const AView& A, const TauView
   const auto factors = detail::describe(tau);
   detail::check_hessenberg("gehrd", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
   detail::check_overlap("gehrd", {{"A", a}, {"tau", factors.first_rows(a.rows - 1)}});
-  detail::all_or_none(exec, [&] { detail::gehrd(exec, ilo - 1, ihi, a, factors); });
+  detail::gehrd(detail::context_for("gehrd", exec), ilo - 1, ihi, a, factors);
 }
 
 /// Overwrites gehrd's A with its Q.
@@ -37,7 +37,7 @@ void orghr(const Exec& exec, Index ilo, Index ihi, const AView& A, const TauView
   const auto factors = detail::describe(tau).as_input();
   detail::check_hessenberg("orghr", ilo, ihi, detail::Argument("A", a), detail::Argument("tau", factors));
   detail::check_overlap("orghr", {{"A", a}, {"tau", factors.first_rows(a.rows - 1)}});
-  detail::all_or_none(exec, [&] { detail::orghr(exec, ilo - 1, ihi, a, factors); });
+  detail::orghr(detail::context_for("orghr", exec), ilo - 1, ihi, a, factors);
 }
 
 /// C := op(Q) C, or on the right C op(Q), with gehrd's Q. A is only read.
@@ -58,7 +58,7 @@ void ormhr(const Exec& exec, Side side, Op op, Index ilo, Index ihi, const AView
   detail::check_overlap(
       "ormhr",
       {{"A", reflectors, Uplo::Lower, Diag::Unit}, {"tau", factors.first_rows(a.rows - 1)}, {"C", c}});
-  detail::all_or_none(exec, [&] { detail::ormhr(exec, side, op, ilo - 1, ihi, a, factors, c); });
+  detail::ormhr(detail::context_for("ormhr", exec), side, op, ilo - 1, ihi, a, factors, c);
 }
 
 /// Reduces the m x n matrix A to the real bidiagonal Q^H A P in place: upper if m >= n, and otherwise lower.
@@ -77,7 +77,7 @@ void gebrd(const Exec& exec, const AView& A, const DView& d, const EView& e, con
   GABBRO_REQUIRE_OUTPUT("gebrd", "tauq", Exec, TauqView, T, 1, 1, "1");
   GABBRO_REQUIRE_OUTPUT("gebrd", "taup", Exec, TaupView, T, 1, 1, "1");
   const auto a = detail::describe(A);
-  const Index k = detail::least(a.rows, a.cols);
+  const Index k = detail::min(a.rows, a.cols);
   const auto checked = [&](const char* name, const auto& vector, Index spare) {
     const auto column = detail::describe(vector);
     detail::check_length("gebrd", detail::Argument(name, column), k - spare, detail::Argument("A", a));
@@ -90,7 +90,7 @@ void gebrd(const Exec& exec, const AView& A, const DView& d, const EView& e, con
                                   {"e", beside.first_rows(k - 1)},
                                   {"tauq", of_q.first_rows(k)},
                                   {"taup", of_p.first_rows(k)}});
-  detail::all_or_none(exec, [&] { detail::gebrd(exec, a, diagonal, beside, of_q, of_p); });
+  detail::gebrd(detail::context_for("gebrd", exec), a, diagonal, beside, of_q, of_p);
 }
 
 /// Overwrites the m x n matrix A, which holds gebrd's reflectors, with the first columns of Q or the first
@@ -107,9 +107,9 @@ void orgbr(const Exec& exec, Vect vect, Index k, const AView& A, const TauView& 
   const auto a = detail::describe(A);
   const auto factors = detail::describe(tau).as_input();
   detail::check_orgbr("orgbr", vect, k, detail::Argument("A", a), detail::Argument("tau", factors));
-  const Index count = detail::least(vect == Vect::P ? a.cols : a.rows, k);
+  const Index count = detail::min(vect == Vect::P ? a.cols : a.rows, k);
   detail::check_overlap("orgbr", {{"A", a}, {"tau", factors.first_rows(count)}});
-  detail::all_or_none(exec, [&] { detail::orgbr(exec, vect, k, a, factors); });
+  detail::orgbr(detail::context_for("orgbr", exec), vect, k, a, factors);
 }
 
 /// C := op(Q) C, or on the right C op(Q), or the same with P. A is all of gebrd's, and is only read. `tau` is
@@ -128,15 +128,15 @@ void ormbr(const Exec& exec, Vect vect, Side side, Op op, const AView& A, const 
   detail::check_vect("ormbr", vect);
   detail::check_applied("ormbr", side, op, detail::Argument("A", a), vect == Vect::P,
                         detail::Argument("C", c));
-  detail::check_length("ormbr", detail::Argument("tau", factors), detail::least(a.rows, a.cols),
+  detail::check_length("ormbr", detail::Argument("tau", factors), detail::min(a.rows, a.cols),
                        detail::Argument("A", a));
   const Index beside = a.rows >= a.cols ? -1 : 1;  // the i - j of the bidiagonal's e
   detail::Band reflectors;
-  if (vect == Vect::Q) reflectors.lowest = detail::most<Index>(beside, 0) + 1;
-  if (vect == Vect::P) reflectors.highest = detail::least<Index>(beside, 0) - 1;
+  if (vect == Vect::Q) reflectors.lowest = detail::max<Index>(beside, 0) + 1;
+  if (vect == Vect::P) reflectors.highest = detail::min<Index>(beside, 0) - 1;
   detail::check_overlap(
-      "ormbr", {{"A", a, reflectors}, {"tau", factors.first_rows(detail::least(a.rows, a.cols))}, {"C", c}});
-  detail::all_or_none(exec, [&] { detail::ormbr(exec, vect, side, op, a, factors, c); });
+      "ormbr", {{"A", a, reflectors}, {"tau", factors.first_rows(detail::min(a.rows, a.cols))}, {"C", c}});
+  detail::ormbr(detail::context_for("ormbr", exec), vect, side, op, a, factors, c);
 }
 
 // The same by their names for complex matrices.

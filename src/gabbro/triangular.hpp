@@ -4,7 +4,7 @@
 
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/inverse.hpp>
 
 namespace gabbro {
 
@@ -21,7 +21,7 @@ void trtri(const Exec& exec, Uplo uplo, Diag diag, const AView& A, const InfoVie
   detail::check_trapezoid("trtri", uplo, diag, detail::Argument("A", a));
   detail::check_info("trtri", info.data());
   detail::check_overlap("trtri", {{"A", a, uplo, diag}, {"info", info.data()}});
-  detail::all_or_none(exec, [&] { detail::trtri(exec, uplo, diag, a, info.data()); });
+  detail::trtri(detail::context_for("trtri", exec), uplo, diag, a, info.data());
 }
 
 /// The same, but waits for exec and returns info.
@@ -47,7 +47,7 @@ void trtri_diag(const Exec& exec, Uplo uplo, Diag diag, const AView& A, const In
   detail::check_trapezoid("trtri_diag", uplo, diag, detail::Argument("A", a));
   detail::check_block_inverses("trtri_diag", detail::Argument("A", a), detail::Argument("invA", inverses));
   detail::check_overlap("trtri_diag", {{"A", a, uplo, diag}, {"invA", inverses}});
-  detail::trtri_diag(exec, uplo, diag, a, inverses);
+  detail::trtri_diag(detail::context_for("trtri_diag", exec), uplo, diag, a, inverses);
 }
 
 }  // namespace gabbro

@@ -49,4 +49,18 @@ class DeviceFailure : public Error {
   using Error::Error;
 };
 
+namespace mixed {
+
+/// How the factorization multiplies.
+enum class Products {
+  Single,
+  /// Large products round their operands to TF32's 11 bits, where cuBLAS does them. That is several times
+  /// faster, but only a well-conditioned matrix without growth in its factors then converges.
+  TensorFloat,
+  /// Large products are three in TF32, of their operands' leading and remaining bits. That is nearly as
+  /// accurate as Single, and faster where cuBLAS does them.
+  SplitTensorFloat,
+};
+
+}  // namespace mixed
 }  // namespace gabbro

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/entries.hpp>
 
 namespace gabbro {
 

@@ -10,20 +10,18 @@ if(gabbro_kokkos_scope STREQUAL "INTERFACE") # Linking the target would bring a 
 endif()
 
 set(gabbro_library gabbro_sparse)
-gabbro_add_objects(gabbro_sparse_core checks.cpp fill.cpp market_file.cpp ../market/lines.cpp ../market/numbers.cpp
-                   ../market/output.cpp ../market/reader.cpp ../market/writer.cpp)
+gabbro_add_objects(gabbro_sparse_core)
+gabbro_add_unit(gabbro_sparse_core core checks.cpp preconditioners/fill.cpp market/*.cpp EXCEPT matrices)
 target_link_libraries(gabbro_sparse_core PRIVATE gabbro::kokkos_kernels ZLIB::ZLIB)
 
-set(gabbro_sparse_algorithms add.cpp convert.cpp cycle.cpp equilibrated.cpp gmres.cpp hermitian.cpp idr.cpp incomplete.cpp
-                             jacobi.cpp lobpcg.cpp lsqr.cpp magnitudes.cpp market.cpp orthonormalize.cpp rotations.cpp
-                             scale.cpp short_recurrences.cpp solve.cpp spmv.cpp stopping.cpp)
 foreach(backend host ${gabbro_gpu})
-  string(REGEX REPLACE "cuda|hip" gpu kind ${backend})
-  gabbro_add_objects(gabbro_sparse_${backend} structure.cpp)
+  gabbro_add_objects(gabbro_sparse_${backend} formats/structure.cpp)
   target_link_libraries(gabbro_sparse_${backend} PRIVATE gabbro_${backend}_settings)
   foreach(letter IN LISTS gabbro_precisions)
     set(objects gabbro_sparse_${backend}_${letter})
-    gabbro_add_objects(${objects} ${gabbro_sparse_algorithms} "${PROJECT_SOURCE_DIR}/backends/${kind}/sparse_triangle.cpp")
+    gabbro_add_objects(${objects})
+    gabbro_add_unit(${objects} matrices formats/*.cpp preconditioners/*.cpp market/matrices.cpp EXCEPT "structure|fill")
+    gabbro_add_unit(${objects} solvers krylov/*.cpp lobpcg/*.cpp)
     target_link_libraries(${objects} PRIVATE gabbro_${backend}_settings gabbro::kokkos_kernels)
     target_compile_definitions(${objects} PRIVATE GABBRO_PRECISION=${letter})
   endforeach()

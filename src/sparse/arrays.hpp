@@ -1,11 +1,11 @@
 // Arrays in the execution space's memory, and loops over them.
 #pragma once
 
-#include <core/workspace.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/entries/helpers.hpp>
+#include <gabbro/detail/entries/sparse.hpp>
 #include <gabbro/detail/memory.hpp>
-#include <gabbro/detail/sparse_entries.hpp>
-#include <tile/team.hpp>
+#include <runtime/launch.hpp>
+#include <runtime/workspace.hpp>
 #include <vector>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -14,8 +14,8 @@ template <class T>
 using Array = Kokkos::View<T*, Exec::memory_space>;
 
 template <class T>
-Array<T> new_array(const Exec& exec, Index count) {
-  return uninitialized<Array<T>>(exec, "gabbro::sparse", count);
+Array<T> new_array(const Context& context, Index count) {
+  return uninitialized<Array<T>>(context.exec, "gabbro::sparse", count);
 }
 
 template <class T>
@@ -25,38 +25,38 @@ Matrix<T> as_column(T* data, Index count) {
 
 /// Comes after what is queued, and waits.
 template <class T>
-void download(const Exec& exec, const T* from, T* to, Index count) {
-  copy_bytes<Kokkos::HostSpace, Exec::memory_space>(exec, to, from, count * sizeof(T));
-  exec.fence();
+void download(const Context& context, const T* from, T* to, Index count) {
+  copy_bytes<Kokkos::HostSpace, Exec::memory_space>(context.exec, to, from, count * sizeof(T));
+  context.exec.fence();
 }
 template <class T>
-std::vector<T> downloaded(const Exec& exec, const T* from, Index count) {
+std::vector<T> downloaded(const Context& context, const T* from, Index count) {
   std::vector<T> copy(count);
-  download(exec, from, copy.data(), count);
+  download(context, from, copy.data(), count);
   return copy;
 }
 template <class T>
-Array<T> uploaded(const Exec& exec, const T* from, Index count) {
-  auto copy = new_array<T>(exec, count);
-  copy_bytes<Exec::memory_space, Kokkos::HostSpace>(exec, copy.data(), from, count * sizeof(T));
-  exec.fence();
+Array<T> uploaded(const Context& context, const T* from, Index count) {
+  auto copy = new_array<T>(context, count);
+  copy_bytes<Exec::memory_space, Kokkos::HostSpace>(context.exec, copy.data(), from, count * sizeof(T));
+  context.exec.fence();
   return copy;
 }
 template <class T>
-Array<T> uploaded(const Exec& exec, const std::vector<T>& from) {
-  return uploaded(exec, from.data(), static_cast<Index>(from.size()));
+Array<T> uploaded(const Context& context, const std::vector<T>& from) {
+  return uploaded(context, from.data(), static_cast<Index>(from.size()));
 }
 
 /// Waits for the Frobenius norm.
 template <class T>
-double norm_of(const Exec& exec, const Matrix<T>& a) {
-  return awaited<Real<T>>(exec,
-                          [&](const auto& result) { lange(exec, Norm::Frobenius, whole(a), result.data()); });
+double norm_of(const Context& context, const Matrix<T>& a) {
+  return result_of<Real<T>>(context,
+                            [&](Real<T>* result) { lange(context, Norm::Frobenius, whole(a), result); });
 }
 
 template <class T>
-void set_to(const Exec& exec, const Matrix<T>& a, T value) {
-  assign(exec, constant(a, value, value), a);
+void set_to(const Context& context, const Matrix<T>& a, T value) {
+  assign(context, constant(a, value, value), a);
 }
 
 template <class Body>
@@ -69,9 +69,8 @@ struct Each {
 
 /// Queues body(i), a GABBRO_LAMBDA, for 0 <= i < count.
 template <class Body>
-void for_each(const char* label, const Exec& exec, Index count, const Body& body) {
-  const Workspace turn(exec);
-  launch_plain(label, exec, count, Each<Body>{count, body});
+void for_each(const char* label, const Context& context, Index count, const Body& body) {
+  launch_plain(label, context, count, Each<Body>{count, body});
 }
 
 template <class T>
@@ -103,7 +102,7 @@ GABBRO_KERNEL T noise(std::uint64_t place) {
 /// The first of the rows that a kernel finds fault with.
 class FirstFault {
  public:
-  explicit FirstFault(const Exec& exec) : row_(uploaded(exec, std::vector{none})) {}
+  explicit FirstFault(const Context& context) : row_(uploaded(context, std::vector{none})) {}
 
   struct Notes {
     unsigned long long* row;
@@ -114,8 +113,8 @@ class FirstFault {
   Notes notes() const { return {row_.data()}; }
 
   /// Waits.
-  std::optional<Index> row(const Exec& exec) const {
-    const auto first = downloaded(exec, row_.data(), 1)[0];
+  std::optional<Index> row(const Context& context) const {
+    const auto first = downloaded(context, row_.data(), 1)[0];
     return first == none ? std::optional<Index>() : static_cast<Index>(first);
   }
 

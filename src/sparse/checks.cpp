@@ -1,5 +1,5 @@
 #include <climits>
-#include <core/require.hpp>
+#include <gabbro/detail/require.hpp>
 #include <sparse/checks.hpp>
 
 namespace gabbro::detail {

@@ -1,9 +1,9 @@
 // The sparse routines' checks of their arguments, as far as the host can see those.
 #pragma once
 
-#include <core/require.hpp>
+#include <gabbro/detail/entries/sparse.hpp>
 #include <gabbro/detail/overlap.hpp>
-#include <gabbro/detail/sparse_entries.hpp>
+#include <gabbro/detail/require.hpp>
 
 namespace gabbro::detail {
 

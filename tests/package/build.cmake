@@ -49,8 +49,8 @@ elseif(ROUTE STREQUAL "archive")
   file(GLOB unpacked "${WORK}/unpacked/*")
   build(build "-Dgabbro_ROOT=${unpacked}")
 elseif(ROUTE STREQUAL "subdirectory")
-  # Without optimization and with assertions, as an application's own debugging builds are.
-  build(build -DROUTE=subdirectory ${from_source} -DCMAKE_BUILD_TYPE=None)
+  # Without optimization and with assertions, as an application's own debugging builds are, and each file by itself.
+  build(build -DROUTE=subdirectory ${from_source} -DCMAKE_BUILD_TYPE=None -DGABBRO_UNITY_BUILD=OFF)
 elseif(ROUTE STREQUAL "fetched")
   # This one is also shared and C++20, and is then installed, moved and used again.
   build(first -DROUTE=fetched ${from_source} -DBUILD_SHARED_LIBS=ON -DCMAKE_CXX_STANDARD=20)

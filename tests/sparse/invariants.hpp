@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cctype>
-#include <market/reader.hpp>
+#include <sparse/market/reader.hpp>
 
 namespace gabbro::test {
 

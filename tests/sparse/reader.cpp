@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <complex>
-#include <market/output.hpp>
-#include <market/reader.hpp>
+#include <gabbro/detail/sparse_output.hpp>
 #include <random>
+#include <sparse/market/reader.hpp>
 
 #include "folder.hpp"
 #include "invariants.hpp"
@@ -148,9 +148,9 @@ TEST_F(MarketReader, RefusesAtOnceWhatNothingCanHold) {
             "2: the header promises 9000000000000 entries, but the file is too short for them");
   EXPECT_EQ(refusal("array real general", "4294967296 4294967296\n"),
             "2: no memory can hold a matrix of 4294967296 x 4294967296");
-  EXPECT_EQ(
-      refusal("coordinate real general", "2000000000 9 1\nnot reached\n"),
-      "2: reading this 2000000000 x 9 matrix with 1 entries takes 59.6 GiB of memory, but 1 GiB are free");
+  EXPECT_EQ(refusal("coordinate real general", "2000000000 9 1\nnot reached\n"),
+            "2: reading this 2000000000 x 9 matrix with 1 entries takes 59.6 GiB of memory, but 1 GiB are "
+            "available");
   EXPECT_EQ(refusal(gzipped("%%MatrixMarket matrix array real general\n100000 100\n1\n")),
             "2: the header promises 10000000 entries, but the file is too short for them");
 }

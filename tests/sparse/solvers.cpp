@@ -1,3 +1,4 @@
+#include <support/faults.hpp>
 #include <thread>
 
 #include "solved.hpp"
@@ -57,11 +58,11 @@ TYPED_TEST(SparseSolvers, EndOnceTheKrylovSpaceIsFull) {
   const auto a = identity<T>(300).map([](int i, int /*j*/, T x) { return x * Real<T>(i % 3 + 1); });
   sparse::Options options{std::sqrt(eps<T>)};
   options.shadow_vectors = 2;
-  const std::array most_steps{3, 3, 3, 3, 5, 6, 3};
+  const std::array max_steps{3, 3, 3, 3, 5, 6, 3};
   for (const Method method : krylov_methods) {
     const auto result = solved(exec, method, a, random<T>(300, 1), options);
     EXPECT_TRUE(result.converged());
-    EXPECT_LE(result.iterations, most_steps[static_cast<int>(method)]) << static_cast<int>(method);
+    EXPECT_LE(result.iterations, max_steps[static_cast<int>(method)]) << static_cast<int>(method);
     EXPECT_TRUE(equal(solved(exec, method, Dense<T>{{2}}, Dense<T>{{1}}).x, Dense<T>{{0.5}}) ||
                 method == Method::Idr);
     EXPECT_TRUE(solved(exec, method, Dense<T>(0, 0), Dense<T>(0, 1)).converged());
@@ -135,6 +136,22 @@ TYPED_TEST(SparseSolvers, TakeAnyFormatOrCallable) {
     EXPECT_LE(result.iterations, 5);
   }
   EXPECT_TRUE(solved(exec, Method::Refinement, dense, a, b, {}, sparse::ilu(exec, a)).converged());
+}
+
+// The callback's workspace comes on top of the solver's, and a second solve finds one block for both.
+TYPED_TEST(SparseSolvers, TakeACallbackThatCallsADenseRoutine) {
+  GABBRO_CASE;
+  const auto dense = grid_matrix<T>(9, 0, 0.5), b = random<T>(81, 1);
+  const Stored<Exec, T> a(dense);
+  const auto multiply = [&](const Exec& on, const auto& x, const auto& y) {
+    gemv(on, Op::NoTrans, 1, a.view(), x, 0, y);
+  };
+  release_workspace(exec);
+  const auto first = solved(exec, Method::Cg, dense, multiply, b);
+  EXPECT_TRUE(first.converged());
+  const Allocations allocations("gabbro::workspace");
+  EXPECT_TRUE(equal(solved(exec, Method::Cg, dense, multiply, b).x, first.x));
+  EXPECT_EQ(allocations.count(), 0);
 }
 
 TYPED_TEST(SparseSolvers, StartFromTheGuessAndSayHowFarTheyAre) {

@@ -23,6 +23,7 @@ class Allocations {
           const int number = s.count++;
           if (number >= s.first_failing && number <= s.last_failing) fail(memory);
           s.bytes += static_cast<std::int64_t>(bytes);
+          s.peak_bytes = std::max(s.peak_bytes, s.bytes - s.freed_bytes);
         });
     Kokkos::Tools::Experimental::set_deallocate_data_callback(
         [](Kokkos::Profiling::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
@@ -36,6 +37,7 @@ class Allocations {
   int count() const { return state().count; }
   std::int64_t bytes() const { return state().bytes; }
   std::int64_t held_bytes() const { return state().bytes - state().freed_bytes; }
+  std::int64_t peak_bytes() const { return state().peak_bytes; }
 
  private:
   /// Kokkos has allocated by now, and so that memory is lost.
@@ -49,7 +51,7 @@ class Allocations {
   struct State {
     std::string_view prefix;
     int first_failing = 0, last_failing = -1, count = 0;
-    std::int64_t bytes = 0, freed_bytes = 0;
+    std::int64_t bytes = 0, freed_bytes = 0, peak_bytes = 0;
 
     bool covers(std::string_view label) const { return label.substr(0, prefix.size()) == prefix; }
   };

@@ -1,8 +1,8 @@
 // The execution spaces and scalars that a typed test runs on.
 #pragma once
 
-#include <memory.hpp>
 #include <string>
+#include <tools/memory.hpp>
 #include <tuple>
 
 #include "stored.hpp"

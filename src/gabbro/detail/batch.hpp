@@ -26,7 +26,7 @@ struct Variation {
 
   /// Turns the bound and the stride of the whole batch into matrix b's, and returns how far it starts.
   KOKKOS_FORCEINLINE_FUNCTION Index resolve(Index b, Index& extent, Index& stride) const {
-    if (extents.exist()) extent = least(extent, most<Index>(extents[b] - skipped, 0));
+    if (extents.exist()) extent = min(extent, max<Index>(extents[b] - skipped, 0));
     if (strides.exist()) stride = strides[b];
     const Index start = (reversed ? skipped + extent - 1 : skipped) * stride;
     if (reversed) stride = -stride;
@@ -83,7 +83,7 @@ struct Batch {
   /// At most `length` matrices, starting with matrix `b`.
   Batch slice(Index b, Index length) const {
     Batch part = *this;
-    part.count = least(length, count - b);
+    part.count = min(length, count - b);
     pointers != nullptr ? void(part.pointers += b) : void(part.first.data += b * stride);
     for (Integers* x :
          {&part.down.extents, &part.down.strides, &part.across.extents, &part.across.strides, &part.infos}) {
@@ -93,7 +93,7 @@ struct Batch {
   }
 
   /// Leaves out each matrix whose info is not 0.
-  Batch unless(const Matrix<int>& failures) const {
+  Batch skipping(const Matrix<int>& failures) const {
     Batch rest = *this;
     rest.infos = {failures.data, failures.row_stride}, rest.tolerated = 0;
     return rest;
@@ -133,7 +133,7 @@ struct Batch {
  private:
   Batch rows(Index i, Index height) const {
     Batch part = *this;
-    part.first.rows = least(height, first.rows - i);
+    part.first.rows = min(height, first.rows - i);
     down.exists() ? part.down.skipped += i : part.offset += i * first.row_stride;
     return part;
   }

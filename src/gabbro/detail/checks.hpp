@@ -82,7 +82,7 @@ void check_ipiv(const char* routine, const Argument& ipiv, const Argument& a);
 
 void check_swaps(const char* routine, const Argument& a, Index k1, Index k2, const Argument& ipiv, int incx);
 
-/// Room for the inverses of the diagonal blocks of A, side by side.
+/// A buffer for the inverses of the diagonal blocks of A, side by side.
 void check_block_inverses(const char* routine, const Argument& a, const Argument& inverses);
 
 /// A vector that a routine on A needs at least `count` entries of.

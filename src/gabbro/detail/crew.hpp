@@ -68,11 +68,11 @@ struct Team : Loop<0> {
     int lane = 0, turns = 0, lanes = 1;
     Kokkos::parallel_for(Kokkos::ThreadVectorRange(member, 2), [&](int /*i*/) { ++turns; });
     if (turns != 2) {
-      constexpr int most_lanes = 64;
+      constexpr int max_lanes = 64;
       turns = 0;
-      Kokkos::parallel_for(Kokkos::ThreadVectorRange(member, most_lanes),
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(member, max_lanes),
                            [&](int i) { lane = turns++ == 0 ? i : lane; });
-      lanes = most_lanes / turns;
+      lanes = max_lanes / turns;
     }
     rank = member.team_rank() * lanes + lane, size = member.team_size() * lanes;
   }
@@ -95,10 +95,10 @@ struct Team : Loop<0> {
     const auto range = Kokkos::TeamThreadRange(member, begin, end);
     R best = 0;
     Kokkos::parallel_reduce(
-        range, [&](int i, R& so_far) { so_far = most(so_far, measure(i)); }, Kokkos::Max<R>(best));
+        range, [&](int i, R& so_far) { so_far = max(so_far, measure(i)); }, Kokkos::Max<R>(best));
     int place = end;
     Kokkos::parallel_reduce(
-        range, [&](int i, int& so_far) { so_far = measure(i) == best ? least(so_far, i) : so_far; },
+        range, [&](int i, int& so_far) { so_far = measure(i) == best ? min(so_far, i) : so_far; },
         Kokkos::Min<int>(place));
     return place < end ? place : begin;
   }

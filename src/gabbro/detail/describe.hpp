@@ -3,8 +3,9 @@
 
 #include <gabbro/config.hpp>
 #include <gabbro/detail/checks.hpp>
-#include <gabbro/detail/entries.hpp>
+#include <gabbro/detail/context.hpp>
 #include <gabbro/detail/overlap.hpp>
+#include <gabbro/detail/source.hpp>
 
 namespace gabbro::detail {
 
@@ -88,9 +89,9 @@ Number<R> norm_argument(const char* routine, const Size& anorm) {
                 ": the scalar must be float, double or Kokkos::complex of either, and be among the " \
                 "GABBRO_PRECISIONS of this build")
 
-#define GABBRO_REQUIRE_TYPE(routine, name, View, T, least_rank, most_rank, ranks)       \
-  static_assert(::gabbro::detail::ViewTraits<View>::rank >= least_rank &&               \
-                    ::gabbro::detail::ViewTraits<View>::rank <= most_rank,              \
+#define GABBRO_REQUIRE_TYPE(routine, name, View, T, min_rank, max_rank, ranks)          \
+  static_assert(::gabbro::detail::ViewTraits<View>::rank >= min_rank &&                 \
+                    ::gabbro::detail::ViewTraits<View>::rank <= max_rank,               \
                 "gabbro::" routine ": " name " must be a Kokkos::View of rank " ranks); \
   static_assert(std::is_same_v<::gabbro::detail::ScalarOf<View>, T>,                    \
                 "gabbro::" routine ": " name                                            \

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
+#include <gabbro/detail/pivots.hpp>
 #include <gabbro/detail/small.hpp>
 
 namespace gabbro::detail::in_kernel {
@@ -106,7 +107,7 @@ template <class Crew, class AView, class PivotView>
 KOKKOS_FORCEINLINE_FUNCTION int getrf(const Crew& crew, const AView& A, const PivotView& ipiv) {
   const auto a = output<ScalarOf<AView>, 2>(A);
   const Matrix<int> rows = pivots(ipiv);
-  if (rows.rows < least(a.rows, a.cols)) return wrong_extents;
+  if (rows.rows < min(a.rows, a.cols)) return wrong_extents;
   crew.barrier();
   return small::lu(crew, a, [&](int k, int row) { rows(k, 0) = row + 1; });
 }
@@ -166,12 +167,12 @@ KOKKOS_FORCEINLINE_FUNCTION int gesv(const Crew& crew, const AView& A, const Piv
 template <class Data>
 inline constexpr int static_bound = std::is_pointer_v<Data> ? 1 << 20 : 0;
 template <class Data, std::size_t N>
-inline constexpr int static_bound<Data[N]> = most(static_cast<int>(N), static_bound<Data>);
+inline constexpr int static_bound<Data[N]> = max(static_cast<int>(N), static_bound<Data>);
 
 template <class... Bounds>
 KOKKOS_FORCEINLINE_FUNCTION constexpr int unrolling(Bounds... bounds) {
   int largest = 0;
-  ((largest = most(largest, bounds)), ...);
+  ((largest = max(largest, bounds)), ...);
   return largest <= 12 ? largest : 0;
 }
 

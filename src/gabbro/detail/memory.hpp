@@ -25,7 +25,7 @@ View uninitialized([[maybe_unused]] const Exec& exec, const std::string& label, 
 template <class View, class Exec, class... Extents>
 View zeroed(const Exec& exec, const std::string& label, Extents... extents) {
   if (std::is_same_v<typename View::memory_space, Kokkos::HostSpace> && is_in_parallel_region()) {
-    const auto view = uninitialized<View>(exec, label, extents...);
+    auto view = uninitialized<View>(exec, label, extents...);
     std::fill_n(view.data(), view.span(), typename View::value_type());
     return view;
   }

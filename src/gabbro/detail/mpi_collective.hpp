@@ -34,15 +34,15 @@ class Collective {
   }
 
   template <class Exec>
-  Places<Exec> agree(const Exec& exec, const std::function<void(const char*)>& check) {
+  RankSet<Exec> agree(const Exec& exec, const std::function<void(const char*)>& check) {
     return {routine_,
             {exec},
             agreed_network(Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible, check)};
   }
 
  private:
-  std::pair<Dealing, Dealing> axes(const Argument& local, const mpi::Distribution& distribution,
-                                   int descriptor_type);
+  std::pair<CyclicAxis, CyclicAxis> axes(const Argument& local, const mpi::Distribution& distribution,
+                                         int descriptor_type);
   Network* agreed_network(bool is_on_host, const std::function<void(const char*)>& check);
   void keep_complaint(const std::function<void(const char*)>& check);
 

@@ -26,7 +26,8 @@ struct Footprint {
       : name(argument_name),
         is_written(!std::is_const_v<T>),
         address(static_cast<Index>(reinterpret_cast<std::uintptr_t>(a.data))),
-        element_size(static_cast<Index>(sizeof(T))),
+        element_size(
+            static_cast<Index>(sizeof(T))),  // NOLINT(bugprone-sizeof-expression): T may be a pointer
         rows{a.rows, a.row_stride * element_size},
         cols{a.cols, a.col_stride * element_size},
         matrices{count, stride * element_size},

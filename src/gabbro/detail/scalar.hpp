@@ -8,21 +8,21 @@
 namespace gabbro::detail {
 
 template <class N>
-KOKKOS_FORCEINLINE_FUNCTION constexpr N least(N a, N b) {
+KOKKOS_FORCEINLINE_FUNCTION constexpr N min(N a, N b) {
   return b < a ? b : a;
 }
 template <class N>
-KOKKOS_FORCEINLINE_FUNCTION constexpr N most(N a, N b) {
+KOKKOS_FORCEINLINE_FUNCTION constexpr N max(N a, N b) {
   return a < b ? b : a;
 }
 /// How many pieces of `size` cover `n`.
 template <class N>
-KOKKOS_FORCEINLINE_FUNCTION constexpr N pieces(N n, int size) {
+KOKKOS_FORCEINLINE_FUNCTION constexpr N ceil_div(N n, int size) {
   return (n + size - 1) / size;
 }
 template <class N>
 KOKKOS_FORCEINLINE_FUNCTION constexpr N round_up(N n, int size) {
-  return pieces(n, size) * size;
+  return ceil_div(n, size) * size;
 }
 
 template <class T>
@@ -65,14 +65,14 @@ KOKKOS_FORCEINLINE_FUNCTION Real<T> pivot_size(const T& x) {
 
 /// The range in which a number and its reciprocal are both far from overflow and underflow.
 template <class R>
-inline constexpr R least_ordinary = std::numeric_limits<R>::min() / std::numeric_limits<R>::epsilon();
+inline constexpr R min_ordinary = std::numeric_limits<R>::min() / std::numeric_limits<R>::epsilon();
 template <class R>
-inline constexpr R most_ordinary = 1 / least_ordinary<R>;
+inline constexpr R max_ordinary = 1 / min_ordinary<R>;
 
 /// Whether the plain formula for 1 / x is safe.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_ordinary(const T& x) {
-  return denominator(x) >= least_ordinary<Real<T>> && denominator(x) <= most_ordinary<Real<T>>;
+  return denominator(x) >= min_ordinary<Real<T>> && denominator(x) <= max_ordinary<Real<T>>;
 }
 
 // What a Cholesky factorization does with a pivot, which may fail to be positive.
@@ -139,7 +139,7 @@ struct alignas(2 * sizeof(Real<T>)) Divisor {
 
   KOKKOS_FORCEINLINE_FUNCTION static Divisor of(const T& d) {
     if constexpr (is_complex<T>) {
-      const R size = most(std::fabs(d.real()), std::fabs(d.imag()));
+      const R size = max(std::fabs(d.real()), std::fabs(d.imag()));
       if (size > largest) return {T(0), 1};  // as for a real Inf
       const auto by_size = Divisor<R>::of(size);
       const R x = by_size(d.real());

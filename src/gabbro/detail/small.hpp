@@ -72,7 +72,7 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_in_patches(const Crew& crew, T alpha, 
                                                      const Matrix<const T>& b, T beta, const Matrix<T>& c,
                                                      Part part) {
   const int down =
-      pieces(rows(c), Height);  // Its rows are this far apart, so that neighbours read neighbours.
+      ceil_div(rows(c), Height);  // Its rows are this far apart, so that neighbours read neighbours.
   const auto multiply_patch = [&](int row, int col) {
     const auto for_each = [](const auto& f) {
       Loop<Width>::steps(0, Width, [&](int j) { Loop<Height>::steps(0, Height, [&](int i) { f(i, j); }); });
@@ -106,7 +106,7 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_in_patches(const Crew& crew, T alpha, 
     for_inside([](const T& sum, T& element) { element = sum; });
   };
   if constexpr (Crew::is_team) {
-    crew.each(0, down * pieces(cols(c), Width), [&](int e) {
+    crew.each(0, down * ceil_div(cols(c), Width), [&](int e) {
       const auto across = static_cast<int>(static_cast<unsigned>(e) / static_cast<unsigned>(down));
       multiply_patch(e - across * down, across * Width);
     });
@@ -204,7 +204,7 @@ KOKKOS_FORCEINLINE_FUNCTION int cholesky(const Crew& crew, const Matrix<T>& a) {
     });
   } else {
     for (int k = 0; k < n && info == 0; k += panel) {
-      const int next = least(k + panel, n);
+      const int next = min(k + panel, n);
       const auto l21 = a.from(next, k).first_cols(next - k);
       Copy<T, panel> l11(a.from(k, k).as_input(), lower());
       if (const int failed = cholesky(InRegisters(), l11.matrix())) info = k + failed;
@@ -239,7 +239,7 @@ template <class Crew, class T, class OnPivot>
 KOKKOS_FORCEINLINE_FUNCTION int eliminate(const Crew& crew, const Matrix<T>& a, int first, int last,
                                           [[maybe_unused]] const OnPivot& on_pivot) {
   int info = 0;
-  crew.steps(first, least(last, rows(a)), [&](int k) {
+  crew.steps(first, min(last, rows(a)), [&](int k) {
     if constexpr (!std::is_null_pointer_v<OnPivot>) {
       const int p = crew.largest(k, rows(a), [&](int i) { return pivot_size(a(i, k)); });
       crew.barrier();
@@ -265,7 +265,7 @@ KOKKOS_FORCEINLINE_FUNCTION int lu(const Crew& crew, const Matrix<T>& a, const O
     return eliminate(crew, a, 0, cols(a), on_pivot);
   } else {
     constexpr bool pivots = !std::is_null_pointer_v<OnPivot>;
-    const int whole_panels = least(rows(a), cols(a)) / panel * panel;
+    const int whole_panels = min(rows(a), cols(a)) / panel * panel;
     int info = 0;
     for (int k = 0; k < whole_panels; k += panel) {
       const int next = k + panel;

@@ -60,4 +60,11 @@ Matrix<T> mirrored(Symmetry symmetry, const Matrix<T>& a) {
   return symmetry == Symmetry::Hermitian ? a.adjoint() : a.transposed();
 }
 
+/// A number that is known now, or one that will be at an address by the time that it is needed.
+template <class R>
+struct Number {
+  R value;
+  const R* address = nullptr;
+};
+
 }  // namespace gabbro::detail

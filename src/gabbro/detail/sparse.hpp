@@ -83,7 +83,7 @@ struct Wanted {
   Format format;
   Index height;  ///< of a sliced one
   std::function<Sparse<T>(Index rows, Index cols, Index size)> allocate;
-  Index most_extent = std::numeric_limits<Index>::max();  ///< that its indices can count
+  Index max_extent = std::numeric_limits<Index>::max();  ///< that its indices can count
 };
 
 }  // namespace gabbro::detail

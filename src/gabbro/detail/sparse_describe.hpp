@@ -2,8 +2,8 @@
 #pragma once
 
 #include <gabbro/detail/describe.hpp>
+#include <gabbro/detail/entries/sparse.hpp>
 #include <gabbro/detail/memory.hpp>
-#include <gabbro/detail/sparse_entries.hpp>
 #include <gabbro/sparse/formats.hpp>
 
 namespace gabbro::detail {
@@ -31,7 +31,7 @@ template <class A, Format Kind, class Ordinal = int>
 struct TraitsOfFormat {
   using Scalar = std::remove_const_t<typename A::value_type>;
   static constexpr Format format = Kind;
-  static constexpr Index most_extent = std::numeric_limits<std::make_signed_t<Ordinal>>::max();
+  static constexpr Index max_extent = std::numeric_limits<std::make_signed_t<Ordinal>>::max();
   static constexpr bool is_sparse = true, has_rows = Kind != Format::Coo;
   template <class Exec>
   static constexpr bool reachable = Kokkos::SpaceAccessibility<Exec, typename A::memory_space>::accessible;
@@ -51,7 +51,7 @@ struct SparseTraits<KokkosSparse::CrsMatrix<T, Ordinal, Device, Memory, Offset>>
   }
   template <class Exec>
   static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index /*height*/) {
-    check_fits(routine, "rows or columns", most(rows, cols), sizeof(Ordinal));
+    check_fits(routine, "rows or columns", max(rows, cols), sizeof(Ordinal));
     check_fits(routine, "entries", size, sizeof(Offset));
     return A("gabbro::sparse", static_cast<Ordinal>(rows), static_cast<Ordinal>(cols),
              static_cast<Offset>(size), new_view<typename A::values_type>(exec, size),
@@ -74,7 +74,7 @@ struct SparseTraits<sparse::Coo<T, Space>> : TraitsOfFormat<sparse::Coo<T, Space
   }
   template <class Exec>
   static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index /*height*/) {
-    check_fits(routine, "rows or columns", most(rows, cols), sizeof(int));
+    check_fits(routine, "rows or columns", max(rows, cols), sizeof(int));
     return {rows, cols, new_view<decltype(A::row)>(exec, size), new_view<decltype(A::column)>(exec, size),
             new_view<decltype(A::values)>(exec, size)};
   }
@@ -92,13 +92,13 @@ struct SparseTraits<sparse::Ell<T, Space>> : TraitsOfFormat<sparse::Ell<T, Space
     check_array(routine, "values", static_cast<Index>(a.values.span()), size);
     check_array(routine, "a column of columns", length_of(a.columns), a.rows);
     check_array(routine, "columns", static_cast<Index>(a.columns.span()), size);
-    return {{Format::Ell, a.rows, a.cols, size, most<Index>(a.rows, 1), {}, Indices::at(a.columns.data())},
+    return {{Format::Ell, a.rows, a.cols, size, max<Index>(a.rows, 1), {}, Indices::at(a.columns.data())},
             a.values.data()};
   }
   template <class Exec>
   static A make(const char* routine, const Exec& exec, Index rows, Index cols, Index size, Index /*height*/) {
     check_fits(routine, "columns", cols, sizeof(int));
-    const Index width = size / most<Index>(rows, 1);
+    const Index width = size / max<Index>(rows, 1);
     return {rows, cols, new_view<decltype(A::columns)>(exec, rows, width),
             new_view<decltype(A::values)>(exec, rows, width)};
   }
@@ -148,7 +148,7 @@ Result made(const char* routine, const Exec& exec, const Make& make, Index heigh
                                          result = Traits::make(routine, exec, rows, cols, size, height);
                                          return Traits::describe(routine, result);
                                        },
-                                       Traits::most_extent});
+                                       Traits::max_extent});
   return result;
 }
 

@@ -17,11 +17,11 @@ Apply<Exec, T> apply_of(F& f, Index rows, Index cols) {
       std::disjunction_v<std::bool_constant<takes_exec>, std::is_invocable<F&, const In&, const Out&>>,
       "gabbro::sparse: an operator must be a sparse matrix, and a preconditioner one of this scalar "
       "and execution space, or else be callable as f(exec, x, y) or f(x, y) with rank-1 Views");
-  return [&f, rows, cols]([[maybe_unused]] const Exec& exec, const T* x, T* y) {
+  return [&f, rows, cols]([[maybe_unused]] const ContextFor<Exec>& context, const T* x, T* y) {
     const In in(x, cols);
     const Out out(y, rows);
     if constexpr (takes_exec) {
-      f(exec, in, out);
+      f(context.exec, in, out);
     } else {
       f(in, out);
     }

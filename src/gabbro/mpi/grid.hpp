@@ -1,9 +1,9 @@
-// A grid of MPI ranks, and matrices that are dealt over it block-cyclically.
+// A grid of MPI ranks, and matrices that are distributed over it block-cyclically.
 #pragma once
 
 #include <mpi.h>
 
-#include <gabbro/detail/spread.hpp>
+#include <gabbro/detail/distributed.hpp>
 #include <memory>
 
 namespace gabbro::mpi {
@@ -75,7 +75,7 @@ auto from_scalapack(const Grid& grid, T* local, const Integer* descriptor) {
                                   descriptor[5],
                                   static_cast<int>(descriptor[6]),
                                   static_cast<int>(descriptor[7])};
-  const auto ld = detail::most<Index>(descriptor[8], 0);
+  const auto ld = detail::max<Index>(descriptor[8], 0);
   const Index cols = local == nullptr ? 0 : distribution.local_cols(grid);
   return Matrix<View>{View(local, Kokkos::LayoutStride(ld, 1, cols, ld)), distribution,
                       static_cast<int>(descriptor[0])};

@@ -23,7 +23,8 @@ template <class Exec, class AOperator, class ValueView, class XView,
   GABBRO_REQUIRE_OUTPUT("sparse::lobpcg", "values", Exec, ValueView, detail::Real<T>, 1, 1, "1");
   GABBRO_REQUIRE_OUTPUT("sparse::lobpcg", "X", Exec, XView, T, 1, 2, "1 or 2");
   const Index n = detail::length_of(X);
-  return detail::lobpcg(exec, which, detail::operator_of<Exec, T>(A, n, n), detail::inverse_of<Exec, T>(M, n),
+  return detail::lobpcg(detail::context_for("sparse::lobpcg", exec), which,
+                        detail::operator_of<Exec, T>(A, n, n), detail::inverse_of<Exec, T>(M, n),
                         detail::describe(values), detail::describe(X), options);
 }
 

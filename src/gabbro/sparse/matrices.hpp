@@ -21,13 +21,14 @@ Result converted(const char* routine, const Exec& exec, const AMatrix& A, Index 
   if constexpr (Kokkos::is_view<AMatrix>::value) {
     GABBRO_REQUIRE_INPUT("sparse::to_csr and its like", "A", Exec, AMatrix, T, 2, 2, "2");
     const auto compress = [&](const Wanted<T>& result) {
-      SparseMatrices<Exec, T>::compress(routine, exec, describe(A).as_input(), result);
+      SparseMatrices<Exec, T>::compress(routine, context_for(routine, exec), describe(A).as_input(), result);
     };
     return made<Result>(routine, exec, compress, height);
   } else {
     GABBRO_REQUIRE_SPARSE("sparse::to_csr and its like", "A", Exec, AMatrix, T);
     const auto convert = [&](const Wanted<T>& result) {
-      SparseMatrices<Exec, T>::convert(routine, exec, Op::NoTrans, describe_sparse(routine, A), result);
+      SparseMatrices<Exec, T>::convert(routine, context_for(routine, exec), Op::NoTrans,
+                                       describe_sparse(routine, A), result);
     };
     return made<Result>(routine, exec, convert, height);
   }
@@ -39,7 +40,7 @@ Result laplacian(const char* routine, const Exec& exec, Index nx, Index ny, std:
   GABBRO_REQUIRE_BUILT("sparse::laplace2d and laplace3d", Exec, T);
   GABBRO_REQUIRE_SPARSE("sparse::laplace2d and laplace3d", "the result", Exec, Result, T);
   return made<Result>(routine, exec, [&](const Wanted<T>& result) {
-    SparseMatrices<Exec, T>::laplace(routine, exec, nx, ny, nz, result);
+    SparseMatrices<Exec, T>::laplace(routine, context_for(routine, exec), nx, ny, nz, result);
   });
 }
 
@@ -56,8 +57,8 @@ void spmv(const Exec& exec, detail::ScalarOf<YView> alpha, const AMatrix& A, con
   GABBRO_REQUIRE_ROWS("sparse::spmv", "A", Exec, AMatrix, T);
   GABBRO_REQUIRE_INPUT("sparse::spmv", "x", Exec, XView, T, 1, 2, "1 or 2");
   GABBRO_REQUIRE_OUTPUT("sparse::spmv", "y", Exec, YView, T, 1, 2, "1 or 2");
-  detail::spmv(exec, alpha, detail::describe_sparse("sparse::spmv", A), detail::describe(x).as_input(), beta,
-               detail::describe(y));
+  detail::spmv(detail::context_for("sparse::spmv", exec), alpha, detail::describe_sparse("sparse::spmv", A),
+               detail::describe(x).as_input(), beta, detail::describe(y));
 }
 
 // Each of these takes any sparse format, or a rank-2 View, whose zeros it leaves out.
@@ -90,8 +91,9 @@ void to_dense(const Exec& exec, const AMatrix& A, const DView& D) {
   GABBRO_REQUIRE_BUILT("sparse::to_dense", Exec, T);
   GABBRO_REQUIRE_SPARSE("sparse::to_dense", "A", Exec, AMatrix, T);
   GABBRO_REQUIRE_OUTPUT("sparse::to_dense", "D", Exec, DView, T, 2, 2, "2");
-  detail::SparseMatrices<Exec, T>::expand(
-      "sparse::to_dense", exec, detail::describe_sparse("sparse::to_dense", A), detail::describe(D));
+  detail::SparseMatrices<Exec, T>::expand("sparse::to_dense", detail::context_for("sparse::to_dense", exec),
+                                          detail::describe_sparse("sparse::to_dense", A),
+                                          detail::describe(D));
 }
 
 /// A as it is stored, in a type that differs only in its memory space, as in copy<Csr<double, Host>>(exec,
@@ -102,6 +104,7 @@ template <class Result, class Exec, class AMatrix>
   using From = detail::SparseTraits<AMatrix>;
   static_assert(To::format == From::format && std::is_same_v<typename To::Scalar, typename From::Scalar>,
                 "gabbro::sparse::copy: the result must have the format and the scalar of A");
+  const detail::ProfilingRegion region("sparse::copy");
   const auto a = detail::describe_sparse("sparse::copy", A);
   Result result = To::make("sparse::copy", exec, a.rows, a.cols, a.size, a.height);
   const auto b = To::describe("sparse::copy", result);
@@ -130,7 +133,8 @@ template <class Result = void, class Exec, class AMatrix>
   detail::check_mirror("sparse::transpose", op);
   const auto a = detail::describe_sparse("sparse::transpose", A);
   const auto convert = [&](const detail::Wanted<T>& result) {
-    detail::SparseMatrices<Exec, T>::convert("sparse::transpose", exec, op, a, result);
+    detail::SparseMatrices<Exec, T>::convert("sparse::transpose",
+                                             detail::context_for("sparse::transpose", exec), op, a, result);
   };
   return detail::made<Made>("sparse::transpose", exec, convert,
                             a.format == detail::Format::SlicedEll ? a.height : 32);
@@ -147,8 +151,9 @@ template <class Result = void, class Exec, class AMatrix, class BMatrix>
   GABBRO_REQUIRE_SPARSE("sparse::add", "B", Exec, BMatrix, T);
   GABBRO_REQUIRE_SPARSE("sparse::add", "the result", Exec, Made, T);
   return detail::made<Made>("sparse::add", exec, [&](const detail::Wanted<T>& result) {
-    detail::SparseSums<Exec, T>::add("sparse::add", exec, alpha, detail::describe_sparse("sparse::add", A),
-                                     beta, detail::describe_sparse("sparse::add", B), result);
+    detail::SparseSums<Exec, T>::add("sparse::add", detail::context_for("sparse::add", exec), alpha,
+                                     detail::describe_sparse("sparse::add", A), beta,
+                                     detail::describe_sparse("sparse::add", B), result);
   });
 }
 
@@ -159,7 +164,8 @@ template <class Exec, class AMatrix, class BMatrix>
   GABBRO_REQUIRE_BUILT("sparse::distance", Exec, T);
   GABBRO_REQUIRE_SPARSE("sparse::distance", "A", Exec, AMatrix, T);
   GABBRO_REQUIRE_SPARSE("sparse::distance", "B", Exec, BMatrix, T);
-  return detail::SparseSums<Exec, T>::distance(exec, detail::describe_sparse("sparse::distance", A),
+  return detail::SparseSums<Exec, T>::distance(detail::context_for("sparse::distance", exec),
+                                               detail::describe_sparse("sparse::distance", A),
                                                detail::describe_sparse("sparse::distance", B));
 }
 
@@ -185,7 +191,8 @@ struct Scaling {
   template <class BView>
   void apply(const Exec& exec, const BView& b) const {
     GABBRO_REQUIRE_OUTPUT("sparse::Scaling::apply", "b", Exec, BView, T, 1, 2, "1 or 2");
-    detail::SparseScaling<Exec, T>::scale_rows("sparse::Scaling::apply", exec,
+    detail::SparseScaling<Exec, T>::scale_rows("sparse::Scaling::apply",
+                                               detail::context_for("sparse::Scaling::apply", exec),
                                                detail::describe(left).as_input(), detail::describe(b));
   }
 
@@ -193,7 +200,8 @@ struct Scaling {
   template <class XView>
   void undo(const Exec& exec, const XView& x) const {
     GABBRO_REQUIRE_OUTPUT("sparse::Scaling::undo", "x", Exec, XView, T, 1, 2, "1 or 2");
-    detail::SparseScaling<Exec, T>::scale_rows("sparse::Scaling::undo", exec,
+    detail::SparseScaling<Exec, T>::scale_rows("sparse::Scaling::undo",
+                                               detail::context_for("sparse::Scaling::undo", exec),
                                                detail::describe(right).as_input(), detail::describe(x));
   }
 };
@@ -210,7 +218,8 @@ template <class Exec, class AMatrix>
   const auto a = detail::SparseTraits<AMatrix>::describe("sparse::scale", A);
   using Factors = decltype(Scaling<T, Exec>::left);
   Scaling<T, Exec> scaling{detail::new_view<Factors>(exec, a.rows), detail::new_view<Factors>(exec, a.cols)};
-  detail::SparseScaling<Exec, T>::scale(exec, how, a, scaling.left.data(), scaling.right.data());
+  detail::SparseScaling<Exec, T>::scale(detail::context_for("sparse::scale", exec), how, a,
+                                        scaling.left.data(), scaling.right.data());
   return scaling;
 }
 

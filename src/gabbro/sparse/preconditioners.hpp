@@ -21,7 +21,8 @@ class Preconditioner {
   void operator()(const Exec& exec, const XView& x, const YView& y) const {
     GABBRO_REQUIRE_INPUT("sparse::Preconditioner", "x", Exec, XView, T, 1, 1, "1");
     GABBRO_REQUIRE_OUTPUT("sparse::Preconditioner", "y", Exec, YView, T, 1, 1, "1");
-    detail::precondition(exec, inverse_, detail::describe(x).as_input(), detail::describe(y));
+    detail::precondition(detail::context_for("sparse::Preconditioner", exec), inverse_,
+                         detail::describe(x).as_input(), detail::describe(y));
   }
 
   const detail::Inverse<Exec, T>& described() const { return inverse_; }
@@ -36,7 +37,8 @@ template <class Exec, class AMatrix>
   using T = detail::SparseScalar<AMatrix>;
   GABBRO_REQUIRE_BUILT("sparse::jacobi", Exec, T);
   GABBRO_REQUIRE_ROWS("sparse::jacobi", "A", Exec, AMatrix, T);
-  return Preconditioner<T, Exec>(detail::jacobi(exec, detail::describe_sparse("sparse::jacobi", A)));
+  return Preconditioner<T, Exec>(detail::jacobi(detail::context_for("sparse::jacobi", exec),
+                                                detail::describe_sparse("sparse::jacobi", A)));
 }
 
 /// The diagonal blocks of A, each factored with pivoting. The last may be smaller.
@@ -45,8 +47,9 @@ template <class Exec, class AMatrix>
   using T = detail::SparseScalar<AMatrix>;
   GABBRO_REQUIRE_BUILT("sparse::block_jacobi", Exec, T);
   GABBRO_REQUIRE_ROWS("sparse::block_jacobi", "A", Exec, AMatrix, T);
-  return Preconditioner<T, Exec>(
-      detail::block_jacobi(exec, detail::describe_sparse("sparse::block_jacobi", A), block_size));
+  return Preconditioner<T, Exec>(detail::block_jacobi(detail::context_for("sparse::block_jacobi", exec),
+                                                      detail::describe_sparse("sparse::block_jacobi", A),
+                                                      block_size));
 }
 
 /// Incomplete LU, without pivoting, with the fill up to a level. It factors A + shift diag(A).
@@ -55,8 +58,9 @@ template <class Exec, class AMatrix>
   using T = detail::SparseScalar<AMatrix>;
   GABBRO_REQUIRE_BUILT("sparse::ilu", Exec, T);
   GABBRO_REQUIRE_ROWS("sparse::ilu", "A", Exec, AMatrix, T);
-  return Preconditioner<T, Exec>(
-      detail::incomplete(exec, detail::describe_sparse("sparse::ilu", A), level, shift, false));
+  return Preconditioner<T, Exec>(detail::incomplete(detail::context_for("sparse::ilu", exec),
+                                                    detail::describe_sparse("sparse::ilu", A), level, shift,
+                                                    false));
 }
 
 /// Incomplete Cholesky, as L D L^H, of a Hermitian A that has both its triangles. It can fail even where A is
@@ -66,8 +70,8 @@ template <class Exec, class AMatrix>
   using T = detail::SparseScalar<AMatrix>;
   GABBRO_REQUIRE_BUILT("sparse::ic", Exec, T);
   GABBRO_REQUIRE_ROWS("sparse::ic", "A", Exec, AMatrix, T);
-  return Preconditioner<T, Exec>(
-      detail::incomplete(exec, detail::describe_sparse("sparse::ic", A), level, shift, true));
+  return Preconditioner<T, Exec>(detail::incomplete(
+      detail::context_for("sparse::ic", exec), detail::describe_sparse("sparse::ic", A), level, shift, true));
 }
 
 }  // namespace gabbro::sparse

@@ -1,0 +1,181 @@
+// Teams that share the rows of a panel, and agree on each pivot. They need backend::launch_cooperative.
+#pragma once
+
+#include <cstring>
+#include <kernels/flagged.hpp>
+#include <runtime/workspace.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+/// A candidate for a pivot. The largest size wins, a NaN above all, and then the largest mark.
+/// PivotCandidate() is no candidate.
+struct PivotCandidate {
+  unsigned high, low;  ///< the bits of the size, with its sign set
+  unsigned mark;
+
+  GABBRO_KERNEL static PivotCandidate of(double size, unsigned mark) {
+    std::uint64_t bits;
+    memcpy(&bits, &size, sizeof(bits));
+    return {static_cast<unsigned>(bits >> 32) | 1U << 31, static_cast<unsigned>(bits), mark};
+  }
+  GABBRO_KERNEL std::uint64_t key() const { return std::uint64_t{high} << 32 | low; }
+  GABBRO_KERNEL double size() const {
+    const std::uint64_t bits = key() << 1 >> 1;
+    double value;
+    memcpy(&value, &bits, sizeof(value));
+    return value;
+  }
+  GABBRO_KERNEL void raise_to(const PivotCandidate& x) {
+    if (x.key() > key() || (x.key() == key() && x.mark > mark)) *this = x;
+  }
+  /// The best of 32 neighbouring threads.
+  GABBRO_KERNEL PivotCandidate among_lanes(int lane) const {
+    const std::uint64_t best = backend::largest_among<32>(key(), lane);
+    return {static_cast<unsigned>(best >> 32), static_cast<unsigned>(best),
+            backend::largest_among<32>(key() == best ? mark : 0U, lane)};
+  }
+};
+
+/// Where each team publishes a Value for the others, round after round. A team can be at most one round ahead
+/// of another, so two sets of slots are enough.
+template <class Value>
+struct ExchangeBuffer {
+  FlaggedValue<Value>* slots;
+  int count;
+
+  /// What one with `count` slots to a round takes. The host has one team, and needs none.
+  static Index bytes_for(int count) { return backend::is_gpu ? matrix_bytes<int>(words_for(count)) : 0; }
+  static Index words_for(int count) { return Index{2} * count * sizeof(FlaggedValue<Value>) / sizeof(int); }
+
+  /// Queues its emptying.
+  static ExchangeBuffer in(Workspace& workspace, int count) {
+    if (!backend::is_gpu) return {};
+    return {reinterpret_cast<FlaggedValue<Value>*>(workspace.zeroed_counters(words_for(count))), count};
+  }
+  GABBRO_KERNEL void publish(int place, const Value& value, unsigned round) const {
+    slots[round % 2 * count + place].publish(value, round);
+  }
+  GABBRO_KERNEL Value await(int place, unsigned round) const {
+    return slots[round % 2 * count + place].await(round);
+  }
+};
+
+/// The best candidate of a team, for all its threads. A barrier must come between two calls.
+template <int Threads>
+GABBRO_KERNEL PivotCandidate best_of_team(const backend::CooperativeMember& member, const PivotCandidate& own,
+                                          PivotCandidate (&scratch)[32]) {
+  const int lane = member.team_rank() % 32;
+  const PivotCandidate best = own.among_lanes(lane);
+  if (lane == 0) scratch[member.team_rank() / 32] = best;
+  backend::barrier(member);
+  return (lane < Threads / 32 ? scratch[lane] : PivotCandidate()).among_lanes(lane);
+}
+
+/// The best that the teams have published, for the first 32 threads of a team.
+GABBRO_KERNEL PivotCandidate best_of_teams(const backend::CooperativeMember& member,
+                                           const ExchangeBuffer<PivotCandidate>& candidates, unsigned round) {
+  PivotCandidate best{};
+  for (int team = member.team_rank(); team < member.league_size(); team += 32)
+    best.raise_to(candidates.await(team, round));
+  return best.among_lanes(member.team_rank());
+}
+
+/// All the threads of a launch, working on a panel in memory.
+template <int Threads>
+class Grid {
+ public:
+  struct Scratch {
+    PivotCandidate candidates[32], best;
+  };
+  struct Pivot {
+    double size;  ///< 0 if there was no row to choose
+    Index row;
+  };
+
+  static int teams_for(const Context& context, Index rows) {
+    return static_cast<int>(min<Index>(ceil_div(rows, Threads), Tuning::max_cooperative_teams(context.exec)));
+  }
+
+  /// Its rounds are those after `round`, which no other launch on this buffer may use.
+  GABBRO_KERNEL Grid(const backend::CooperativeMember& member, Scratch& scratch,
+                     const ExchangeBuffer<PivotCandidate>& candidates, unsigned round)
+      : member_(member), scratch_(scratch), candidates_(candidates), round_(round) {}
+
+  template <class F>
+  GABBRO_KERNEL void each(Index begin, Index end, const F& f) const {
+    const Index size = Index{member_.league_size()} * Threads;
+    for (Index i = begin + member_.league_rank() * Threads + member_.team_rank(); i < end; i += size) f(i);
+  }
+  template <class F>
+  GABBRO_KERNEL void once(const F& f) const {
+    if (member_.league_rank() == 0 && member_.team_rank() == 0) f();
+  }
+  GABBRO_KERNEL void barrier() { agree(PivotCandidate()); }
+
+  /// out(i) := start(i) - A(i, :) x from row `begin` on, then a barrier. Returns the largest of those but row
+  /// `except`: the first of equals, or the last if that is preferred.
+  template <class T, class Start>
+  GABBRO_KERNEL Pivot update_and_search(const Matrix<T>& out, Index begin, const Start& start,
+                                        const Matrix<const T>& a, const Matrix<const T>& x, Index except = -1,
+                                        bool prefers_last = false) {
+    const unsigned flip = prefers_last ? 0 : ~0U;
+    PivotCandidate best{};
+    const auto candidate = [&](Index i, const T& value) {
+      if (i != except) best.raise_to(PivotCandidate::of(pivot_size(value), static_cast<unsigned>(i) ^ flip));
+    };
+    if constexpr (Threads == 1) {
+      each(begin, out.rows, [&](Index i) { out(i, 0) = start(i); });
+      backend::subtract_product(a.from(begin, 0), x, out.from(begin, 0));
+      each(begin, out.rows, [&](Index i) { candidate(i, out(i, 0)); });
+    } else {
+      each(begin, out.rows,
+           [&](Index i) { candidate(i, out(i, 0) = less_product(start(i), a.from(i, 0), x)); });
+    }
+    best = agree(best);
+    return {best.size(), best.mark ^ flip};
+  }
+
+ private:
+  /// The loads of many terms are under way at once, since the time is all in waiting for them.
+  template <class T>
+  GABBRO_KERNEL static T less_product(T sum, const Matrix<const T>& row, const Matrix<const T>& x) {
+    constexpr int together = 128 / max<int>(sizeof(T), 8);
+    const T *left = row.data, *right = x.data;
+    for (auto count = static_cast<int>(row.cols); count > 0; count -= together) {
+      T factors[together][2] = {};
+      GABBRO_UNROLL
+      for (int e = 0; e < together; ++e, left += row.col_stride, right += x.row_stride) {
+        if (e < count) factors[e][0] = *left, factors[e][1] = *right;
+      }
+      GABBRO_UNROLL
+      for (int e = 0; e < together; ++e) multiply_subtract(sum, factors[e][0], factors[e][1]);
+    }
+    return sum;
+  }
+
+  /// The best candidate of all. What any thread wrote before this, all can read after it.
+  GABBRO_KERNEL PivotCandidate agree(PivotCandidate own) {
+    if constexpr (Threads > 1) {
+      ++round_;
+      backend::finish_stores();
+      own = best_of_team<Threads>(member_, own, scratch_.candidates);
+      if (member_.team_rank() < 32 && member_.league_size() > 1) {
+        if (member_.team_rank() == 0)
+          backend::fence(), candidates_.publish(member_.league_rank(), own, round_);
+        own = best_of_teams(member_, candidates_, round_);
+        backend::fence();
+      }
+      if (member_.team_rank() == 0) scratch_.best = own;
+      backend::barrier(member_);
+      own = scratch_.best;
+    }
+    return own;
+  }
+
+  const backend::CooperativeMember& member_;
+  Scratch& scratch_;
+  const ExchangeBuffer<PivotCandidate>& candidates_;
+  unsigned round_;
+};
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

@@ -1,0 +1,89 @@
+# The tests of libgabbro_lapack: a program of its own, SciPy's and NumPy's suites, and those of the reference LAPACK and BLAS.
+
+set(drop_in "-DDROP_IN=$<TARGET_FILE:gabbro_lapack>")
+gabbro_add_script_test(lapack.symbols quick symbols.cmake ${drop_in} "-DNM=${CMAKE_NM}"
+                       "-DSHARED_GABBRO=$<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_FILE:gabbro>>")
+
+if("d" IN_LIST gabbro_precisions)
+  add_executable(gabbro-drop-in-tests)
+  gabbro_add_unit(gabbro-drop-in-tests drop_in *.cpp)
+  target_include_directories(gabbro-drop-in-tests PRIVATE "${PROJECT_BINARY_DIR}/include")
+  target_compile_definitions(gabbro-drop-in-tests PRIVATE "REFERENCE_LAPACK=\"${GABBRO_REFERENCE_LAPACK}\"")
+  # The program names no routine that only its LAPACK has, so the linker would leave that out.
+  target_link_options(gabbro-drop-in-tests PRIVATE -Wl,--no-as-needed)
+  # Kokkos' wrapper for nvcc moves a library with a version in its name behind the others, so the plain name comes first.
+  target_link_libraries(gabbro-drop-in-tests PRIVATE "$<TARGET_FILE_DIR:gabbro_lapack>/libgabbro_lapack.so" gabbro_lapack
+                                                     "${GABBRO_REFERENCE_LAPACK}" GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
+  find_package(OpenMP QUIET COMPONENTS CXX)
+  if(OpenMP_CXX_FOUND)
+    target_link_libraries(gabbro-drop-in-tests PRIVATE OpenMP::OpenMP_CXX)
+  endif()
+  gabbro_set_warnings(gabbro-drop-in-tests)
+  gabbro_add_test(lapack.program quick 0 "PASSED" $<TARGET_FILE:gabbro-drop-in-tests>)
+endif()
+
+find_program(GABBRO_PYTHON python3 HINTS /usr/bin DOC "Runs the tests of perf/benchmark and SciPy's, or OFF")
+set(lacks_scipy TRUE)
+if(GABBRO_PYTHON AND "d" IN_LIST gabbro_precisions)
+  execute_process(COMMAND "${GABBRO_PYTHON}" -c "import hypothesis, pytest, numpy.linalg.tests, scipy.linalg.tests"
+                  RESULT_VARIABLE lacks_scipy ERROR_QUIET)
+endif()
+if(lacks_scipy)
+  message(STATUS "SciPy's tests of the drop-in are left out: they need double precision, SciPy, pytest and Hypothesis.")
+else()
+  gabbro_add_test(lapack.scipy full 0 "breaks no test" "${GABBRO_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/python_suites.py"
+                  $<TARGET_FILE:gabbro_lapack> "${CMAKE_CURRENT_BINARY_DIR}/python")
+endif()
+
+get_filename_component(lapack_folder "${GABBRO_REFERENCE_LAPACK}" DIRECTORY)
+get_filename_component(blas_folder "${GABBRO_REFERENCE_BLAS}" DIRECTORY)
+find_path(GABBRO_LAPACK_TESTS xlintstd HINTS "${lapack_folder}" DOC "The folder of LAPACK's xlintst programs and their inputs")
+find_path(GABBRO_BLAS_TESTS xblat3d HINTS "${blas_folder}" DOC "The folder of the BLAS' xblat3 programs and their inputs")
+if(NOT GABBRO_LAPACK_TESTS OR NOT GABBRO_BLAS_TESTS)
+  message(STATUS "LAPACK's own test programs were not found, so they are left out. See GABBRO_LAPACK_TESTS.")
+  return()
+endif()
+
+function(gabbro_add_reference_test name size program input routines)
+  set(place host)
+  if(gabbro_gpu)
+    set(place device)
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 5 arg "" PATHS ORDERS)
+  add_test(NAME lapack.${name}
+           COMMAND "${CMAKE_COMMAND}" ${drop_in} "-DPROGRAM=${program}" "-DINPUT=${input}" "-DROUTINES=${routines}"
+                   "-DORDERS=${arg_ORDERS}" "-DPATHS=${arg_PATHS}" -DTHRESHOLD=0 -DPLACE=${place}
+                   "-DREFERENCE=${lapack_folder}:${blas_folder}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}"
+                   "-DLAUNCHER=${GABBRO_TEST_LAUNCHER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/suite.cmake")
+  gabbro_place_test(lapack.${name} ${size})
+endfunction()
+
+foreach(p IN LISTS gabbro_precisions)
+  set(routines potrf potrs posv potri pocon getrf getrs gesv getri gecon sytrf sytrs sysv trtri trsm)
+  if(p MATCHES "[cz]")
+    list(APPEND routines hetrf hetrs hesv)
+  endif()
+  set(q or)
+  if(p MATCHES "[cz]")
+    set(q un)
+  endif()
+  list(APPEND routines geqrf gelqf geqlf ${q}gqr ${q}glq ${q}gql ${q}mqr ${q}mlq ${q}mql)
+  list(TRANSFORM routines PREPEND ${p})
+  set(lapack "${GABBRO_LAPACK_TESTS}/xlintst${p}" "${GABBRO_LAPACK_TESTS}/${p}test.in")
+  set(blas "${GABBRO_BLAS_TESTS}/xblat3${p}" "${GABBRO_BLAS_TESTS}/${p}blat3.in")
+  gabbro_add_reference_test(xlintst${p} full ${lapack} "${routines};${p}gels")
+  gabbro_add_reference_test(xblat3${p} full ${blas} ${p}trsm)
+  # The largest orders that the programs take lie past a tile.
+  gabbro_add_reference_test(xlintst${p}.tiles gate ${lapack} "${routines}" ORDERS 65 132 PATHS "GE|PO|SY|HE|TR|QR|LQ|QL")
+  gabbro_add_reference_test(xblat3${p}.tiles gate ${blas} ${p}trsm ORDERS 17 65 PATHS TRSM)
+  set(eigen "${GABBRO_LAPACK_TESTS}/xeigtst${p}")
+  gabbro_add_reference_test(xeigtst${p}.nep full "${eigen}" "${GABBRO_LAPACK_TESTS}/nep.in" "${p}gehrd;${p}${q}ghr;${p}${q}mhr")
+  gabbro_add_reference_test(xeigtst${p}.svd full "${eigen}" "${GABBRO_LAPACK_TESTS}/svd.in" "${p}gebrd;${p}${q}gbr;${p}${q}mbr")
+endforeach()
+
+foreach(p IN LISTS gabbro_mixed_precisions)
+  string(REPLACE d ds pair ${p})
+  string(REPLACE z zc pair ${pair})
+  gabbro_add_reference_test(xlintst${pair} full "${GABBRO_LAPACK_TESTS}/xlintst${pair}"
+                            "${GABBRO_LAPACK_TESTS}/${pair}test.in" "${pair}gesv;${pair}posv")
+endforeach()
