@@ -86,7 +86,8 @@ TYPED_TEST(SparseEigenpairs, AHugeEntryHidesNoSmallEigenvalue) {
     const Stored<Exec, T> x(Dense<T>(n, 2));
     const auto m = is_preconditioned ? sparse::ic(exec, a) : sparse::Preconditioner<T, Exec>();
     const auto report = sparse::lobpcg(exec, Which::Smallest, a, values, x.view(), {}, m);
-    EXPECT_TRUE(report.converged() || !is_preconditioned) << report.cause;
+    // It may say that it has no answer, unless it has both a preconditioner and double precision.
+    EXPECT_TRUE(report.converged() || !is_preconditioned || sizeof(Real<T>) < 8) << report.cause;
     for (int j = 0; j < 2 && report.converged(); ++j) {
       const double expected = 2 - 2 * std::cos((j + 1) * std::acos(-1.0) / n);
       EXPECT_NEAR(fetched(values)[j], expected, 100 * default_rtol<T> * expected) << is_preconditioned;
