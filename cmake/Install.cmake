@@ -46,6 +46,7 @@ endif()
 
 if(TARGET gabbro_lapack)
   install(TARGETS gabbro_lapack EXPORT gabbroTargets)
+  install(FILES $<TARGET_FILE:gabbro_lapack>.0 TYPE LIB)
   set_target_properties(gabbro_lapack PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   set_property(TARGET gabbro_lapack APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 endif()

@@ -8,7 +8,10 @@
 
 namespace gabbro::scalapack {
 
-using lapack::C, lapack::Z, lapack::Char, lapack::Int, lapack::Length, lapack::letter;
+using lapack::C, lapack::Z, lapack::letter;
+using Char = const char&;
+using Int = const int&;
+using Length = std::size_t;
 
 // A matrix is four arguments: the local array, where it starts, and the descriptor.
 template <class T>

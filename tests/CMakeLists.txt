@@ -27,40 +27,24 @@ target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBR
                                            GTest::gtest Threads::Threads)
 gabbro_set_up_test_program(gabbro-tests)
 
-# A process to a suite, not to a test, since starting a GPU takes a second.
-function(gabbro_add_suites program size)
-  foreach(suite IN LISTS ARGN)
-    gabbro_add_test(${suite} ${size} 0 "Running [1-9]" $<TARGET_FILE:${program}> "--gtest_filter=${suite}/*:${suite}.*")
-    string(APPEND listed_suites ":${suite}/*:${suite}.*")
-  endforeach()
-  set(listed_suites "${listed_suites}" PARENT_SCOPE)
-endfunction()
-gabbro_add_suites(gabbro-tests quick Accesses Arguments BatchedForms Instances ReflectorArguments SolverArguments)
-gabbro_add_suites(gabbro-tests quick Footprints Overlap WrongPivots)
-add_subdirectory(interfaces/c)
-gabbro_add_suites(gabbro-tests quick CInterface CInterfaceStreams)
-if("z" IN_LIST gabbro_precisions)
-  gabbro_add_suites(gabbro-tests quick ComplexArguments)
-endif()
-gabbro_add_suites(gabbro-tests full BatchedBlas BatchedCholesky BatchedLu BatchedPivoted BatchedQr Cholesky Gemm Helpers Inverses Ldl
-                  LeastSquares Lu Multi MultiMatrix Norms Offload OffloadMemory Qr RankUpdate Reductions StructuredProducts Trsm)
-gabbro_add_suites(gabbro-tests full Endurance Failures Properties Workspace)
-if(gabbro_mixed_precisions)
-  gabbro_add_suites(gabbro-tests full Mixed)
-endif()
 if(gabbro_letters MATCHES "[dc]")
   add_library(gabbro_test_kernels OBJECT support/kernels.cpp) # optimized as a user's would be
   target_link_libraries(gabbro_test_kernels PRIVATE gabbro_program GTest::gtest)
   gabbro_set_warnings(gabbro_test_kernels)
   target_sources(gabbro-tests PRIVATE $<TARGET_OBJECTS:gabbro_test_kernels>)
-  gabbro_add_suites(gabbro-tests full InKernel)
 endif()
-gabbro_add_suites(gabbro-tests large Large WideOffsets)
-if(gabbro_gpu)
-  gabbro_add_suites(gabbro-tests quick Graphs)
-  gabbro_add_suites(gabbro-tests large OffloadLarge)
+
+set(absent "")
+if(NOT "z" IN_LIST gabbro_precisions)
+  list(APPEND absent ComplexArguments)
 endif()
-gabbro_add_test(no_suite_is_left_out quick 0 "Running 0 tests" $<TARGET_FILE:gabbro-tests> "--gtest_filter=-${listed_suites}")
+if(NOT gabbro_gpu)
+  list(APPEND absent OffloadLarge)
+endif()
+gabbro_add_suites(gabbro-tests no_suite_is_left_out ABSENT ${absent} LARGE Large OffloadLarge WideOffsets
+                  QUICK Accesses Arguments BatchedForms CInterface CInterfaceStreams ComplexArguments Footprints Graphs Instances
+                        Overlap ReflectorArguments SolverArguments WrongPivots)
+add_subdirectory(interfaces/c)
 gabbro_add_script_test(layers quick layers.cmake "-DROOT=${PROJECT_SOURCE_DIR}")
 
 if(GABBRO_BUILD_TESTER)
@@ -100,7 +84,7 @@ if(Kokkos_ENABLE_OPENMP OR (TARGET OpenMP::OpenMP_CXX AND NOT gabbro_gpu AND NOT
   target_link_libraries(gabbro-region-tests PRIVATE gabbro_program GTest::gtest $<TARGET_NAME_IF_EXISTS:gabbro::sparse>
                                                     $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   gabbro_set_up_test_program(gabbro-region-tests)
-  gabbro_add_suites(gabbro-region-tests quick ParallelRegion)
+  gabbro_add_suites(gabbro-region-tests no_region_suite_is_left_out QUICK ParallelRegion)
 endif()
 
 if(GABBRO_BUILD_EXAMPLES)

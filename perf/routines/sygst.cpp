@@ -1,6 +1,9 @@
 #include "../routine.hpp"
 
 namespace gabbro::tester::for_sygst {
+
+GABBRO_LAPACK(sygst, hegst)
+
 namespace {
 
 template <class T>
@@ -22,7 +25,7 @@ void run(Trial<T>& trial) {
     return scaled_residual<T>(l * (inner * (lh * p)), outer * p, n, l.norm() * inner.reach() * lh.norm());
   };
   trial.time([&] { hegst(trial.exec, itype, uplo, a.view(), b.view()); }, residual);
-  trial.time_lapack([&] { lapack::hegst(itype, uplo, a.on_host(), b.on_host()); });
+  trial.time_lapack([&] { xhegst<T>(itype, uplo, n, a.on_host(), b.on_host(), lapack::info); });
   // No vendor has this routine. Its peer is a product with as many operations.
   auto& c = trial.matrix(n, n / 2);
   trial.time_vendor([&](auto peer) {

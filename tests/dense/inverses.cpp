@@ -2,6 +2,9 @@
 #include "support/factors.hpp"
 
 namespace gabbro::test {
+
+GABBRO_LAPACK(sygst, hegst)
+
 namespace {
 
 GABBRO_SUITE(Inverses, EveryScalar);
@@ -147,7 +150,7 @@ TYPED_TEST(Inverses, AnInfOrNanReachesOnlyWhatDependsOnIt) {
         const auto b = mirrored(is_in_a ? clean : spoiled, true, uplo).poisoned(uplo);
         expect_same(
             "hegst", mirrored(is_in_a ? spoiled : clean, true, uplo).poisoned(uplo),
-            [&](auto a) { lapack::hegst(itype, uplo, a, b.raw()); },
+            [&](auto a) { xhegst<T>(itype, uplo, a.rows, a, b.raw(), lapack::info); },
             [&](auto a) { hegst(exec, itype, uplo, a, Stored<Exec, T>(b).view()); });
       }
     }
@@ -215,7 +218,7 @@ TYPED_TEST(Inverses, StandardFormMatchesTheReference) {
         auto expected = mirrored(random<T>(n, n), true).poisoned(uplo);
         const Stored<Exec, T> a(expected, storage_at(turn, 0));
         const Stored<Exec, T> b(factor, storage_at(turn, 1));
-        lapack::hegst(itype, uplo, expected.raw(), factor.raw());
+        xhegst<T>(itype, uplo, expected.rows, expected.raw(), factor.raw(), lapack::info);
         if constexpr (is_complex<T>) {
           hegst(exec, itype, uplo, a.view(), b.view());
         } else {

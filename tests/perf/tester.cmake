@@ -9,6 +9,11 @@ function(gabbro_add_tester_script name size file)
                   --precision ${gabbro_letters} --no-warmup)
 endfunction()
 
+add_test(NAME tester.listed
+         COMMAND "${CMAKE_COMMAND}" "-DTESTER=$<TARGET_FILE:gabbro-tester>" -DPRECISIONS=${gabbro_letters}
+                 "-DSCRIPT=${CMAKE_CURRENT_BINARY_DIR}/listed.txt" "-DLAUNCHER=${GABBRO_TEST_LAUNCHER}"
+                 -P "${CMAKE_CURRENT_LIST_DIR}/listed.cmake")
+gabbro_place_test(tester.listed quick)
 gabbro_add_tester_script(every_routine quick every_routine.txt)
 gabbro_add_tester_script(elsewhere quick elsewhere.txt)
 gabbro_add_tester_script(every_kernel quick every_kernel.txt)

@@ -1,6 +1,7 @@
 // A warm call can be captured in a GPU's graph.
 #include <runtime.hpp>
 
+#include "stress/calls.hpp"
 #include "support/factors.hpp"
 #include "support/faults.hpp"
 
@@ -47,6 +48,27 @@ void expect_replays(int n) {
 }
 
 TEST(Graphs, ReplayPosv) { expect_replays(300); }
+
+TEST(Graphs, ReplayEveryCall) {
+  const Device exec = two_instances<Device>()[0];
+  const auto stream = runtime::stream_of(exec);
+  const Operands<Device, AnyScalar> given(300), operands(given.n);
+  Kokkos::fence();
+  for (const auto& call : every_call<Device, AnyScalar>()) {
+    SCOPED_TRACE(call.name);
+    operands.reset(exec, given);
+    call.queue(exec, operands);
+    const auto expected = operands.fetch();
+    const auto graph = runtime::capture(stream, [&] { call.queue(exec, operands); });
+    ASSERT_NE(graph, nullptr);
+    for (int round = 1; round <= 2; ++round) {
+      operands.reset(exec, given);
+      ASSERT_TRUE(runtime::replay(graph, stream));
+      EXPECT_TRUE(equal(operands.fetch(), expected));
+    }
+  }
+  release_workspace(exec);
+}
 
 // Their teams wait for each other, through exchange buffers that each replay must find empty.
 TEST(Graphs, ReplayTheSolversWithPanels) {

@@ -1,7 +1,7 @@
 // A call uses its instance and nothing else, and gives the same bits each time.
 #include <thread>
 
-#include "support/batches.hpp"
+#include "stress/calls.hpp"
 
 namespace gabbro::test {
 namespace {
@@ -43,7 +43,8 @@ class Watch {
   Watch& operator=(const Watch&) = delete;
 };
 
-/// Every queued routine, on matrices of several tiles.
+/// A chain of calls that feed each other, on matrices of several tiles. It need not name every routine, since
+/// every_call does.
 template <class Exec, class T>
 class Workload {
  public:
@@ -117,21 +118,36 @@ class Workload {
   Infos<Exec> infos_{3};
 };
 
-TYPED_TEST(Instances, WarmCallsOnlyLaunchKernelsOnTheirInstance) {
-  using Exec = typename TypeParam::Exec;
-  const Exec exec = two_instances<Exec>()[0];
-  const Workload<Exec, typename TypeParam::T> workload;
-  workload.run(exec);
+/// Runs `queue` twice, and returns how many kernels it launched the second time, when it may do nothing else.
+template <class Exec, class Queue>
+std::size_t expect_only_kernels(const Exec& exec, const Queue& queue) {
+  queue();
   const Watch watch;
-  workload.run(exec);
+  queue();
   const auto seen = Watch::seen;
   EXPECT_EQ(seen.allocations, std::vector<std::string>());
   EXPECT_EQ(seen.frees, std::vector<std::string>());
   EXPECT_EQ(seen.copies, std::vector<std::string>());
   EXPECT_EQ(seen.fences, std::vector<std::string>());
-  EXPECT_GE(seen.kernels.size(), 8U);
   for (const auto& name : seen.kernels) EXPECT_EQ(name.rfind("gabbro::", 0), 0U) << name;
   for (const auto device : seen.devices) EXPECT_EQ(device, Kokkos::Tools::Experimental::device_id(exec));
+  return seen.kernels.size();
+}
+
+TYPED_TEST(Instances, WarmCallsOnlyLaunchKernelsOnTheirInstance) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  const Exec exec = two_instances<Exec>()[0];
+  const Workload<Exec, T> workload;
+  EXPECT_GE(expect_only_kernels(exec, [&] { workload.run(exec); }), 8U);
+  const Operands<Exec, T> given(300), operands(given.n);
+  Kokkos::fence();
+  for (const auto& call : every_call<Exec, T>()) {
+    SCOPED_TRACE(call.name);
+    operands.reset(exec, given);
+    expect_only_kernels(exec, [&] { call.queue(exec, operands); });
+  }
+  exec.fence();
 }
 
 // This and the next also show that the watch sees what the test above rules out.
@@ -209,6 +225,24 @@ TYPED_TEST(Instances, HostThreadsGetTheSameBitsOnTheirOwnInstancesAndOnASharedOn
     other.join();
     loads[2].run(Exec());
     for (const Load& load : loads) ASSERT_TRUE(load.results() == expected);
+  }
+}
+
+TYPED_TEST(Instances, TwoHostThreadsGetTheSameBitsFromEveryCall) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  const auto instances = two_instances<Exec>();
+  const Operands<Exec, T> given(130), first(given.n), second(given.n);
+  for (const auto& call : every_call<Exec, T>()) {
+    const auto expected = result_of(call, given, first);
+    for (const Exec& exec : instances) {
+      first.reset(Exec(), given), second.reset(Exec(), given);
+      Kokkos::fence();
+      std::thread other([&] { call.queue(instances[0], first); });
+      call.queue(exec, second);
+      other.join();
+      ASSERT_TRUE(equal(first.fetch(), expected) && equal(second.fetch(), expected)) << call.name;
+    }
   }
 }
 

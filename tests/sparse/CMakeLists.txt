@@ -4,11 +4,8 @@ target_link_libraries(gabbro-sparse-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "
                                                   gabbro_program GTest::gtest Threads::Threads)
 gabbro_set_up_test_program(gabbro-sparse-tests)
 
-set(listed_suites "")
-gabbro_add_suites(gabbro-sparse-tests quick MarketFiles MarketReader SparseArguments SparseMatrices SparsePreconditioners)
-gabbro_add_suites(gabbro-sparse-tests full SparseConvergence SparseEigenpairs SparseSolvers)
-gabbro_add_test(no_sparse_suite_is_left_out quick 0 "Running 0 tests" $<TARGET_FILE:gabbro-sparse-tests>
-                "--gtest_filter=-${listed_suites}")
+gabbro_add_suites(gabbro-sparse-tests no_sparse_suite_is_left_out
+                  QUICK MarketFiles MarketReader SparseArguments SparseMatrices SparsePreconditioners)
 
 # Only Clang can link it. It takes the reader's sources, so that they are instrumented.
 set(market "${PROJECT_SOURCE_DIR}/src/sparse/market")

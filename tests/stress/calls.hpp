@@ -104,6 +104,15 @@ struct Call {
   std::function<void(const Exec&, const Operands<Exec, T>&)> queue;
 };
 
+/// What a call makes of the given operands.
+template <class Exec, class T>
+Dense<T> result_of(const Call<Exec, T>& call, const Operands<Exec, T>& given,
+                   const Operands<Exec, T>& buffer) {
+  buffer.reset(Exec(), given);
+  call.queue(Exec(), buffer);
+  return buffer.fetch();
+}
+
 template <class Exec, class T>
 std::vector<Call<Exec, T>> every_call() {
   using O = const Operands<Exec, T>&;

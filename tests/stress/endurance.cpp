@@ -12,15 +12,6 @@ namespace {
 GABBRO_SUITE(Endurance, OneScalar);
 GABBRO_SUITE(WideOffsets, OneScalar);
 
-/// What a call makes of the given operands.
-template <class Exec, class T>
-Dense<T> result_of(const Call<Exec, T>& call, const Operands<Exec, T>& given,
-                   const Operands<Exec, T>& buffer) {
-  buffer.reset(Exec(), given);
-  call.queue(Exec(), buffer);
-  return buffer.fetch();
-}
-
 TYPED_TEST(Endurance, ALackOfMemoryLeavesTheInputsAndTheNextCall) {
   GABBRO_CASE;
   const Operands<Exec, T> given(splitting_order<Exec>), operands(given.n);

@@ -30,13 +30,16 @@ elseif(obstacle)
 endif()
 
 add_library(gabbro_lapack SHARED)
-gabbro_add_unit(gabbro_lapack process environment.cpp lookup.cpp process.cpp routine.cpp)
+set(shared_by_precisions environment lookup process routine) # Every other source defines symbols.
+list(TRANSFORM shared_by_precisions APPEND .cpp OUTPUT_VARIABLE sources)
+list(JOIN shared_by_precisions "|" left_out)
+gabbro_add_unit(gabbro_lapack process ${sources})
 target_include_directories(gabbro_lapack PRIVATE "${PROJECT_SOURCE_DIR}/backends")
 add_library(gabbro::gabbro_lapack ALIAS gabbro_lapack)
 gabbro_set_warnings(gabbro_lapack)
 foreach(letter IN LISTS gabbro_precisions)
   add_library(gabbro_lapack_${letter} OBJECT)
-  gabbro_add_unit(gabbro_lapack_${letter} symbols reflections.cpp solvers.cpp)
+  gabbro_add_unit(gabbro_lapack_${letter} symbols *.cpp EXCEPT "${left_out}|mixed")
   if(letter IN_LIST gabbro_mixed_precisions)
     gabbro_add_unit(gabbro_lapack_${letter} symbols mixed.cpp)
   endif()
@@ -64,7 +67,11 @@ endif()
 # It shows nothing but LAPACK's names, and stays loaded since it finalizes Kokkos at exit.
 target_link_options(gabbro_lapack PRIVATE "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                                           -Wl,--exclude-libs=ALL -Wl,-z,nodelete)
-set_target_properties(gabbro_lapack PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 if(gabbro_gpu) # A login node may lack the GPU's driver, which is needed only to run.
   target_link_options(gabbro_lapack INTERFACE -Wl,--allow-shlib-undefined)
 endif()
+
+# The file has no version in its name, since Kokkos' nvcc_wrapper takes a *.so.N out of its place on the link line, and the
+# program's own LAPACK would then get every call. A symbolic link serves the programs that ask for libgabbro_lapack.so.0.
+add_custom_command(TARGET gabbro_lapack POST_BUILD VERBATIM
+                   COMMAND "${CMAKE_COMMAND}" -E create_symlink $<TARGET_FILE_NAME:gabbro_lapack> $<TARGET_FILE:gabbro_lapack>.0)

@@ -3,12 +3,6 @@
 
 #include "symbol.hpp"
 
-#if GABBRO_IS_COMPLEX
-#define GABBRO_ORTHOGONAL(name) GABBRO_SYMBOL(un##name)
-#else
-#define GABBRO_ORTHOGONAL(name) GABBRO_SYMBOL(or ##name)
-#endif
-
 namespace gabbro::drop_in {
 namespace {
 

@@ -54,20 +54,6 @@ void sysv(const Call<T>& call, Symmetry symmetry, char uplo, int n, int nrhs, T*
            });
 }
 
-void hegst(const Call<T>& call, int itype, char uplo, int n, T* a, int lda, const T* b, int ldb, int& info) {
-  call.run(info,
-           {{1, itype >= 1 && itype <= 3},
-            {2, is(uplo, "UL")},
-            {3, n >= 0},
-            {5, spans(lda, n)},
-            {7, spans(ldb, n)}},
-           n == 0, [&](auto& on) {
-             const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
-             const auto factor = on.in(b, n, n, ldb, as_uplo(uplo));
-             detail::hegst(on.context(), itype, as_uplo(uplo), x, factor);
-           });
-}
-
 bool has_nan(const T* a, int n, int lda) {
   const auto* const parts = reinterpret_cast<const R*>(a);
   constexpr Index each = detail::is_complex<T> ? 2 : 1;
@@ -220,16 +206,22 @@ GABBRO_SYMBOL(hesv)
   GABBRO_CALL(unless_query(lwork, n), uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
   sysv(call, Symmetry::Hermitian, uplo, n, nrhs, a, lda, ipiv, b, ldb, work, lwork, info);
 }
-GABBRO_SYMBOL(hegst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
-  GABBRO_CALL(n, itype, uplo, n, a, lda, b, ldb, info);
-  hegst(call, itype, uplo, n, a, lda, b, ldb, info);
-}
-#else
-GABBRO_SYMBOL(sygst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
-  GABBRO_CALL(n, itype, uplo, n, a, lda, b, ldb, info);
-  hegst(call, itype, uplo, n, a, lda, b, ldb, info);
-}
 #endif
+
+GABBRO_HERMITIAN(gst)(Int itype, Char uplo, Int n, T* a, Int lda, const T* b, Int ldb, int& info) {
+  GABBRO_CALL(n, itype, uplo, n, a, lda, b, ldb, info);
+  call.run(info,
+           {{1, itype >= 1 && itype <= 3},
+            {2, is(uplo, "UL")},
+            {3, n >= 0},
+            {5, spans(lda, n)},
+            {7, spans(ldb, n)}},
+           n == 0, [&](auto& on) {
+             const auto x = on.in_out(a, n, n, lda, as_uplo(uplo));
+             const auto factor = on.in(b, n, n, ldb, as_uplo(uplo));
+             detail::hegst(on.context(), itype, as_uplo(uplo), x, factor);
+           });
+}
 
 GABBRO_SYMBOL(trtri)(Char uplo, Char diag, Int n, T* a, Int lda, int& info) {
   GABBRO_CALL(n, uplo, diag, n, a, lda, info);

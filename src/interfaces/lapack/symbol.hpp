@@ -11,6 +11,15 @@
 #define GABBRO_THIS_PRECISION GABBRO_EXPAND_AND_JOIN(GABBRO_PRECISION, precision)
 #define GABBRO_SYMBOL(name) extern "C" void GABBRO_EXPAND_AND_JOIN(GABBRO_PRECISION, name)
 
+// For names that start with `sy` or `or` if real, and with `he` or `un` if complex.
+#if GABBRO_IS_COMPLEX
+#define GABBRO_HERMITIAN(name) GABBRO_SYMBOL(he##name)
+#define GABBRO_ORTHOGONAL(name) GABBRO_SYMBOL(un##name)
+#else
+#define GABBRO_HERMITIAN(name) GABBRO_SYMBOL(sy##name)
+#define GABBRO_ORTHOGONAL(name) GABBRO_SYMBOL(or ##name)
+#endif
+
 /// Given a problem's size and all of the enclosing symbol's arguments, passes the call on and returns, or
 /// else declares `call`. It comes first, since a small LAPACK call takes only tens of nanoseconds.
 #define GABBRO_CALL(size, ...)                                      \

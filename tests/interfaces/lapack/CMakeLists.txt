@@ -11,9 +11,8 @@ if("d" IN_LIST gabbro_precisions)
   target_compile_definitions(gabbro-drop-in-tests PRIVATE "REFERENCE_LAPACK=\"${GABBRO_REFERENCE_LAPACK}\"")
   # The program names no routine that only its LAPACK has, so the linker would leave that out.
   target_link_options(gabbro-drop-in-tests PRIVATE -Wl,--no-as-needed)
-  # Kokkos' wrapper for nvcc moves a library with a version in its name behind the others, so the plain name comes first.
-  target_link_libraries(gabbro-drop-in-tests PRIVATE "$<TARGET_FILE_DIR:gabbro_lapack>/libgabbro_lapack.so" gabbro_lapack
-                                                     "${GABBRO_REFERENCE_LAPACK}" GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(gabbro-drop-in-tests PRIVATE gabbro::gabbro_lapack "${GABBRO_REFERENCE_LAPACK}" GTest::gtest_main
+                                                     Threads::Threads ${CMAKE_DL_LIBS})
   find_package(OpenMP QUIET COMPONENTS CXX)
   if(OpenMP_CXX_FOUND)
     target_link_libraries(gabbro-drop-in-tests PRIVATE OpenMP::OpenMP_CXX)
@@ -58,17 +57,31 @@ function(gabbro_add_reference_test name size program input routines)
   gabbro_place_test(lapack.${name} ${size})
 endfunction()
 
+# Gives the symbols in precision `p` of routines that are named as if complex.
+function(gabbro_symbols_of result p)
+  set(names ${ARGN})
+  if(p MATCHES "[sd]")
+    list(TRANSFORM names REPLACE "^he" sy)
+    list(TRANSFORM names REPLACE "^un" or)
+  endif()
+  list(TRANSFORM names PREPEND ${p})
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+# Runs xeigtst in each precision on one of its inputs, which must reach the routines that follow.
+function(gabbro_add_eigen_test input)
+  foreach(p IN LISTS gabbro_precisions)
+    gabbro_symbols_of(routines ${p} ${ARGN})
+    gabbro_add_reference_test(xeigtst${p}.${input} full "${GABBRO_LAPACK_TESTS}/xeigtst${p}" "${GABBRO_LAPACK_TESTS}/${input}.in"
+                              "${routines}")
+  endforeach()
+endfunction()
+gabbro_add_eigen_test(nep gehrd unghr unmhr)
+gabbro_add_eigen_test(svd gebrd ungbr unmbr)
+
 foreach(p IN LISTS gabbro_precisions)
-  set(routines potrf potrs posv potri pocon getrf getrs gesv getri gecon sytrf sytrs sysv trtri trsm)
-  if(p MATCHES "[cz]")
-    list(APPEND routines hetrf hetrs hesv)
-  endif()
-  set(q or)
-  if(p MATCHES "[cz]")
-    set(q un)
-  endif()
-  list(APPEND routines geqrf gelqf geqlf ${q}gqr ${q}glq ${q}gql ${q}mqr ${q}mlq ${q}mql)
-  list(TRANSFORM routines PREPEND ${p})
+  gabbro_symbols_of(routines ${p} potrf potrs posv potri pocon getrf getrs gesv getri gecon sytrf sytrs sysv hetrf hetrs hesv
+                    trtri trsm geqrf gelqf geqlf ungqr unglq ungql unmqr unmlq unmql)
   set(lapack "${GABBRO_LAPACK_TESTS}/xlintst${p}" "${GABBRO_LAPACK_TESTS}/${p}test.in")
   set(blas "${GABBRO_BLAS_TESTS}/xblat3${p}" "${GABBRO_BLAS_TESTS}/${p}blat3.in")
   gabbro_add_reference_test(xlintst${p} full ${lapack} "${routines};${p}gels")
@@ -76,9 +89,6 @@ foreach(p IN LISTS gabbro_precisions)
   # The largest orders that the programs take lie past a tile.
   gabbro_add_reference_test(xlintst${p}.tiles gate ${lapack} "${routines}" ORDERS 65 132 PATHS "GE|PO|SY|HE|TR|QR|LQ|QL")
   gabbro_add_reference_test(xblat3${p}.tiles gate ${blas} ${p}trsm ORDERS 17 65 PATHS TRSM)
-  set(eigen "${GABBRO_LAPACK_TESTS}/xeigtst${p}")
-  gabbro_add_reference_test(xeigtst${p}.nep full "${eigen}" "${GABBRO_LAPACK_TESTS}/nep.in" "${p}gehrd;${p}${q}ghr;${p}${q}mhr")
-  gabbro_add_reference_test(xeigtst${p}.svd full "${eigen}" "${GABBRO_LAPACK_TESTS}/svd.in" "${p}gebrd;${p}${q}gbr;${p}${q}mbr")
 endforeach()
 
 foreach(p IN LISTS gabbro_mixed_precisions)

@@ -11,3 +11,7 @@ list(FILTER fortran EXCLUDE REGEX "^ ([sdcz]gemm|xerbla)_")
 if(fortran)
   message(FATAL_ERROR "The drop-in calls:\n${fortran}")
 endif()
+
+if(NOT DROP_IN MATCHES "\\.so$" OR NOT EXISTS "${DROP_IN}.0")
+  message(FATAL_ERROR "${DROP_IN} must end in .so, for nvcc_wrapper to keep its place, and have a link that ends in .so.0")
+endif()
