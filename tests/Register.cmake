@@ -84,6 +84,7 @@ function(gabbro_add_suites program guard)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "QUICK;LARGE;ABSENT")
   get_target_property(sources ${program} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$") # which several programs share
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
   set(suites "")
   foreach(source IN LISTS sources)

@@ -9,6 +9,7 @@
 #include <cuda/tuning.hpp>
 #include <gpu/keywords.hpp>
 #include <gpu/portable.hpp>
+#include <gpu/team.hpp>
 #include <gpu/vendor_blas.hpp>
 
 #if GABBRO_CUDA_NATIVE
@@ -30,7 +31,6 @@ using Exec = Kokkos::Cuda;
 namespace backend {
 
 inline constexpr bool is_gpu = true;
-inline constexpr int scratch_level = 0;
 
 template <class Shape, std::size_t Scratch>
 struct Residents {
@@ -55,7 +55,7 @@ using Member = Kokkos::TeamPolicy<Exec>::member_type;
 template <class PolicyFor, class Kernel>
 void run_teams(const char* label, int teams, std::size_t /*scratch*/, const PolicyFor& policy_for,
                const Kernel& kernel) {
-  Kokkos::parallel_for(label, policy_for(teams), kernel);
+  launch_teams(label, policy_for(teams), kernel);
 }
 
 inline StreamId stream_id(const Exec& exec) {

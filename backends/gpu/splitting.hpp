@@ -17,6 +17,14 @@ struct Splitting {
 
   /// The right-hand sides that a small factorization has in scratch at a time.
   static constexpr int few_columns = 2;
+  /// The most right-hand sides that are solved in the same launch as a small factorization.
+  static constexpr Index max_fused_columns = Index{2} * few_columns;
+  /// Whether lanes share a column in solves and row swaps with few right-hand sides.
+  static constexpr bool lanes_share_columns = true;
+  /// Whether a block on Cholesky's diagonal is first tried without the branches for unusual pivots.
+  static constexpr bool speculates = true;
+  /// The rows that a thread takes when trmm repeats a column that is not finite.
+  static constexpr int repaired_rows = 16;
   /// The orders at which a batch is not offered to the vendor's GEMM.
   static bool prefers_own_product(Index order) { return order < 40 && order != 32; }
 
@@ -34,7 +42,8 @@ struct Splitting {
 
   /// A team of a cooperative launch: for a panel in memory, and in registers.
   static constexpr int grid_threads = 128, panel_threads = 256;
-  /// The columns of a panel of LU or QR in registers.
+  /// Whether a panel of LU or QR is held in registers if it fits, and its columns.
+  static constexpr bool has_register_panels = true;
   template <class T>
   static constexpr int panel_width = sizeof(T) <= 8 ? 32 : 16;
   /// The rows that a team of trsv takes.
@@ -109,8 +118,12 @@ struct Splitting {
   static constexpr int max_sparse_teams = 1 << 14;
   template <class T>
   static constexpr int spmv_depth = sizeof(T) <= 8 ? 6 : 4;
-  /// The steps that a sparse solver queues before the host first looks, and the most between two looks.
-  static constexpr int steps_to_first_look = 4, max_steps_to_a_look = 32;
+  /// The passes that a team of a sparse sweep makes, of so many in all. A short vector wants all of the GPU
+  /// at once, and a long one few sums to gather.
+  static Index sparse_passes(Index total) { return min<Index>(max<Index>(total / 1024, 1), 8); }
+  /// The steps that a sparse solver queues before the host first checks convergence, and the most between two
+  /// checks.
+  static constexpr int steps_to_first_check = 4, max_steps_between_checks = 32;
 };
 
 }  // namespace gabbro::detail::gpu

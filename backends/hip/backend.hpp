@@ -51,7 +51,6 @@ using Exec = Kokkos::HIP;
 namespace backend {
 
 inline constexpr bool is_gpu = true;
-inline constexpr int scratch_level = 0;
 
 /// HIP's second bound counts the wavefronts on each of a compute unit's four SIMDs, not teams.
 template <class Shape, std::size_t /*Scratch*/>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <gabbro/detail/scalar.hpp>
 #include <gabbro/types.hpp>
-#include <gpu/keywords.hpp>
+#include <gpu/team.hpp>
 #include <hip/streams.hpp>
 #include <string>
 
@@ -39,8 +39,8 @@ void run_teams(const char* label, int teams, std::size_t /*scratch*/, const Poli
   const Index max_teams = Index{UINT32_MAX} / policy_for(1).team_size();
   for (Index first = 0; first < teams; first += max_teams) {
     const bool was_clear = !runtime::has_error();
-    Kokkos::parallel_for(label, policy_for(static_cast<int>(min(teams - first, max_teams))),
-                         PartOfLeague<Kernel>{kernel, static_cast<int>(first), teams});
+    launch_teams(label, policy_for(static_cast<int>(min(teams - first, max_teams))),
+                 PartOfLeague<Kernel>{kernel, static_cast<int>(first), teams});
     // Kokkos does not look for an error, and before ROCm 7 the next call of the runtime would erase it.
     if (const char* failure = was_clear ? runtime::take_error() : nullptr)
       throw DeviceFailure(std::string(label) + ": the launch failed: " + failure);

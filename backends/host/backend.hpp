@@ -30,7 +30,6 @@ using Exec = Kokkos::DefaultHostExecutionSpace;
 namespace backend {
 
 inline constexpr bool is_gpu = false;
-inline constexpr int scratch_level = 1;
 
 template <class Shape, std::size_t /*Scratch*/>
 using Bounds = Kokkos::LaunchBounds<Shape::threads, Shape::resident>;
@@ -47,6 +46,9 @@ inline StreamId stream_id(const Exec& /*exec*/) {
   return {0, nullptr, host_launches_may_overlap ? std::this_thread::get_id() : std::thread::id()};
 }
 inline bool is_capturing(const Exec& /*exec*/) { return false; }
+inline bool must_run_inline() { return is_in_parallel_region(); }
+constexpr int first_unrolled(int first) { return first; }
+inline void wait_for_all_streams() {}
 
 template <class T>
 T* as_scratch(T* pointer) {

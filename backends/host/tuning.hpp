@@ -83,6 +83,9 @@ struct Tuning {
 
   static constexpr int plain_threads = 1;
   static constexpr int few_columns = 4, summing_residents = 1;
+  static constexpr Index max_fused_columns = Index{1} << 60;
+  static constexpr bool lanes_share_columns = false, speculates = false, has_register_panels = false;
+  static constexpr int repaired_rows = 1 << 30;
   static constexpr Index largest_halved_cholesky = 0, split_depth = 0;
   static bool prefers_own_product(Index order) { return order <= 6; }
 
@@ -155,9 +158,10 @@ struct Tuning {
   static constexpr int summing_lanes = 1, summing_groups = 1, summing_run = 32;
   static constexpr int streamed_rows = 1;
   static constexpr int max_sparse_teams = 1 << 9;
+  static Index sparse_passes(Index /*total*/) { return 4096; }
   template <class T>
   static constexpr int spmv_depth = 1;
-  static constexpr int steps_to_first_look = 1, max_steps_to_a_look = 1;
+  static constexpr int steps_to_first_check = 1, max_steps_between_checks = 1;
 };
 
 }  // namespace gabbro::detail::on_host

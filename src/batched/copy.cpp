@@ -1,5 +1,6 @@
 // Copying a batch, and inverting one, which needs a copy.
 #include <batched/copy.hpp>
+#include <kernels/batch/inverse.hpp>
 #include <kernels/batch/staging.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -46,6 +47,25 @@ struct CopyBoxes {
   }
 };
 
+/// A thread to each column of X, where A^T X = I.
+template <class T>
+struct RepairInverses {
+  Batch<const T> factors;
+  Matrix<const int> pivots;
+  Batch<T> inverses;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const Index order = inverses.first.cols;
+    for_each_item(member, inverses.count * order, [&](Index e) {
+      const Index b = e / order, j = e - b * order;
+      const auto x = inverses[b];
+      if (j >= x.cols || std::isfinite(pivot_size(x(0, j)))) return;
+      solve_for_unit_vector(factors[b].block(0, 0, x.rows, x.rows), pivots.from(b, 0), static_cast<int>(j),
+                            x.from(0, j));
+    });
+  }
+};
+
 }  // namespace
 
 template <class T>
@@ -73,6 +93,8 @@ void invert_factors(const Context& context, const Solve<T>& transposed, const Ba
     copy(context, a.slice(first, at_once).as_input(), factors);
     CopyBoxes<T>{x.as_input(), x, whole_matrix, true}.launch_on(context);
     solve(context, transposed.from(first), factors.as_input(), x);
+    launch_plain("gabbro::batched::getri::repair", context, x.count * x.first.cols,
+                 RepairInverses<T>{factors.as_input(), transposed.from(first).pivots, x});
   }
 }
 

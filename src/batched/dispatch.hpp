@@ -105,7 +105,7 @@ template <class T>
 void factor_and_solve(const Context& context, const Systems<T>& systems, const Factorizer<T>& method) {
   const auto &a = systems.a, &b = systems.b;
   if (a.empty()) return a.varies ? void() : set_to_zero(context, systems.report.infos);
-  if (method.fits_lanes && (!backend::is_gpu || b.first.cols <= 2 * Tuning::few_columns)) {
+  if (method.fits_lanes && b.first.cols <= Tuning::max_fused_columns) {
     method.in_lanes(context, systems);
   } else if (method.fits_lanes) {
     context.reserve(solve_workspace(systems.solve, a.as_input(), b));

@@ -59,7 +59,7 @@ struct CyclicMatrix {
   template <class F>
   GABBRO_KERNEL void for_each(const F& f, int first = 0) {
     GABBRO_UNROLL_ON_GPU
-    for (int j = backend::is_gpu ? 0 : first; j < width; ++j) {
+    for (int j = backend::first_unrolled(first); j < width; ++j) {
       GABBRO_UNROLL
       for (int i = 0; i < height; ++i) f(row(i), col(j), slots[j][i]);
     }
@@ -92,7 +92,7 @@ struct CyclicMatrix {
   template <class F>
   GABBRO_KERNEL void for_diagonal(const F& f, int first) {
     GABBRO_UNROLL_ON_GPU
-    for (int j = backend::is_gpu ? 0 : first; j < width; ++j) {
+    for (int j = backend::first_unrolled(first); j < width; ++j) {
       if (row(j * ColLanes / RowLanes) == col(j)) f(slots[j][j * ColLanes / RowLanes]);
     }
   }

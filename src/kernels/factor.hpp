@@ -64,8 +64,8 @@ GABBRO_KERNEL void cholesky_tile(Tile<Shape>& tile, const Matrix<T>& out, const 
     if (s > 0) publish(tile, progress, s);  // late, where its delay hides behind the diagonal block
     if (tile.rank < DiagonalBlock<Shape>::lanes) {
       const int count = min(strip, order - s);
-      const bool is_done =
-          backend::is_gpu && count == strip && factor_diagonal_block<backend::is_gpu>(tile, s, count, info);
+      const bool is_done = Tuning::speculates && count == strip &&
+                           factor_diagonal_block<Tuning::speculates>(tile, s, count, info);
       if (!is_done) factor_diagonal_block<false>(tile, s, count, info);
     }
     tile.barrier();

@@ -36,14 +36,14 @@ struct PivotCandidate {
   }
 };
 
-/// Where each team publishes a Value for the others, round after round. A team can be at most one round ahead
+/// Where each team publishes a Value for the others, epoch after epoch. A team can be at most one epoch ahead
 /// of another, so two sets of slots are enough.
 template <class Value>
 struct ExchangeBuffer {
   FlaggedValue<Value>* slots;
   int count;
 
-  /// What one with `count` slots to a round takes. The host has one team, and needs none.
+  /// What one with `count` slots to an epoch takes. The host has one team, and needs none.
   static Index bytes_for(int count) { return backend::is_gpu ? matrix_bytes<int>(words_for(count)) : 0; }
   static Index words_for(int count) { return Index{2} * count * sizeof(FlaggedValue<Value>) / sizeof(int); }
 
@@ -52,11 +52,11 @@ struct ExchangeBuffer {
     if (!backend::is_gpu) return {};
     return {reinterpret_cast<FlaggedValue<Value>*>(workspace.zeroed_counters(words_for(count))), count};
   }
-  GABBRO_KERNEL void publish(int place, const Value& value, unsigned round) const {
-    slots[round % 2 * count + place].publish(value, round);
+  GABBRO_KERNEL void publish(int place, const Value& value, unsigned epoch) const {
+    slots[epoch % 2 * count + place].publish(value, epoch);
   }
-  GABBRO_KERNEL Value await(int place, unsigned round) const {
-    return slots[round % 2 * count + place].await(round);
+  GABBRO_KERNEL Value await(int place, unsigned epoch) const {
+    return slots[epoch % 2 * count + place].await(epoch);
   }
 };
 
@@ -73,10 +73,10 @@ GABBRO_KERNEL PivotCandidate best_of_team(const backend::CooperativeMember& memb
 
 /// The best that the teams have published, for the first 32 threads of a team.
 GABBRO_KERNEL PivotCandidate best_of_teams(const backend::CooperativeMember& member,
-                                           const ExchangeBuffer<PivotCandidate>& candidates, unsigned round) {
+                                           const ExchangeBuffer<PivotCandidate>& candidates, unsigned epoch) {
   PivotCandidate best{};
   for (int team = member.team_rank(); team < member.league_size(); team += 32)
-    best.raise_to(candidates.await(team, round));
+    best.raise_to(candidates.await(team, epoch));
   return best.among_lanes(member.team_rank());
 }
 
@@ -96,10 +96,10 @@ class Grid {
     return static_cast<int>(min<Index>(ceil_div(rows, Threads), Tuning::max_cooperative_teams(context.exec)));
   }
 
-  /// Its rounds are those after `round`, which no other launch on this buffer may use.
+  /// Its epochs are those after `epoch`, which no other launch on this buffer may use.
   GABBRO_KERNEL Grid(const backend::CooperativeMember& member, Scratch& scratch,
-                     const ExchangeBuffer<PivotCandidate>& candidates, unsigned round)
-      : member_(member), scratch_(scratch), candidates_(candidates), round_(round) {}
+                     const ExchangeBuffer<PivotCandidate>& candidates, unsigned epoch)
+      : member_(member), scratch_(scratch), candidates_(candidates), epoch_(epoch) {}
 
   template <class F>
   GABBRO_KERNEL void each(Index begin, Index end, const F& f) const {
@@ -156,13 +156,13 @@ class Grid {
   /// The best candidate of all. What any thread wrote before this, all can read after it.
   GABBRO_KERNEL PivotCandidate agree(PivotCandidate own) {
     if constexpr (Threads > 1) {
-      ++round_;
+      ++epoch_;
       backend::finish_stores();
       own = best_of_team<Threads>(member_, own, scratch_.candidates);
       if (member_.team_rank() < 32 && member_.league_size() > 1) {
         if (member_.team_rank() == 0)
-          backend::fence(), candidates_.publish(member_.league_rank(), own, round_);
-        own = best_of_teams(member_, candidates_, round_);
+          backend::fence(), candidates_.publish(member_.league_rank(), own, epoch_);
+        own = best_of_teams(member_, candidates_, epoch_);
         backend::fence();
       }
       if (member_.team_rank() == 0) scratch_.best = own;
@@ -175,7 +175,7 @@ class Grid {
   const backend::CooperativeMember& member_;
   Scratch& scratch_;
   const ExchangeBuffer<PivotCandidate>& candidates_;
-  unsigned round_;
+  unsigned epoch_;
 };
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -15,13 +15,13 @@ GABBRO_KERNEL T sum_across(T own, [[maybe_unused]] int lane) {
   }
 }
 
-/// The exchange buffer of a routine's launches, each of which takes rounds of its own.
+/// The exchange buffer of a routine's launches, each of which takes epochs of its own.
 template <class T>
 struct Exchange {
   ExchangeBuffer<T> buffer{};
-  unsigned round = 0;
+  unsigned epoch = 0;
 
-  Exchange for_launch() { return {buffer, round += 1 << 12}; }
+  Exchange for_launch() { return {buffer, epoch += 1 << 12}; }
 };
 
 /// Width sums at a time. A thread brings a term of the one that its rank % Width names, and gets that sum,
@@ -50,10 +50,10 @@ class GridReduction {
       if (Orders) backend::finish_stores();
       own = in_team(own);
       if (teams() == 1) return own;
-      ++exchange_.round;
+      ++exchange_.epoch;
       if (member_.team_rank() < Width) {
         if (Orders) backend::fence();
-        exchange_.buffer.publish(team() * Width + member_.team_rank(), own, exchange_.round);
+        exchange_.buffer.publish(team() * Width + member_.team_rank(), own, exchange_.epoch);
       }
       own = collect();
       if (Orders && member_.team_rank() < teams() * Width) backend::fence();
@@ -69,8 +69,8 @@ class GridReduction {
       backend::finish_stores();
       backend::barrier(member_);
       if (teams() == 1) return;
-      ++exchange_.round;
-      if (member_.team_rank() == 0) backend::fence(), exchange_.buffer.publish(team(), T(0), exchange_.round);
+      ++exchange_.epoch;
+      if (member_.team_rank() == 0) backend::fence(), exchange_.buffer.publish(team(), T(0), exchange_.epoch);
       if (member_.team_rank() < teams()) collect(), backend::fence();
       backend::barrier(member_);
     }
@@ -116,7 +116,7 @@ class GridReduction {
   /// This thread's share of the slots, several of which it waits for at once.
   GABBRO_KERNEL T collect() const {
     constexpr int together = Width == 1 ? 1 : 4;
-    const auto* const slots = exchange_.buffer.slots + exchange_.round % 2 * exchange_.buffer.count;
+    const auto* const slots = exchange_.buffer.slots + exchange_.epoch % 2 * exchange_.buffer.count;
     const int count = teams() * Width;
     T total(0);
     for (int first = member_.team_rank(); first < count; first += together * Threads) {
@@ -126,7 +126,7 @@ class GridReduction {
         GABBRO_UNROLL
         for (int e = 0; e < together; ++e) {
           const int place = first + e * Threads;
-          have_arrived &= slots[place < count ? place : first].peek(values[e], exchange_.round);
+          have_arrived &= slots[place < count ? place : first].peek(values[e], exchange_.epoch);
         }
       }
       GABBRO_UNROLL

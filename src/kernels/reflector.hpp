@@ -15,41 +15,67 @@ namespace gabbro::detail::GABBRO_BACKEND {
 template <class R>
 class Scale {
  public:
-  GABBRO_KERNEL explicit Scale(int exponent = -9) : exponent_(max(min(exponent, bias - 1), 1 - bias)) {}
+  GABBRO_KERNEL explicit Scale(int exponent = -9) : exponent_(max(min(exponent, highest), lowest)) {}
 
-  /// That of a power of two: the least for a zero, and the greatest for Inf and NaN.
-  GABBRO_KERNEL static unsigned biased_exponent(R x) {
-    Bits bits;
-    memcpy(&bits, &x, sizeof(bits));
-    return static_cast<unsigned>(bits << 1 >> (fraction_bits + 1));
+  /// Grows by one with each power of two, subnormal ones too. It is least for 0, and greatest for Inf and
+  /// NaN.
+  GABBRO_KERNEL static unsigned magnitude(R x) {
+    return biased_exponent(x) > 0 ? biased_exponent(x) + fraction_bits
+                                  : biased_exponent(x * power_of_two(fraction_bits));
   }
-  /// For up to 64 numbers, of which this is the largest biased exponent.
-  GABBRO_KERNEL static Scale for_largest(unsigned exponent) {
-    return Scale(bias - static_cast<int>(exponent) - 4);
+  /// For up to 64 numbers, of which this is the largest magnitude.
+  GABBRO_KERNEL static Scale for_largest(unsigned size) {
+    return Scale(bias + fraction_bits - static_cast<int>(size) - 4);
   }
 
-  GABBRO_KERNEL R factor() const {
-    const Bits bits = static_cast<Bits>(exponent_ + bias) << fraction_bits;
-    R value;
-    memcpy(&value, &bits, sizeof(value));
-    return value;
+  template <class T>
+  GABBRO_KERNEL T operator()(const T& x) const {
+    return times_power(x, exponent_);
   }
-  GABBRO_KERNEL Scale inverse() const { return Scale(-exponent_); }
+  GABBRO_KERNEL R undo(R x) const { return times_power(x, -exponent_); }
+  /// The ratio to a scale that is no smaller.
+  GABBRO_KERNEL R over(const Scale& other) const {
+    return times_power(R(1), max(exponent_ - other.exponent_, 2 * lowest));
+  }
 
   /// Whether this sum of scaled squares will do, or no scale would do better.
   GABBRO_KERNEL bool suits(R squares) const {
-    return !(squares < R(0x1p-24) && exponent_ < bias - 1) && !(squares > 1 && exponent_ > 1 - bias);
+    const R least = exponent_ > near_underflow ? R(0x1p-4) : R(0x1p-24);
+    return !(squares < least && exponent_ < highest) && !(squares > 1 && exponent_ > lowest);
   }
   /// The next guess, for the same column if this did not suit it.
   GABBRO_KERNEL Scale after(R squares) const {
     if (!is_ordinary(squares) && suits(squares)) return Scale();
-    return Scale(exponent_ + (bias - static_cast<int>(biased_exponent(squares))) / 2 - 5);
+    // This one brings the squares to between 1/4 and 1. Elsewhere there is room left for the next column.
+    const int closest = exponent_ + (3 * bias - 1 - static_cast<int>(biased_exponent(squares))) / 2 - bias;
+    return Scale(closest > near_underflow ? closest : closest - 4);
   }
 
  private:
   using Bits = std::conditional_t<sizeof(R) == 8, std::uint64_t, std::uint32_t>;
   static constexpr int bias = std::numeric_limits<R>::max_exponent - 1;
   static constexpr int fraction_bits = std::numeric_limits<R>::digits - 1;
+  static constexpr int lowest = 1 - bias, highest = bias - 1 + fraction_bits;
+  /// Beyond this, the products with other columns may be subnormal, and each halving would cost them a digit.
+  static constexpr int near_underflow = bias - 2 * fraction_bits;
+
+  GABBRO_KERNEL static unsigned biased_exponent(R x) {
+    Bits bits;
+    memcpy(&bits, &x, sizeof(bits));
+    return static_cast<unsigned>(bits << 1 >> (fraction_bits + 1));
+  }
+  GABBRO_KERNEL static R power_of_two(int exponent) {
+    const Bits bits = static_cast<Bits>(exponent + bias) << fraction_bits;
+    R value;
+    memcpy(&value, &bits, sizeof(value));
+    return value;
+  }
+  /// In two steps, since the power that lifts a subnormal number would itself overflow.
+  template <class T>
+  GABBRO_KERNEL static T times_power(const T& x, int exponent) {
+    return x * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
+  }
+
   int exponent_;
 };
 
@@ -90,20 +116,19 @@ class Reflector {
   /// `squares` is the sum of those of x, at a scale that suits it.
   GABBRO_KERNEL Reflector(const T& alpha, R squares, const Scale<R>& given) : beta(real_part(alpha)) {
     if (squares == 0 && imaginary_part(alpha) == 0) return;
-    Scale<R> scale = given;
-    if (largest_part(alpha) * given.factor() > R(0x1p40))
-      scale = Scale<R>::for_largest(Scale<R>::biased_exponent(largest_part(alpha)));
-    factor_ = scale.factor(), shrink_ = factor_ * given.inverse().factor();
-    const T a = alpha * factor_;
+    const bool is_dwarfed = given(largest_part(alpha)) > R(0x1p40);
+    scale_ = is_dwarfed ? Scale<R>::for_largest(Scale<R>::magnitude(largest_part(alpha))) : given;
+    shrink_ = scale_.over(given);
+    const T a = scale_(alpha);
     const R b = -std::copysign(std::sqrt(squared(a) + squares * shrink_ * shrink_), real_part(a));
-    beta = b * scale.inverse().factor();
+    beta = scale_.undo(b);
     tau = (b - a) * backend::reciprocal(b);
     inverse_ = is_complex<T> ? conjugate(a - b) * backend::reciprocal(squared(a - b))
                              : T(backend::reciprocal(real_part(a - b)));
   }
 
   /// The element of v that takes the place of one of x.
-  GABBRO_KERNEL T element(const T& x) const { return x * factor_ * inverse_; }
+  GABBRO_KERNEL T element(const T& x) const { return scale_(x) * inverse_; }
 
   /// v^H c for a column c = (top, rest), given the scaled x^H times its rest.
   GABBRO_KERNEL T product(const T& top, const T& dot) const {
@@ -111,7 +136,8 @@ class Reflector {
   }
 
  private:
-  R factor_ = 0, shrink_ = 0;
+  Scale<R> scale_;
+  R shrink_ = 0;
   T inverse_ = T(0);
 };
 

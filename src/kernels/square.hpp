@@ -70,14 +70,14 @@ class Square {
       T top = offset == 0 ? in_row(k) : T(0), dots;
       if (Keeps && lane_ == k) top = scratch_.column[k];
       if constexpr (is_alone) {
-        const std::uint64_t exponent = Scale<R>::biased_exponent(largest_part(x));
-        scale = Scale<R>::for_largest(static_cast<unsigned>(backend::largest_among<Size>(exponent, lane_)));
+        const std::uint64_t size = Scale<R>::magnitude(largest_part(x));
+        scale = Scale<R>::for_largest(static_cast<unsigned>(backend::largest_among<Size>(size, lane_)));
       } else if (offset == 0) {
         pivot_rows[k % 2][lane_] = top;
       }
       R squares;
       for (;; scale = scale.after(squares)) {
-        const T scaled = scratch_.scaled[lane_] = x * scale.factor();
+        const T scaled = scratch_.scaled[lane_] = scale(x);
         backend::group_barrier(member_);
         const R own_squares = sum_across<1, Size>(squared(scaled), member_.team_rank());
         dots = offset >= 0 ? dot(scratch_.scaled) : T(0);

@@ -32,7 +32,7 @@ class Streamed {
                    rest(i, -1) = i < k ? T(h.beta) : v;
                    update(rest, i, row, v, w);
                  }
-                 const T x = i > k ? row[0] * scale.factor() : T(0);
+                 const T x = i > k ? scale(row[0]) : T(0);
                  row[0] = x;
                  add_products(sums, x, row);
                });

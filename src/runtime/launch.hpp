@@ -2,7 +2,6 @@
 #pragma once
 
 #include <climits>
-#include <mutex>
 #include <runtime/context.hpp>
 #include <string>
 
@@ -39,19 +38,13 @@ void launch(const char* label, const Context& context, Index teams, const Kernel
     if (scratch > 0) policy.set_scratch_size(backend::scratch_level, Kokkos::PerTeam(scratch));
     return policy;
   };
-  // Kokkos fills a table of a GPU kernel's attributes at its first launch, without a lock.
-  static std::mutex attributes;
-  std::unique_lock lock(attributes, std::defer_lock);
-  if constexpr (backend::is_gpu) lock.lock();
   backend::run_teams(label, static_cast<int>(teams), scratch, policy_for, kernel);
 }
 
 /// The team's Scratch, or as much of it as the launch gave. Call it once.
 template <class Scratch>
 GABBRO_KERNEL Scratch& scratch_of(const Member& member) {
-  const int level = backend::scratch_level;
-  const auto& space = member.team_scratch(level);
-  return *backend::as_scratch(static_cast<Scratch*>(space.get_shmem_aligned(1, scratch_alignment)));
+  return *backend::as_scratch(static_cast<Scratch*>(backend::team_scratch(member, scratch_alignment)));
 }
 
 /// A launch with a thread for each of `count` items. The kernel calls for_each_item.

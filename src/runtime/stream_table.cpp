@@ -41,7 +41,7 @@ bool StreamTable::evict(const Exec& exec, std::size_t kept) {
       evicted.push_back(std::move(entries_.extract(idle.begin()->second).mapped().state));
   }
   // Their streams may still be at work, or may be gone, so only the whole device can be waited for.
-  if (backend::is_gpu && !evicted.empty()) Kokkos::fence();
+  if (!evicted.empty()) backend::wait_for_all_streams();
   return !evicted.empty();
 }
 

@@ -167,6 +167,29 @@ TYPED_TEST(BatchedPivoted, SingularAndNanMatricesAreReportedAndDisturbNoOther) {
   }
 }
 
+TYPED_TEST(BatchedPivoted, AnInfOrNanReachesOnlyTheRowsOfAnInverseThatDependOnIt) {
+  GABBRO_CASE;
+  for (const int n : {3, 14, 30, 70}) {
+    for (const T bad : {poison<T>(), scalar<T>(HUGE_VAL)}) {
+      const Stored<Exec, T> clean(random<T>(n, n));
+      const Pivots<Exec> pivots(1, n);
+      const Infos<Exec> infos;
+      batched::getrf(exec, clean.views(), pivots.all(), infos.all());
+      auto factors = clean.fetch();
+      const int row = n / 3;
+      factors(row, n - 1) = bad;
+      const Stored<Exec, T> spoiled(factors, Storage::RowMajor);
+      batched::getri(exec, clean.views(), pivots.all(), infos.all());
+      batched::getri(exec, spoiled.views(), pivots.all(), infos.all());
+      const auto later_rows = [&](const Dense<T>& a) {
+        return a.map([&](int i, int /*j*/, T x) { return i > row ? x : T(0); });
+      };
+      EXPECT_TRUE(agrees(later_rows(spoiled.fetch()), later_rows(clean.fetch()), n * n)) << n;
+      EXPECT_FALSE(std::isfinite(magnitude(spoiled.fetch()(row, 0))));
+    }
+  }
+}
+
 TYPED_TEST(BatchedPivoted, FindsTheLeastSubnormalAndTheLastZeroPivot) {
   GABBRO_CASE;
   for (const int n : {2, 30, 70}) {

@@ -49,6 +49,17 @@ TYPED_TEST(BatchedQr, GivesEachMatrixItsOwnScale) {
   }
 }
 
+TYPED_TEST(BatchedQr, KeepsLapacksDigitsOfASubnormalMatrix) {
+  GABBRO_CASE;
+  for (const int m : {16, 30, 100, 400}) {
+    const auto whole = random_whole<T>(m, std::min(m / 2, 40));
+    const Stored<Exec, T> a(times(whole, std::ldexp(1.0, subnormal_exponent<T>))),
+        taus(Dense<T>(1, whole.cols));
+    batched::geqrf(exec, a.views(), taus.view());
+    EXPECT_TRUE(has_lapacks_digits(a.fetch(), whole)) << m;
+  }
+}
+
 template <class Exec, class T>
 std::pair<Matrices<T>, std::vector<int>> solve(const Plan& plan, Op op, const Matrices<T>& as,
                                                const Matrices<T>& bs) {

@@ -85,6 +85,14 @@ TYPED_TEST(Qr, NeitherOverflowsNorUnderflows) {
 }
 
 // What is left of equal columns shrinks with each step, down through the subnormal numbers.
+TYPED_TEST(Qr, KeepsLapacksDigitsOfASubnormalMatrix) {
+  using T = typename TypeParam::T;
+  for (const int m : {16, 100, 300}) {
+    const auto whole = random_whole<T>(m, m / 2), a = times(whole, std::ldexp(1.0, subnormal_exponent<T>));
+    EXPECT_TRUE(has_lapacks_digits(factor<typename TypeParam::Exec>(qr, a).first, whole)) << m;
+  }
+}
+
 TYPED_TEST(Qr, KeepsQOrthogonalWithoutFullRank) {
   using Exec = typename TypeParam::Exec;
   using T = typename TypeParam::T;

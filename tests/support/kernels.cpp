@@ -9,7 +9,7 @@ struct Kernel {
   using Batch = Kokkos::View<T***, Kokkos::LayoutStride, typename Exec::memory_space>;
   using Matrix = Kokkos::View<T**, Kokkos::LayoutStride, Kokkos::AnonymousSpace>;
 
-  Crew crew;
+  Threads threads;
   Call call;
   Batch as, bs, cs;
   Kokkos::View<int**, typename Exec::memory_space> pivots;
@@ -50,18 +50,18 @@ struct Kernel {
     const Matrix global = matrix(as, e);
     const int m = global.extent_int(0), n = global.extent_int(1);
     const Matrix a =
-        !crew.uses_scratch
+        !threads.uses_scratch
             ? global
             : Matrix(static_cast<T*>(member.team_scratch(0).get_shmem_aligned(m * n * sizeof(T), 16)),
                      Kokkos::LayoutStride(m, 1, n, m));
     const auto copy = [&](const Matrix& to, const Matrix& from) {
-      Kokkos::parallel_for(Kokkos::TeamVectorRange(member, crew.uses_scratch ? m * n : 0),
+      Kokkos::parallel_for(Kokkos::TeamVectorRange(member, threads.uses_scratch ? m * n : 0),
                            [&](int k) { to(k % m, k / m) = from(k % m, k / m); });
     };
     copy(a, global);
     const int info = invoke(e, a, member);
     copy(global, a);
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, crew.threads * crew.lanes),
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, threads.threads * threads.lanes),
                          [&](int) { Kokkos::atomic_add(&infos(e), info); });
   }
 };
@@ -69,8 +69,8 @@ struct Kernel {
 }  // namespace
 
 template <class Exec, class T>
-Outcome<T> run_in_kernel(const Crew& crew, const Call& call, int turn, const Dense<T>& a, const Dense<T>& b,
-                         const Dense<T>& c, const std::vector<int>& pivots) {
+Outcome<T> run_in_kernel(const Threads& threads, const Call& call, int turn, const Dense<T>& a,
+                         const Dense<T>& b, const Dense<T>& c, const std::vector<int>& pivots) {
   const int count = 3;
   const Stored<Exec, T> as(Matrices<T>(count, a), batch_storages[turn % 5]),
       bs(Matrices<T>(count, b), batch_storages[turn / 2 % 5]),
@@ -78,23 +78,23 @@ Outcome<T> run_in_kernel(const Crew& crew, const Call& call, int turn, const Den
   const Pivots<Exec> ipivs(typename Pivots<Exec>::Rows(count, pivots), std::min(a.rows, a.cols));
   const Infos<Exec> infos(count);
   Kokkos::deep_copy(infos.all(), 0);
-  const Kernel<Exec, T> kernel{crew, call, as.views(), bs.views(), cs.views(), ipivs.all(), infos.all()};
-  if (crew.threads == 0) {
+  const Kernel<Exec, T> kernel{threads, call, as.views(), bs.views(), cs.views(), ipivs.all(), infos.all()};
+  if (threads.threads == 0) {
     Kokkos::parallel_for(Kokkos::RangePolicy<Exec, Kokkos::LaunchBounds<128>>(0, count), kernel);
   } else {
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256>> policy(count, crew.threads, crew.lanes);
-    policy.set_scratch_size(0, Kokkos::PerTeam(crew.uses_scratch ? a.entries.size() * sizeof(T) + 16 : 0));
+    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256>> policy(count, threads.threads, threads.lanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(threads.uses_scratch ? a.entries.size() * sizeof(T) + 16 : 0));
     Kokkos::parallel_for(policy, kernel);
   }
-  const int sum = infos.fetch()[0], callers = std::max(crew.threads * crew.lanes, 1);
+  const int sum = infos.fetch()[0], callers = std::max(threads.threads * threads.lanes, 1);
   EXPECT_EQ(infos.fetch(), std::vector<int>(count, sum / callers * callers));
   EXPECT_TRUE(equal(as.fetch_all().back(), as.fetch()) && equal(bs.fetch_all().back(), bs.fetch()));
   return {as.fetch(), bs.fetch(), cs.fetch(), ipivs.fetch()[0], sum / callers};
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define GABBRO_ON(Exec, T)                                                                   \
-  template Outcome<T> run_in_kernel<Exec, T>(const Crew&, const Call&, int, const Dense<T>&, \
+#define GABBRO_ON(Exec, T)                                                                      \
+  template Outcome<T> run_in_kernel<Exec, T>(const Threads&, const Call&, int, const Dense<T>&, \
                                              const Dense<T>&, const Dense<T>&, const std::vector<int>&);
 // NOLINTEND(bugprone-macro-parentheses)
 #if GABBRO_HAS_GPU

@@ -15,7 +15,7 @@ struct Call {
 };
 
 /// A team of this shape, with A in scratch or where it lies; or without threads, gabbro::serial.
-struct Crew {
+struct Threads {
   int threads, lanes;
   bool uses_scratch;
 };
@@ -29,7 +29,7 @@ struct Outcome {
 
 /// Runs a call on a few copies of its operands, expects the same of each, and returns that.
 template <class Exec, class T>
-Outcome<T> run_in_kernel(const Crew& crew, const Call& call, int turn, const Dense<T>& a,
+Outcome<T> run_in_kernel(const Threads& threads, const Call& call, int turn, const Dense<T>& a,
                          const Dense<T>& b = {0, 0}, const Dense<T>& c = {0, 0},
                          const std::vector<int>& pivots = {});
 

@@ -94,6 +94,25 @@ Dense<T> random_whole(int m, int n, unsigned seed = 1) {
   });
 }
 
+/// The exponent of a unit in which random_whole is subnormal throughout, with half of its digits left.
+template <class T>
+inline constexpr int subnormal_exponent =
+    std::numeric_limits<Real<T>>::min_exponent - std::numeric_limits<Real<T>>::digits * 2 / 3;
+
+/// Whether the R of a subnormal matrix is within a few times LAPACK's error. `whole` is that matrix in its
+/// unit.
+template <class T>
+testing::AssertionResult has_lapacks_digits(const Dense<T>& factors, const Dense<T>& whole) {
+  const double unit = std::ldexp(1.0, subnormal_exponent<T>);
+  const auto r_of = [](Dense<T> a) {
+    lapack::factor(Factorization::QR, a.raw(), Dense<T>(a.cols, 1).entries.data());
+    return band(a, -a.cols, 0);
+  };
+  const auto exact = times(r_of(whole), unit), reference = r_of(times(whole, unit));
+  const auto errors = reference.map([&](int i, int j, T x) { return x - exact(i, j); });
+  return near(band(factors, -factors.cols, 0), exact, 8 * errors.largest());
+}
+
 /// A diagonal matrix with one element just too large to go unscaled and one tiny, and the B for an X of ones.
 template <class T>
 std::pair<Dense<T>, Dense<T>> widely_spread_system() {

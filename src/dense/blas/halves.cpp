@@ -20,7 +20,7 @@ struct RepairProduct {
   T alpha;
   Matrix<const T> a, b;
   Matrix<T> c;
-  Index lanes = backend::is_gpu ? ceil_div(a.rows, 16) : 1;  ///< to a column
+  Index lanes = ceil_div(a.rows, Tuning::repaired_rows);  ///< to a column
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     for_each_item(member, lanes * c.cols, [&](Index e) {

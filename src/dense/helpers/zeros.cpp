@@ -10,14 +10,8 @@ struct FindZero {
   Matrix<T> a;
   int* info;
 
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
-    Index first = a.rows;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(member, a.rows),
-        [&](Index k, Index& so_far) {
-          if (a(k, k) == T(0)) so_far = min(so_far, k);
-        },
-        Kokkos::Min<Index>(first));
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const Index first = backend::team_find(member, a.rows, [&](Index k) { return a(k, k) == T(0); });
     if (member.team_rank() == 0) *info = first < a.rows ? static_cast<int>(first + 1) : 0;
   }
 };

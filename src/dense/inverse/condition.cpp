@@ -4,10 +4,10 @@
 // The host queues the most iterations that there can be. Once the estimate stops growing, the rest do
 // nothing.
 #include <dense/bounds.hpp>
-#include <gabbro/detail/crew.hpp>
 #include <gabbro/detail/entries/cholesky.hpp>
 #include <gabbro/detail/entries/inverse.hpp>
 #include <gabbro/detail/entries/lu.hpp>
+#include <gabbro/detail/loops.hpp>
 #include <runtime/launch.hpp>
 #include <runtime/workspace.hpp>
 
@@ -81,10 +81,8 @@ struct Estimate {
 
   /// The 1-norm of x. A solve that broke down counts as infinite.
   KOKKOS_FUNCTION double total(const Member& member) const {
-    double sum = 0;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(member, static_cast<int>(x.rows)),
-        [&](int i, double& so_far) { so_far += magnitude(i); }, sum);
+    const double sum =
+        backend::team_sum(member, static_cast<int>(x.rows), [&](int i) -> double { return magnitude(i); });
     return std::isnan(sum) ? HUGE_VAL : sum;
   }
 };

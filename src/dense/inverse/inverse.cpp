@@ -24,12 +24,9 @@ struct ScreenPivots {
   Matrix<T> result;
   int* info;
 
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
-    int wrong = 0;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(member, static_cast<int>(pivots.rows)),
-        [&](int k, int& sum) { sum += is_pivot(pivots(k, 0), k, pivots.rows) ? 0 : 1; }, wrong);
-    if (wrong == 0) return;
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const auto is_wrong = [&](Index k) { return !is_pivot(pivots(k, 0), k, pivots.rows); };
+    if (backend::team_find(member, pivots.rows, is_wrong) == pivots.rows) return;
     fill_with_nan(result, member.team_rank(), member.team_size());
     if (member.team_rank() == 0) *info = wrong_pivots;
   }

@@ -16,8 +16,8 @@ namespace {
 template <class T>
 struct LdlPanel {
   static constexpr int threads = Tuning::grid_threads;
-  using Crew = Grid<threads>;
-  using Scratch = typename Crew::Scratch;
+  using LdlGrid = Grid<threads>;
+  using Scratch = typename LdlGrid::Scratch;
 
   bool is_hermitian;
   Numbering numbering;
@@ -37,55 +37,55 @@ struct LdlPanel {
   };
 
   GABBRO_KERNEL void operator()(const backend::CooperativeMember& member, Scratch& scratch) const {
-    Crew crew(member, scratch, candidates, static_cast<unsigned>(3 * first));
+    LdlGrid grid(member, scratch, candidates, static_cast<unsigned>(3 * first));
     Index k = first == 0 ? 0 : *resume;
-    if (k > first) clear(crew, first, 0);
+    if (k > first) clear(grid, first, 0);
     while (k < last) {
-      const Choice choice = choose(crew, k);
-      eliminate(crew, k, choice);
+      const Choice choice = choose(grid, k);
+      eliminate(grid, k, choice);
       k += choice.order;
-      crew.barrier();
+      grid.barrier();
     }
-    if (k == last) clear(crew, last, last - first);
-    if (k > last) crew.each(0, l.cols, [&](Index s) { l(last, s) = w(last, s) = T(0); });
-    crew.once([&] { *resume = static_cast<int>(k); });
+    if (k == last) clear(grid, last, last - first);
+    if (k > last) grid.each(0, l.cols, [&](Index s) { l(last, s) = w(last, s) = T(0); });
+    grid.once([&] { *resume = static_cast<int>(k); });
   }
 
  private:
   GABBRO_KERNEL T on_diagonal(const T& d) const { return is_hermitian ? T(real_part(d)) : d; }
 
-  GABBRO_KERNEL void clear(Crew& crew, Index row, Index slot) const {
-    crew.each(row, a.rows, [&](Index i) { l(i, slot) = w(i, slot) = T(0); });
-    if (row == first) crew.barrier();
+  GABBRO_KERNEL void clear(LdlGrid& grid, Index row, Index slot) const {
+    grid.each(row, a.rows, [&](Index i) { l(i, slot) = w(i, slot) = T(0); });
+    if (row == first) grid.barrier();
   }
 
   /// Brings column j of the whole matrix up to date from row k on. Returns its largest element off the
   /// diagonal.
-  GABBRO_KERNEL typename Crew::Pivot update(Crew& crew, Index k, Index j, const Matrix<T>& out) const {
+  GABBRO_KERNEL typename LdlGrid::Pivot update(LdlGrid& grid, Index k, Index j, const Matrix<T>& out) const {
     const auto stored = [&](Index i) {
       const T element = *(i < j ? a.address(j, i) : a.address(i, j));
       return i == j ? on_diagonal(element) : conjugate_if(is_hermitian && i < j, element);
     };
-    return crew.update_and_search(out, k, stored, l.first_cols(k - first).as_input(),
+    return grid.update_and_search(out, k, stored, l.first_cols(k - first).as_input(),
                                   w.block(j, 0, 1, k - first).transposed().as_input(), j,
                                   numbering.is_reversed);
   }
 
-  GABBRO_KERNEL Choice choose(Crew& crew, Index k) const {
+  GABBRO_KERNEL Choice choose(LdlGrid& grid, Index k) const {
     constexpr double alpha = 0.6403882032022076;  // (1 + sqrt(17)) / 8, which bounds the growth best
-    const auto [column, rival] = update(crew, k, k, x);
+    const auto [column, rival] = update(grid, k, k, x);
     const double diagonal = pivot_size(on_diagonal(x(k, 0)));
     if ((diagonal == 0 && column == 0) || std::isnan(diagonal)) {
-      crew.once([&] { *info = *info == 0 ? numbering.number(k) : *info; });
+      grid.once([&] { *info = *info == 0 ? numbering.number(k) : *info; });
       return {1, k};
     }
     if (diagonal >= alpha * column) return {1, k};
-    const double row = max(update(crew, k, rival, y).size, column);
+    const double row = max(update(grid, k, rival, y).size, column);
     if (diagonal >= alpha * column * (column / row)) return {1, k};
     return {pivot_size(on_diagonal(y(rival, 0))) >= alpha * row ? 1 : 2, rival};
   }
 
-  GABBRO_KERNEL void eliminate(const Crew& crew, Index k, const Choice& choice) const {
+  GABBRO_KERNEL void eliminate(const LdlGrid& grid, Index k, const Choice& choice) const {
     const Index end = k + choice.order - 1, p = choice.swapped, slot = k - first;
     const auto keep = [&](Index i, int j, const T& multiplier, const T& undivided) {
       a(i, k + j) = l(i, slot + j) = multiplier;
@@ -93,14 +93,14 @@ struct LdlPanel {
     };
     // What has not been updated yet moves from row and column `end` to row and column p.
     const auto for_rows = [&](const auto& f) {
-      crew.each(end + 1, a.rows, [&](Index i) {
+      grid.each(end + 1, a.rows, [&](Index i) {
         if (p != end && i < p) a(p, i) = conjugate_if(is_hermitian, a(i, end));
         if (p != end && i > p) a(i, p) = a(i, end);
         f(i, i == p ? end : i);
       });
     };
-    if (p != end) crew.each(0, slot, [&](Index s) { l(p, s) = l(end, s), w(p, s) = w(end, s); });
-    crew.once([&] {
+    if (p != end) grid.each(0, slot, [&](Index s) { l(p, s) = l(end, s), w(p, s) = w(end, s); });
+    grid.once([&] {
       if (p != end) a(p, p) = a(end, end);
       pivots(k, 0) = pivots(end, 0) = choice.order == 1 ? numbering.number(p) : -numbering.number(p);
     });
@@ -112,7 +112,7 @@ struct LdlPanel {
       for_rows([&](Index i, Index from) {
         keep(i, 0, divide(column[from * x.row_stride]), column[from * x.row_stride]);
       });
-      crew.once([&] { a(k, k) = d; });
+      grid.once([&] { a(k, k) = d; });
     } else {
       const T d11 = on_diagonal(x(k, 0)), d21 = x(p, 0), d22 = on_diagonal(y(p, 0));
       const BlockOfTwo<T> block(is_hermitian, d11, d21, d22);
@@ -120,7 +120,7 @@ struct LdlPanel {
         const T u = x(from, 0), v = y(from, 0);
         keep(i, 0, block.x(u, v), u), keep(i, 1, block.y(u, v), v);
       });
-      crew.once([&] { a(k, k) = d11, a(end, k) = d21, a(end, end) = d22; });
+      grid.once([&] { a(k, k) = d11, a(end, k) = d21, a(end, end) = d22; });
     }
   }
 };
@@ -166,7 +166,7 @@ void sytrf(const ContextFor<Space>& context, Symmetry symmetry, Uplo uplo, Matri
     const Index last = panel.last = min(first + Tuning::ldl_width(n - first), n);
     panel.l.cols = panel.w.cols = last - first + 1;
     backend::launch_cooperative("gabbro::ldl::panel", context.exec,
-                                LdlPanel<T>::Crew::teams_for(context, n - first), panel);
+                                LdlPanel<T>::LdlGrid::teams_for(context, n - first), panel);
     gemm_triangle(context, symmetry, Uplo::Lower, T(-1), panel.l.from(last, 0).as_input(),
                   panel.w.from(last, 0).transposed().as_input(), T(1), panel.a.from(last, last));
   }

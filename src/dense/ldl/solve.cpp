@@ -124,13 +124,9 @@ struct CountSigns {
   Matrix<const int> pivots;
   Inertia* counts;
 
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
+  GABBRO_KERNEL void operator()(const Member& member) const {
     const auto count = [&](const auto& holds) {
-      int total = 0;
-      Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(member, a.rows), [&](Index k, int& sum) { sum += holds(k) ? 1 : 0; },
-          total);
-      return total;
+      return backend::team_sum(member, a.rows, [&](Index k) { return holds(k) ? 1 : 0; });
     };
     const auto is_single = [&](Index k) { return pivots(k, 0) > 0; };
     const int wrong = count([&](Index k) { return !is_step(numbering, pivots, k); });

@@ -21,7 +21,7 @@ struct LuPanel {
   }
   GABBRO_KERNEL void note_zero(int k) const { Info{lu.info, origin}.fail_at(k); }
   /// A column takes at most three exchanges between the teams.
-  GABBRO_KERNEL unsigned last_round() const { return 3U * origin; }
+  GABBRO_KERNEL unsigned last_epoch() const { return 3U * origin; }
 };
 
 /// A row to each thread, in its registers. As in kernels/labelled.hpp, rows stay put and trade labels. Each
@@ -52,7 +52,7 @@ struct PanelInRegisters : LuPanel<T> {
       const PivotCandidate own = label >= k ? PivotCandidate::of(pivot_size(row[0]), mark) : PivotCandidate();
       const PivotCandidate best = best_of_team<threads>(member, own, scratch.candidates);
       if (rank == 0 && member.league_size() > 1)
-        this->lu.candidates.publish(member.league_rank(), best, this->last_round() + k + 1);
+        this->lu.candidates.publish(member.league_rank(), best, this->last_epoch() + k + 1);
 
       // The rest of the last step, while the candidates travel.
       if (k > 0) {
@@ -90,7 +90,7 @@ struct PanelInRegisters : LuPanel<T> {
   /// Each team publishes its own best row before it knows whose is the best of all. Ends with a barrier.
   GABBRO_KERNEL void share_pivot_row(const backend::CooperativeMember& member, Scratch& scratch, bool is_best,
                                      int label, const T (&row)[width], int k) const {
-    const unsigned round = this->last_round() + k + 1;
+    const unsigned epoch = this->last_epoch() + k + 1;
     T* const u = scratch.pivot_rows[k];
     const int rank = member.team_rank();
     if (is_best) {
@@ -101,9 +101,9 @@ struct PanelInRegisters : LuPanel<T> {
     backend::barrier(member);
     if (member.league_size() == 1) return;
     if (rank < 32) {
-      if (rank < width) this->lu.rows.publish(member.league_rank() * width + rank, u[rank], round);
-      const unsigned place = ~best_of_teams(member, this->lu.candidates, round).mark;
-      if (rank < width) u[rank] = this->lu.rows.await(place % (1 << team_bits) * width + rank, round);
+      if (rank < width) this->lu.rows.publish(member.league_rank() * width + rank, u[rank], epoch);
+      const unsigned place = ~best_of_teams(member, this->lu.candidates, epoch).mark;
+      if (rank < width) u[rank] = this->lu.rows.await(place % (1 << team_bits) * width + rank, epoch);
       if (rank == 0) scratch.pivot_labels[k] = static_cast<int>(place >> team_bits);
     }
     backend::barrier(member);
@@ -118,7 +118,7 @@ struct PanelInMemory : LuPanel<T> {
   using Scratch = typename Grid<threads>::Scratch;
 
   GABBRO_KERNEL void operator()(const backend::CooperativeMember& member, Scratch& scratch) const {
-    Grid<threads> grid(member, scratch, this->lu.candidates, this->last_round());
+    Grid<threads> grid(member, scratch, this->lu.candidates, this->last_epoch());
     for (int k = 0; k < a.cols; ++k) {
       const auto column = a.block(0, k, a.rows, 1);
       const Index p = grid.update_and_search(
@@ -200,7 +200,7 @@ struct SwapAndSolve {
 template <class T>
 void factor_panel(const Context& context, const PivotedLu<T>& lu, Index first, Index last) {
   const LuPanel<T> panel{lu, lu.a.block(first, first, lu.a.rows, last - first), static_cast<int>(first)};
-  if constexpr (backend::is_gpu) {
+  if constexpr (Tuning::has_register_panels) {
     const Index teams = ceil_div(panel.a.rows, PanelInRegisters<T>::threads);
     if (teams <= min(Tuning::max_cooperative_teams(context.exec), 1 << PanelInRegisters<T>::team_bits))
       return backend::launch_cooperative("gabbro::lu::panel", context.exec, static_cast<int>(teams),
@@ -215,7 +215,7 @@ template <class T>
 void swap_and_solve(const Context& context, const PivotedLu<T>& lu, Index first, Index last, Index begin,
                     Index end) {
   const auto a = lu.a.block(first, begin, lu.a.rows, end - begin);
-  if constexpr (backend::is_gpu) {
+  if constexpr (Tuning::has_register_panels) {
     using Kernel = SwapAndSolve<T>;
     launch<Kernel, void>(
         "gabbro::lu::swap_and_solve", context, ceil_div(a.cols - (last - first), Kernel::columns),

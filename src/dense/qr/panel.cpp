@@ -86,7 +86,7 @@ struct QrInMemory {
 
 template <class T>
 bool fits_registers([[maybe_unused]] const Context& context, [[maybe_unused]] Index rows) {
-  if constexpr (backend::is_gpu) {
+  if constexpr (Tuning::has_register_panels) {
     return QrInRegisters<T>::teams_for(rows) <= Tuning::max_cooperative_teams(context.exec);
   } else {
     return false;
@@ -103,7 +103,7 @@ Index widest_panel(const Context& context, Index rows) {
 template <class T>
 void factor_panel(const Context& context, Exchange<T>& exchange, const Matrix<T>& a, const Matrix<T>& tau,
                   const Block<T>& block) {
-  if constexpr (backend::is_gpu) {
+  if constexpr (Tuning::has_register_panels) {
     if (fits_registers<T>(context, a.rows)) {
       return backend::launch_cooperative("gabbro::qr::panel", context.exec,
                                          static_cast<int>(QrInRegisters<T>::teams_for(a.rows)),

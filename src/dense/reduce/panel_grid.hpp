@@ -121,7 +121,7 @@ class PanelGrid {
     R squares;
     for (;; scale_ = scale_.after(squares)) {
       squares = 0;
-      for_own_rows(rows, [&](Index i) { squares += i > first ? squared(x[i] * scale_.factor()) : 0; });
+      for_own_rows(rows, [&](Index i) { squares += i > first ? squared(scale_(x[i])) : 0; });
       squares = reduction_.template sum<true>(squares);
       if (scale_.suits(squares)) break;
     }

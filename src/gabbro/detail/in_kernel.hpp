@@ -42,124 +42,125 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_system(const Matrix<A>& a, const Matrix<B>& 
   return a.rows == a.cols && b.rows == a.rows;
 }
 
-template <class Crew, class AView, class BView, class CView, class T>
-KOKKOS_FORCEINLINE_FUNCTION int gemm(const Crew& crew, Op op_a, Op op_b, T alpha, const AView& A,
+template <class Threads, class AView, class BView, class CView, class T>
+KOKKOS_FORCEINLINE_FUNCTION int gemm(const Threads& threads, Op op_a, Op op_b, T alpha, const AView& A,
                                      const BView& B, T beta, const CView& C) {
   const auto a = input<T, 2>(A).with(op_a);
   const auto b = input<T, 1>(B).with(op_b);
   const auto c = output<T, 1>(C);
   if (a.cols != b.rows || c.rows != a.rows || c.cols != b.cols) return wrong_extents;
-  crew.barrier();
-  small::multiply(crew, a.cols == 0 ? T(0) : alpha, a, b, beta, c);
+  threads.barrier();
+  small::multiply(threads, a.cols == 0 ? T(0) : alpha, a, b, beta, c);
   return 0;
 }
 
-template <class Crew, class AView, class BView, class T>
-KOKKOS_FORCEINLINE_FUNCTION int trsm(const Crew& crew, Side side, Uplo uplo, Op op, Diag diag, T alpha,
+template <class Threads, class AView, class BView, class T>
+KOKKOS_FORCEINLINE_FUNCTION int trsm(const Threads& threads, Side side, Uplo uplo, Op op, Diag diag, T alpha,
                                      const AView& A, const BView& B) {
   // X op(A) = B is op(A)^T X^T = B^T.
   const bool is_left = side == Side::Left;
   const auto a = input<T, 2>(A).with(op).with(is_left ? Op::NoTrans : Op::Trans);
   const auto b = output<T, 1>(B).with(is_left || ViewTraits<BView>::rank == 1 ? Op::NoTrans : Op::Trans);
   if (uplo == Uplo::General || !is_system(a, b)) return wrong_extents;
-  crew.barrier();
-  if (alpha != T(1)) small::multiply(crew, T(0), a, b.as_input(), alpha, b);
+  threads.barrier();
+  if (alpha != T(1)) small::multiply(threads, T(0), a, b.as_input(), alpha, b);
   const bool is_lower = (uplo == Uplo::Lower) == ((op == Op::NoTrans) == is_left);
-  if (alpha != T(0)) small::solve(crew, a, is_lower, diag == Diag::Unit, b);
+  if (alpha != T(0)) small::solve(threads, a, is_lower, diag == Diag::Unit, b);
   return 0;
 }
 
-template <class Crew, class AView>
-KOKKOS_FORCEINLINE_FUNCTION int potrf(const Crew& crew, Uplo uplo, const AView& A) {
+template <class Threads, class AView>
+KOKKOS_FORCEINLINE_FUNCTION int potrf(const Threads& threads, Uplo uplo, const AView& A) {
   const auto a = output<ScalarOf<AView>, 2>(A);
   if (uplo == Uplo::General || a.rows != a.cols) return wrong_extents;
-  crew.barrier();
-  return small::cholesky(crew,
+  threads.barrier();
+  return small::cholesky(threads,
                          uplo == Uplo::Lower ? a : a.transposed());  // If A = U^H U, then A^T = U^T (U^T)^H.
 }
 
-template <class Crew, class AView, class BView>
-KOKKOS_FORCEINLINE_FUNCTION int potrs(const Crew& crew, Uplo uplo, const AView& A, const BView& B) {
+template <class Threads, class AView, class BView>
+KOKKOS_FORCEINLINE_FUNCTION int potrs(const Threads& threads, Uplo uplo, const AView& A, const BView& B) {
   using T = ScalarOf<BView>;
   const auto l = input<T, 2>(A).with(uplo == Uplo::Lower ? Op::NoTrans : Op::ConjTrans);
   const auto b = output<T, 1>(B);
   if (uplo == Uplo::General || !is_system(l, b)) return wrong_extents;
-  crew.barrier();
-  small::solve(crew, l, true, false, b);
-  small::solve(crew, l.adjoint(), false, false, b);
+  threads.barrier();
+  small::solve(threads, l, true, false, b);
+  small::solve(threads, l.adjoint(), false, false, b);
   return 0;
 }
 
-template <class Crew, class AView, class BView>
-KOKKOS_FORCEINLINE_FUNCTION int posv(const Crew& crew, Uplo uplo, const AView& A, const BView& B) {
+template <class Threads, class AView, class BView>
+KOKKOS_FORCEINLINE_FUNCTION int posv(const Threads& threads, Uplo uplo, const AView& A, const BView& B) {
   if (!is_system(describe(A), describe(B))) return wrong_extents;
-  const int info = in_kernel::potrf(crew, uplo, A);
-  return info != 0 ? info : in_kernel::potrs(crew, uplo, A, B);
+  const int info = in_kernel::potrf(threads, uplo, A);
+  return info != 0 ? info : in_kernel::potrs(threads, uplo, A, B);
 }
 
-template <class Crew, class AView>
-KOKKOS_FORCEINLINE_FUNCTION int getrf_nopiv(const Crew& crew, const AView& A) {
-  crew.barrier();
-  return small::lu(crew, output<ScalarOf<AView>, 2>(A), nullptr);
+template <class Threads, class AView>
+KOKKOS_FORCEINLINE_FUNCTION int getrf_nopiv(const Threads& threads, const AView& A) {
+  threads.barrier();
+  return small::lu(threads, output<ScalarOf<AView>, 2>(A), nullptr);
 }
 
-template <class Crew, class AView, class PivotView>
-KOKKOS_FORCEINLINE_FUNCTION int getrf(const Crew& crew, const AView& A, const PivotView& ipiv) {
+template <class Threads, class AView, class PivotView>
+KOKKOS_FORCEINLINE_FUNCTION int getrf(const Threads& threads, const AView& A, const PivotView& ipiv) {
   const auto a = output<ScalarOf<AView>, 2>(A);
   const Matrix<int> rows = pivots(ipiv);
   if (rows.rows < min(a.rows, a.cols)) return wrong_extents;
-  crew.barrier();
-  return small::lu(crew, a, [&](int k, int row) { rows(k, 0) = row + 1; });
+  threads.barrier();
+  return small::lu(threads, a, [&](int k, int row) { rows(k, 0) = row + 1; });
 }
 
 /// Solves with op(A), given as `a`, and valid pivots.
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void solve_factored(const Crew& crew, bool is_plain, const Matrix<const T>& a,
-                                                const Matrix<const int>& rows, const Matrix<T>& b) {
+template <class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void solve_factored(const Threads& threads, bool is_plain,
+                                                const Matrix<const T>& a, const Matrix<const int>& rows,
+                                                const Matrix<T>& b) {
   const int n = small::rows(a);
   const auto permute = [&] {  // A column stays with one thread through all the swaps.
-    crew.steps(0, n, [&](int step) {
+    threads.steps(0, n, [&](int step) {
       const int k = is_plain ? step : n - 1 - step;
-      small::swap_rows(crew, b, k, rows(k, 0) - 1);
+      small::swap_rows(threads, b, k, rows(k, 0) - 1);
     });
-    crew.barrier();
+    threads.barrier();
   };
   if (is_plain) permute();
-  small::solve(crew, a, true, is_plain, b);
-  small::solve(crew, a, false, !is_plain, b);
+  small::solve(threads, a, true, is_plain, b);
+  small::solve(threads, a, false, !is_plain, b);
   if (!is_plain) permute();
 }
 
-template <class Crew, class AView, class PivotView, class BView>
-KOKKOS_FORCEINLINE_FUNCTION int getrs(const Crew& crew, Op op, const AView& A, const PivotView& ipiv,
+template <class Threads, class AView, class PivotView, class BView>
+KOKKOS_FORCEINLINE_FUNCTION int getrs(const Threads& threads, Op op, const AView& A, const PivotView& ipiv,
                                       const BView& B) {
   using T = ScalarOf<BView>;
   const auto a = input<T, 2>(A).with(op);
   const auto b = output<T, 1>(B);
   const auto rows = pivots(ipiv).as_input();
   if (!is_system(a, b) || rows.rows < a.rows) return wrong_extents;
-  crew.barrier();
+  threads.barrier();
   bool are_valid = true;
-  crew.steps(0, small::rows(a), [&](int k) { are_valid &= is_pivot(rows(k, 0), k, a.rows); });
+  threads.steps(0, small::rows(a), [&](int k) { are_valid &= is_pivot(rows(k, 0), k, a.rows); });
   if (are_valid) {
-    solve_factored(crew, op == Op::NoTrans, a, rows, b);
+    solve_factored(threads, op == Op::NoTrans, a, rows, b);
     return 0;
   }
-  crew.each(0, small::rows(b),
-            [&](int i) { crew.steps(0, small::cols(b), [&](int j) { b(i, j) = not_a_number<T>(); }); });
-  crew.barrier();
+  threads.each(0, small::rows(b),
+               [&](int i) { threads.steps(0, small::cols(b), [&](int j) { b(i, j) = not_a_number<T>(); }); });
+  threads.barrier();
   return wrong_pivots;
 }
 
-template <class Crew, class AView, class PivotView, class BView>
-KOKKOS_FORCEINLINE_FUNCTION int gesv(const Crew& crew, const AView& A, const PivotView& ipiv,
+template <class Threads, class AView, class PivotView, class BView>
+KOKKOS_FORCEINLINE_FUNCTION int gesv(const Threads& threads, const AView& A, const PivotView& ipiv,
                                      const BView& B) {
   using T = ScalarOf<BView>;
   if (!is_system(describe(A), describe(B))) return wrong_extents;
-  const int info = in_kernel::getrf(crew, A, ipiv);
+  const int info = in_kernel::getrf(threads, A, ipiv);
   if (info != 0) return info;
-  crew.barrier();
-  solve_factored(crew, true, input<T, 2>(A), pivots(ipiv).as_input(), output<T, 1>(B));
+  threads.barrier();
+  solve_factored(threads, true, input<T, 2>(A), pivots(ipiv).as_input(), output<T, 1>(B));
   return 0;
 }
 

@@ -19,9 +19,15 @@ std::string sentence(const Words&... words) {
   return message.str();
 }
 
+/// Out of line, so that a check which passes costs only its comparison.
 template <class... Words>
-void require(bool holds, const char* routine, const Words&... words) {
-  if (!holds) throw Error(sentence("gabbro::", routine, ": ", words...));
+[[noreturn, gnu::noinline, gnu::cold]] void throw_error(const char* routine, const Words&... words) {
+  throw Error(sentence("gabbro::", routine, ": ", words...));
+}
+
+template <class... Words>
+[[gnu::always_inline]] inline void require(bool holds, const char* routine, const Words&... words) {
+  if (!holds) throw_error(routine, words...);
 }
 
 }  // namespace gabbro::detail

@@ -4,7 +4,7 @@
 // shares the products that remain. Each function expects its operands to be ready, and ends with a barrier.
 #pragma once
 
-#include <gabbro/detail/crew.hpp>
+#include <gabbro/detail/loops.hpp>
 
 namespace gabbro::detail::small {
 
@@ -47,9 +47,9 @@ class Copy {
     });
   }
   /// The same by a team whose threads all have this Copy: an element to a thread.
-  template <class Crew>
-  KOKKOS_FORCEINLINE_FUNCTION void write(const Crew& crew, const Matrix<T>& a, Part part) const {
-    crew.each(0, panel * Cols, [&](int e) {
+  template <class Threads>
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Threads& threads, const Matrix<T>& a, Part part) const {
+    threads.each(0, panel * Cols, [&](int e) {
       const int row = e & (panel - 1), col = e / panel;
       T own = elements_[0][0];
       for_each([&](int i, int j) { own = e == i + j * panel ? elements_[j][i] : own; });
@@ -67,10 +67,10 @@ class Copy {
 };
 
 /// C := alpha A B + beta C in one part of C. A thread takes Height x Width elements at a time.
-template <int Height, int Width, class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void multiply_in_patches(const Crew& crew, T alpha, const Matrix<const T>& a,
-                                                     const Matrix<const T>& b, T beta, const Matrix<T>& c,
-                                                     Part part) {
+template <int Height, int Width, class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void multiply_in_patches(const Threads& threads, T alpha,
+                                                     const Matrix<const T>& a, const Matrix<const T>& b,
+                                                     T beta, const Matrix<T>& c, Part part) {
   const int down =
       ceil_div(rows(c), Height);  // Its rows are this far apart, so that neighbours read neighbours.
   const auto multiply_patch = [&](int row, int col) {
@@ -86,7 +86,7 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_in_patches(const Crew& crew, T alpha, 
                         [&](int i) { left[i] = left[i - 1] + (has_row(i) ? down * a.row_stride : 0); });
     Loop<Width>::steps(1, Width, [&](int j) { right[j] = right[j - 1] + (has_col(j) ? b.col_stride : 0); });
     T sums[Width][Height] = {};
-    crew.steps(0, alpha == T(0) ? 0 : cols(a), [&](int k) {
+    threads.steps(0, alpha == T(0) ? 0 : cols(a), [&](int k) {
       for_each([&](int i, int j) {
         multiply_add(sums[j][i], conjugate_if(a.conjugated, left[i][k * a.col_stride]),
                      conjugate_if(b.conjugated, right[j][k * b.row_stride]));
@@ -105,49 +105,49 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_in_patches(const Crew& crew, T alpha, 
     });
     for_inside([](const T& sum, T& element) { element = sum; });
   };
-  if constexpr (Crew::is_team) {
-    crew.each(0, down * ceil_div(cols(c), Width), [&](int e) {
+  if constexpr (Threads::is_team) {
+    threads.each(0, down * ceil_div(cols(c), Width), [&](int e) {
       const auto across = static_cast<int>(static_cast<unsigned>(e) / static_cast<unsigned>(down));
       multiply_patch(e - across * down, across * Width);
     });
   } else {
-    crew.each(0, cols(c), [&](int j) { crew.each(0, down, [&](int i) { multiply_patch(i, j); }); });
+    threads.each(0, cols(c), [&](int j) { threads.each(0, down, [&](int i) { multiply_patch(i, j); }); });
   }
-  crew.barrier();
+  threads.barrier();
 }
 
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void multiply(const Crew& crew, T alpha, Matrix<const T> a, Matrix<const T> b,
-                                          T beta, Matrix<T> c, Part part = {}) {
+template <class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void multiply(const Threads& threads, T alpha, Matrix<const T> a,
+                                          Matrix<const T> b, T beta, Matrix<T> c, Part part = {}) {
   // A View's layout makes one of its strides a constant, and so this test too.
-  if (Crew::is_team && (c.col_stride == 1 || (c.row_stride != 1 && !c.by_columns()))) {
+  if (Threads::is_team && (c.col_stride == 1 || (c.row_stride != 1 && !c.by_columns()))) {
     const auto left = b.transposed().first_cols(a.cols);  // a depth that is known when compiling stays so
     b = a.transposed(), a = left, c = c.transposed(), part.side = -part.side;
   }
-  constexpr int side = Crew::is_team ? 2 : 1;
-  multiply_in_patches<side, side>(crew, alpha, a, b, beta, c, part);
+  constexpr int side = Threads::is_team ? 2 : 1;
+  multiply_in_patches<side, side>(threads, alpha, a, b, beta, c, part);
 }
 
 /// B := L^-1 B by forward substitution, a column to a thread. LU's pivots are not divided by if they are
 /// zero.
-template <bool HasPivots = false, class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void substitute(const Crew& crew, const Matrix<const T>& l, bool is_unit,
+template <bool HasPivots = false, class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void substitute(const Threads& threads, const Matrix<const T>& l, bool is_unit,
                                             const Matrix<T>& b) {
-  crew.steps(0, rows(b), [&](int k) {
+  threads.steps(0, rows(b), [&](int k) {
     const T diagonal = is_unit ? T(1) : value(l, k, k);
     const auto divide = HasPivots ? Divisor<T>::of_pivot(diagonal) : Divisor<T>::of(diagonal);
-    crew.steps(0, cols(b), [&](int j) {
+    threads.steps(0, cols(b), [&](int j) {
       const T x = is_unit ? b(k, j) : b(k, j) = divide(b(k, j));
-      crew.steps(k + 1, rows(b), [&](int i) { multiply_subtract(b(i, j), value(l, i, k), x); });
+      threads.steps(k + 1, rows(b), [&](int i) { multiply_subtract(b(i, j), value(l, i, k), x); });
     });
   });
 }
 
 /// The same for at most `panel` rows of B, with a Copy of L.
-template <bool HasPivots = false, class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void substitute_panel(const Crew& crew, const Matrix<T>& l, bool is_unit,
+template <bool HasPivots = false, class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void substitute_panel(const Threads& threads, const Matrix<T>& l, bool is_unit,
                                                   const Matrix<T>& b) {
-  crew.each(0, cols(b), [&](int j) {
+  threads.each(0, cols(b), [&](int j) {
     const auto column = b.from(0, j).first_cols(1);
     Copy<T, 1> x(column.as_input(), Part());
     substitute<HasPivots>(InRegisters(), l.as_input(), is_unit, x.matrix());
@@ -156,50 +156,50 @@ KOKKOS_FORCEINLINE_FUNCTION void substitute_panel(const Crew& crew, const Matrix
 }
 
 /// B := L^-1 B.
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void solve_lower(const Crew& crew, const Matrix<const T>& l, bool is_unit,
+template <class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void solve_lower(const Threads& threads, const Matrix<const T>& l, bool is_unit,
                                              const Matrix<T>& b) {
-  if constexpr (!Crew::is_team) {
-    substitute(crew, l, is_unit, b);
+  if constexpr (!Threads::is_team) {
+    substitute(threads, l, is_unit, b);
   } else {
     for (int k = 0; k < rows(b); k += panel) {
       const auto x = b.block(k, 0, panel, b.cols);
       const int next = k + rows(x);
       Copy<T, panel> l11(l.block(k, k, x.rows, x.rows), lower(is_unit));
-      substitute_panel(crew, l11.matrix(), is_unit, x);
-      crew.barrier();
+      substitute_panel(threads, l11.matrix(), is_unit, x);
+      threads.barrier();
       if (next < rows(b))
-        multiply(crew, T(-1), l.from(next, k).first_cols(panel), x.as_input(), T(1), b.from(next, 0));
+        multiply(threads, T(-1), l.from(next, k).first_cols(panel), x.as_input(), T(1), b.from(next, 0));
     }
   }
 }
 
 /// B := A^-1 B for either triangle. An upper one, read backwards, is a lower one.
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void solve(const Crew& crew, const Matrix<const T>& a, bool is_lower,
+template <class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void solve(const Threads& threads, const Matrix<const T>& a, bool is_lower,
                                        bool is_unit, const Matrix<T>& b) {
   if (b.empty()) return;
-  solve_lower(crew, is_lower ? a : a.rows_reversed().cols_reversed(), is_unit,
+  solve_lower(threads, is_lower ? a : a.rows_reversed().cols_reversed(), is_unit,
               is_lower ? b : b.rows_reversed());
 }
 
 /// A = L L^H in the lower triangle. Returns LAPACK's info, and stops there.
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION int cholesky(const Crew& crew, const Matrix<T>& a) {
+template <class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION int cholesky(const Threads& threads, const Matrix<T>& a) {
   const int n = rows(a);
   int info = 0;
-  if constexpr (!Crew::is_team) {
-    crew.steps(0, n, [&](int k) {
+  if constexpr (!Threads::is_team) {
+    threads.steps(0, n, [&](int k) {
       const Real<T> pivot = real_part(a(k, k));
       if (info == 0 && !(pivot > 0)) info = k + 1;
       if (info != 0) return;
       const Real<T> root = std::sqrt(pivot);
       const Real<T> inverse = 1 / root;
       a(k, k) = T(root);
-      crew.steps(k + 1, n, [&](int i) { a(i, k) *= inverse; });
-      crew.steps(k + 1, n, [&](int j) {
+      threads.steps(k + 1, n, [&](int i) { a(i, k) *= inverse; });
+      threads.steps(k + 1, n, [&](int j) {
         const T y = conjugate_if(true, a(j, k));
-        crew.steps(j, n, [&](int i) { multiply_subtract(a(i, j), a(i, k), y); });
+        threads.steps(j, n, [&](int i) { multiply_subtract(a(i, j), a(i, k), y); });
       });
     });
   } else {
@@ -208,26 +208,26 @@ KOKKOS_FORCEINLINE_FUNCTION int cholesky(const Crew& crew, const Matrix<T>& a) {
       const auto l21 = a.from(next, k).first_cols(next - k);
       Copy<T, panel> l11(a.from(k, k).as_input(), lower());
       if (const int failed = cholesky(InRegisters(), l11.matrix())) info = k + failed;
-      if (info == 0) substitute_panel(crew, l11.matrix().conjugate(), false, l21.transposed());
-      crew.barrier();
-      l11.write(crew, a.from(k, k), lower());
-      multiply(crew, T(-1), l21.as_input(), l21.as_input().adjoint(), T(1),
+      if (info == 0) substitute_panel(threads, l11.matrix().conjugate(), false, l21.transposed());
+      threads.barrier();
+      l11.write(threads, a.from(k, k), lower());
+      multiply(threads, T(-1), l21.as_input(), l21.as_input().adjoint(), T(1),
                a.from(info == 0 ? next : n, next), lower());
     }
   }
   return info;
 }
 
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void swap_rows(const Crew& crew, const Matrix<T>& a, int k, int p) {
+template <class Threads, class T>
+KOKKOS_FORCEINLINE_FUNCTION void swap_rows(const Threads& threads, const Matrix<T>& a, int k, int p) {
   const auto swap_with = [&](int i) {
-    crew.each(0, cols(a), [&](int j) {
+    threads.each(0, cols(a), [&](int j) {
       const T x = a(k, j);
       a(k, j) = a(i, j), a(i, j) = x;
     });
   };
-  if constexpr (Crew::is_unrolled) {  // Registers cannot be indexed.
-    crew.steps(0, rows(a), [&](int i) { i == p&& i != k ? swap_with(i) : void(); });
+  if constexpr (Threads::is_unrolled) {  // Registers cannot be indexed.
+    threads.steps(0, rows(a), [&](int i) { i == p&& i != k ? swap_with(i) : void(); });
   } else if (p != k) {
     swap_with(p);
   }
@@ -235,34 +235,34 @@ KOKKOS_FORCEINLINE_FUNCTION void swap_rows(const Crew& crew, const Matrix<T>& a,
 
 /// Gaussian elimination within the columns first <= k < last. Unless `on_pivot` is nullptr, it pivots, swaps
 /// whole rows, and has one thread call on_pivot(k, row). Returns LAPACK's info.
-template <class Crew, class T, class OnPivot>
-KOKKOS_FORCEINLINE_FUNCTION int eliminate(const Crew& crew, const Matrix<T>& a, int first, int last,
+template <class Threads, class T, class OnPivot>
+KOKKOS_FORCEINLINE_FUNCTION int eliminate(const Threads& threads, const Matrix<T>& a, int first, int last,
                                           [[maybe_unused]] const OnPivot& on_pivot) {
   int info = 0;
-  crew.steps(first, min(last, rows(a)), [&](int k) {
+  threads.steps(first, min(last, rows(a)), [&](int k) {
     if constexpr (!std::is_null_pointer_v<OnPivot>) {
-      const int p = crew.largest(k, rows(a), [&](int i) { return pivot_size(a(i, k)); });
-      crew.barrier();
-      crew.once([&] { on_pivot(k, p); });
-      swap_rows(crew, a, k, p);
-      crew.barrier();
+      const int p = threads.largest(k, rows(a), [&](int i) { return pivot_size(a(i, k)); });
+      threads.barrier();
+      threads.once([&] { on_pivot(k, p); });
+      swap_rows(threads, a, k, p);
+      threads.barrier();
     }
     if (info == 0 && a(k, k) == T(0)) info = k + 1;
     const auto divide = Divisor<T>::of_pivot(a(k, k));
-    crew.each(k + 1, rows(a), [&](int i) {
+    threads.each(k + 1, rows(a), [&](int i) {
       const T l = a(i, k) = divide(a(i, k));
-      crew.steps(k + 1, last, [&](int j) { multiply_subtract(a(i, j), l, a(k, j)); });
+      threads.steps(k + 1, last, [&](int j) { multiply_subtract(a(i, j), l, a(k, j)); });
     });
-    crew.barrier();
+    threads.barrier();
   });
   return info;
 }
 
 /// A = P L U, or without `on_pivot` A = L U. Returns LAPACK's info.
-template <class Crew, class T, class OnPivot>
-KOKKOS_FORCEINLINE_FUNCTION int lu(const Crew& crew, const Matrix<T>& a, const OnPivot& on_pivot) {
-  if constexpr (!Crew::is_team) {
-    return eliminate(crew, a, 0, cols(a), on_pivot);
+template <class Threads, class T, class OnPivot>
+KOKKOS_FORCEINLINE_FUNCTION int lu(const Threads& threads, const Matrix<T>& a, const OnPivot& on_pivot) {
+  if constexpr (!Threads::is_team) {
+    return eliminate(threads, a, 0, cols(a), on_pivot);
   } else {
     constexpr bool pivots = !std::is_null_pointer_v<OnPivot>;
     const int whole_panels = min(rows(a), cols(a)) / panel * panel;
@@ -273,19 +273,19 @@ KOKKOS_FORCEINLINE_FUNCTION int lu(const Crew& crew, const Matrix<T>& a, const O
       const auto a21 = a.from(next, k).first_cols(panel);
       const auto a12 = a.from(k, next).first_rows(panel);
       int failed = 0;
-      if constexpr (pivots) failed = eliminate(crew, a, k, next, on_pivot);
+      if constexpr (pivots) failed = eliminate(threads, a, k, next, on_pivot);
       Copy<T, panel> lu11(a11.as_input(), Part());
       if constexpr (!pivots) {
         if (const int step = lu(InRegisters(), lu11.matrix(), nullptr)) failed = k + step;
-        substitute_panel<true>(crew, lu11.matrix().transposed(), false, a21.transposed());
+        substitute_panel<true>(threads, lu11.matrix().transposed(), false, a21.transposed());
       }
-      substitute_panel(crew, lu11.matrix(), true, a12);
-      crew.barrier();
-      if constexpr (!pivots) lu11.write(crew, a11, Part());
-      multiply(crew, T(-1), a21.as_input(), a12.as_input(), T(1), a.from(next, next));
+      substitute_panel(threads, lu11.matrix(), true, a12);
+      threads.barrier();
+      if constexpr (!pivots) lu11.write(threads, a11, Part());
+      multiply(threads, T(-1), a21.as_input(), a12.as_input(), T(1), a.from(next, next));
       if (info == 0) info = failed;
     }
-    const int failed = eliminate(crew, a, whole_panels, cols(a), on_pivot);
+    const int failed = eliminate(threads, a, whole_panels, cols(a), on_pivot);
     return info == 0 ? failed : info;
   }
 }

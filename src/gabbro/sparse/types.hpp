@@ -22,7 +22,7 @@ struct Options {
   int max_iterations = 1000;
   int restart = 50;        ///< of GMRES
   int shadow_vectors = 4;  ///< the s of IDR(s)
-  /// Called whenever the host looks at the iteration, which on a GPU is every few steps.
+  /// Called whenever the host checks convergence, which on a GPU is every few steps.
   std::function<void(int iteration, double residual)> monitor{};
   /// The method then iterates on a scaled copy of A. M, x and the tolerances are still those of A x = b.
   std::optional<Scale> scale{};

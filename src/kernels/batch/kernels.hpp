@@ -104,7 +104,7 @@ Index product_order(const Batch<const T>& a, const Batch<T>& c) {
 /// Whether solve_in_lanes has a size class in which lanes share each right-hand side.
 template <class T>
 bool shares_sides(const Batch<T>& b, bool starts_as_identity) {
-  return backend::is_gpu && !starts_as_identity && are_few_sides(b) &&
+  return Tuning::lanes_share_columns && !starts_as_identity && are_few_sides(b) &&
          any_fits(Tuning::LaneClasses<T>(), b.first.rows);
 }
 

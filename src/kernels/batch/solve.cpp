@@ -50,7 +50,7 @@ struct SolveColumns {
 
 template <class T>
 void sweep(const Context& context, T alpha, const Batch<const T>& l, bool is_unit, const Batch<T>& b) {
-  if constexpr (!backend::is_gpu) {
+  if constexpr (!Tuning::lanes_share_columns) {
     if (b.first.cols <= Tuning::few_columns) {
       return launch<SolveColumns<T>, void>("gabbro::batched::solve::columns", context, b.count,
                                            SolveColumns<T>{alpha, l, is_unit, b});

@@ -1,4 +1,5 @@
 // Solves with small factors that are given.
+#include <kernels/batch/inverse.hpp>
 #include <kernels/batch/substitution.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -47,9 +48,25 @@ struct SolveInLanes {
       backend::barrier(member);
     }
     sides.solve(member, first, scratch.a.staged, scratch.swaps, scratch.b, scratch.has_failure);
+    if (!AreFew && starts_as_identity) repair_inverses(member, first, scratch);
   }
 
  private:
+  GABBRO_KERNEL void repair_inverses(const Member& member, Index first, const Scratch& scratch) const {
+    backend::barrier(member);
+    GABBRO_KEEP_LOOP
+    for (int e = member.team_rank(); e < Shape::matrices * Shape::size; e += Shape::threads) {
+      const int j = e % Shape::size, z = e / Shape::size;
+      if (first + z >= factors.count || j >= factors.first.rows ||
+          std::isfinite(pivot_size(scratch.b.staged[j * B::col_pitch + z * B::matrix_pitch])))
+        continue;
+      const auto x = sides.batch[first + z];
+      const Matrix<const T> lu{scratch.a.staged + z * A::matrix_pitch, x.rows, x.rows, A::row_pitch,
+                               A::col_pitch};
+      if (j < x.cols) solve_for_unit_vector(lu, sides.how.pivots.from(first + z, 0), j, x.from(0, j));
+    }
+  }
+
   GABBRO_KERNEL static void make_identities(int rank, typename B::Scratch& scratch) {
     for (int e = rank; !AreFew && e < Shape::matrices * Shape::size * Shape::size; e += Shape::threads) {
       const int i = e % Shape::size, j = e / Shape::size % Shape::size, z = e / Shape::size / Shape::size;
@@ -108,7 +125,7 @@ template <class T>
 bool solve_in_lanes(const Context& context, const Solve<T>& how, const Batch<const T>& a, const Batch<T>& b,
                     bool starts_as_identity) {
   if (!solves_in_lanes(b, starts_as_identity)) return false;
-  if constexpr (backend::is_gpu) {
+  if constexpr (Tuning::lanes_share_columns) {
     if (shares_sides(b, starts_as_identity))
       return solve_in_class<true>(context, Tuning::LaneClasses<T>(), how, a, b, false);
   }

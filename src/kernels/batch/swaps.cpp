@@ -79,7 +79,7 @@ struct SwapRows {
     scratch.to[place] = to, scratch.from[place] = from;
   }
 
-  /// A round takes `each` elements to a thread, all of them read before any is written. They are of one row
+  /// A pass takes `each` elements to a thread, all of them read before any is written. They are of one row
   /// if neighbouring threads go down the columns, and otherwise of one column.
   GABBRO_KERNEL void move(const Member& member, const Scratch& scratch, const Matrix<T>& x) const {
     constexpr int own_rows = GoesDown ? 1 : each;
@@ -156,7 +156,7 @@ void swap_rows(const Context& context, const Batch<const T>& factors, const Matr
                                              b.count * ceil_div(b.first.cols, kernel.columns), kernel);
   };
   constexpr int each = Tuning::swapped_columns<T>;
-  if constexpr (backend::is_gpu) {
+  if constexpr (Tuning::lanes_share_columns) {
     // With few columns the tracing takes most of the time, and only more resident teams can hide it.
     if (b.first.cols <= 8) return run(SwapRows<T, 4, true>());
     if (b.first.by_columns()) return run(SwapRows<T, each, true>());

@@ -76,7 +76,7 @@ void check_pattern(const char* routine, const char* name, const Context& context
 Index accumulate(const Context& context, const Array<Index>& counts) {
   const Index last = static_cast<Index>(counts.size()) - 1;
   const Accumulate step{counts.data(), last};
-  if (!backend::is_gpu && is_in_parallel_region()) {
+  if (backend::must_run_inline()) {
     for (Index i = 0, sum = 0; i <= last; ++i) step(i, sum, true);
   } else {
     Kokkos::parallel_scan("gabbro::sparse::accumulate",

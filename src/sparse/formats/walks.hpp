@@ -15,11 +15,9 @@ struct Split {
   Index count, per_team;
 
   static Split of(Index count, int lanes = 1) {
-    if (!backend::is_gpu) return {count, max<Index>(4096, ceil_div(count, max_teams))};
-    // A short vector wants all of the GPU at once, and a long one few sums to gather.
     const int per_pass = threads / lanes;
     const Index passes = ceil_div(count, per_pass);
-    return {count, per_pass * max(std::clamp<Index>(passes / 1024, 1, 8), ceil_div(passes, max_teams))};
+    return {count, per_pass * max(Tuning::sparse_passes(passes), ceil_div(passes, max_teams))};
   }
   Index teams() const { return max<Index>((count + per_team - 1) / per_team, 1); }
 
@@ -53,7 +51,7 @@ struct ProductWalk {
 
   static ProductWalk of(const Sparse<const T>& a, const T* x, Index stride = 1) {
     int lanes = 1;
-    while (backend::is_gpu && a.height == 1 && lanes < 32 && a.size > Index{8} * lanes * a.rows) lanes *= 2;
+    while (a.height == 1 && lanes < Tuning::summing_lanes && a.size > Index{8} * lanes * a.rows) lanes *= 2;
     return {a, true, x, stride, lanes, Split::of(a.rows, lanes)};
   }
   static ProductWalk done(const T* product, Index rows) {
@@ -95,7 +93,7 @@ struct ProductWalk {
         sum = !has_matrix         ? x[i]
               : a.columns.is_wide ? share_of_row<Index>(i, lane)
                                   : share_of_row<int>(i, lane);
-      if constexpr (backend::is_gpu) {
+      if constexpr (Tuning::summing_lanes > 1) {
         for (int distance = 1; distance < lanes; distance *= 2)
           sum += backend::from_lane<32>(sum, rank % 32 ^ distance);
       }

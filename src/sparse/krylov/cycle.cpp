@@ -3,7 +3,7 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-static_assert(Tuning::max_steps_to_a_look <= Scalars::remembered);
+static_assert(Tuning::max_steps_between_checks <= Scalars::remembered);
 
 void start(const Context& context, Scalars* state, double target) {
   for_each(
@@ -37,7 +37,7 @@ Cycle<T>::Cycle(const Task<T>& given)
       m(given.system.b.rows),
       n(given.system.x.rows),
       workspace_(context),
-      next_look_(Tuning::steps_to_first_look),
+      next_check_(Tuning::steps_to_first_check),
       limit_(given.options.max_iterations - given.report.iterations) {
   const auto words = workspace_.matrix<int>(bytes_for_scalars / sizeof(int) + 1, 1);
   state_ = reinterpret_cast<Scalars*>(words.data), finished_ = words.address(words.rows - 1, 0);
@@ -77,12 +77,12 @@ void Cycle<T>::project(const Matrix<T>& basis, const T* x, T* sums) {
 
 template <class T>
 bool Cycle<T>::continues() {
-  if (queued_ == min(next_look_, limit_)) look();
+  if (queued_ == min(next_check_, limit_)) check_convergence();
   return seen_.phase == Scalars::Running && queued_++ < limit_;
 }
 
 template <class T>
-void Cycle<T>::look() {
+void Cycle<T>::check_convergence() {
   sparse::Report& report = task.report;
   const int before = seen_.steps;
   const double earlier = report.history.back();
@@ -93,11 +93,11 @@ void Cycle<T>::look() {
   const double now = report.history.back();
   if (task.options.monitor && seen_.steps > before) task.options.monitor(report.iterations, now);
 
-  // The next look comes when the target is due at the present rate, so that few steps are queued in vain.
+  // The next check comes when the target is due at the present rate, so that few steps are queued in vain.
   const double due =
       (seen_.steps - before) * std::log(task.target * task.unit / now) / std::log(now / earlier);
-  const int longest = min(Tuning::max_steps_to_a_look, 2 * min(queued_, Scalars::remembered));
-  next_look_ += min(limit_ - queued_, due > 0 && due < longest ? static_cast<int>(std::ceil(due)) : longest);
+  const int longest = min(Tuning::max_steps_between_checks, 2 * min(queued_, Scalars::remembered));
+  next_check_ += min(limit_ - queued_, due > 0 && due < longest ? static_cast<int>(std::ceil(due)) : longest);
 }
 
 template class Cycle<Scalar>;

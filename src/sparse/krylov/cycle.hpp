@@ -1,7 +1,7 @@
 // One run of an iterative method, from one true residual to the next.
 //
 // A method solves A d = r from d = 0, where r is scaled to a norm near 1. It queues step after step, and
-// stops itself on the device: whatever is queued after that does nothing. The host looks only now and then.
+// stops itself on the device: whatever is queued after that does nothing. The host checks only now and then.
 #pragma once
 
 #include <sparse/krylov/sweep.hpp>
@@ -44,10 +44,10 @@ class Cycle {
   /// M^-1 x, which is x itself if there is no M.
   const T* precondition(const T* x, T* buffer) const;
 
-  /// Whether to queue another step. This is where the host looks.
+  /// Whether to queue another step. This is where the host checks convergence.
   bool continues();
   void end_after(int steps) { limit_ = min(limit_, steps); }
-  /// As of the last look.
+  /// As of the last check.
   const Scalars& seen() const { return seen_; }
 
   /// sums := basis^H x.
@@ -96,7 +96,7 @@ class Cycle {
 
  private:
   ProductWalk<T> walk_of_product(const T* x, Op op);
-  void look();
+  void check_convergence();
 
   Workspace workspace_;
   Scalars* state_;
@@ -104,7 +104,7 @@ class Cycle {
   T* partial_sums_;
   T* product_ = nullptr;  ///< of a callable
   Scalars seen_{};
-  int queued_ = 0, next_look_, limit_;
+  int queued_ = 0, next_check_, limit_;
 };
 
 // The methods.

@@ -64,7 +64,7 @@ template <class T>
 class Search {
  public:
   using R = Real<T>;
-  static constexpr int steps_to_a_look = Tuning::steps_to_first_look;
+  static constexpr int steps_between_checks = Tuning::steps_to_first_check;
 
   Search(const Context& context, bool rises, const Operator<Exec, T>& a, const Inverse<Exec, T>& inverse,
          const Matrix<T>& guess)
@@ -83,7 +83,7 @@ class Search {
     orthonormalize(context_, x(), 0, swaps_.data());
     kept_ = 0;
     extend(k_, 0);
-    return look(1)[0];
+    return check_convergence(1)[0];
   }
 
   /// Queues one.
@@ -123,7 +123,7 @@ class Search {
   }
 
   /// Waits for the residuals of the last steps.
-  std::vector<R> look(int steps) {
+  std::vector<R> check_convergence(int steps) {
     for (const R value : downloaded(context_, values_, solved_)) a_norm = std::fmax(a_norm, std::fabs(value));
     return downloaded(context_, residuals_, steps);
   }
@@ -171,7 +171,7 @@ class Search {
   Matrix<T> spare_ = workspace_.matrix<T>(n_, 2 * k_), r_ = spare_.first_cols(k_);
   Matrix<T> h_ = workspace_.matrix<T>(width_, width_), z_ = workspace_.matrix<T>(width_, width_);
   R* values_ = workspace_.matrix<R>(width_, 1).data;
-  R* residuals_ = workspace_.matrix<R>(steps_to_a_look, 1).data;
+  R* residuals_ = workspace_.matrix<R>(steps_between_checks, 1).data;
 };
 
 template <class T>
@@ -187,9 +187,9 @@ void iterate(Search<T>& search, const sparse::Options& options, sparse::Report& 
   };
   report.history = {search.restart()};
   while (goes_on()) {
-    const int steps = min(Search<T>::steps_to_a_look, options.max_iterations - report.iterations);
+    const int steps = min(Search<T>::steps_between_checks, options.max_iterations - report.iterations);
     for (int slot = 0; slot < steps; ++slot) search.step(slot);
-    for (const double residual : search.look(steps)) report.history.push_back(residual);
+    for (const double residual : search.check_convergence(steps)) report.history.push_back(residual);
     report.iterations += steps;
     if (options.monitor) options.monitor(report.iterations, report.history.back());
     if (!goes_on()) report.history.back() = search.restart();

@@ -18,7 +18,8 @@ template <class T, class Part>
 Array<T> within_reach(const Context& context, std::vector<Part>& parts) {
   auto* const data = reinterpret_cast<T*>(parts.data());
   const auto count = static_cast<Index>(parts.size() * sizeof(Part) / sizeof(T));
-  return backend::is_gpu ? uploaded(context, data, count) : Array<T>(data, count);
+  constexpr bool is_reachable = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+  return !is_reachable ? uploaded(context, data, count) : Array<T>(data, count);
 }
 
 template <class T>

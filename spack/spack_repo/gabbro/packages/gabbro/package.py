@@ -117,7 +117,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
 
     @run_after("install")
     def keep_tests(self) -> None:
-        cache_extra_test_sources(self, ["examples", "tests/every_routine.txt"])
+        cache_extra_test_sources(self, ["examples", "tests/perf/every_routine.txt"])
 
     def test_examples(self) -> None:
         """build the examples against the installed package, and run them"""
@@ -135,7 +135,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         if self.spec.satisfies("~tester"):
             raise SkipTest("needs +tester")
         tester = Executable(self.prefix.bin.join("gabbro-tester"))
-        script = self.test_suite.current_test_cache_dir.tests.join("every_routine.txt")
+        script = self.test_suite.current_test_cache_dir.tests.join("perf").join("every_routine.txt")
         tester("--version")
         tester("--script", script, "--precision", "".join(self.spec.variants["precisions"].value))
 
