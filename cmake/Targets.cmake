@@ -8,6 +8,10 @@ string(REGEX MATCHALL "." gabbro_precisions "${gabbro_letters}")
 list(REMOVE_DUPLICATES gabbro_precisions)
 list(JOIN gabbro_precisions "" gabbro_letters)
 
+string(REPLACE c s gabbro_real_precisions "${gabbro_precisions}")
+string(REPLACE z d gabbro_real_precisions "${gabbro_real_precisions}")
+list(REMOVE_DUPLICATES gabbro_real_precisions)
+
 # The double precisions whose single ones are built too.
 set(gabbro_mixed_precisions "")
 foreach(pair "d;s" "z;c")
@@ -110,6 +114,7 @@ function(gabbro_add_backend backend)
     gabbro_add_unit(${target} solvers "${src}/dense/cholesky/*.cpp" "${src}/dense/lu/*.cpp" "${src}/dense/ldl/*.cpp"
                     "${src}/dense/inverse/*.cpp")
     gabbro_add_unit(${target} reflectors "${src}/dense/qr/*.cpp" "${src}/dense/reduce/*.cpp")
+    gabbro_add_unit(${target} eig "${src}/dense/eig/*.cpp" EXCEPT checks)
     if(letter IN_LIST gabbro_mixed_precisions)
       gabbro_add_unit(${target} mixed "${src}/dense/mixed/*.cpp")
     endif()
@@ -117,6 +122,14 @@ function(gabbro_add_backend backend)
     gabbro_add_unit(${target} batched_pivoted "${src}/batched/pivoted*.cpp")
     gabbro_add_unit(${target} distributed "${src}/distributed/grid/*.cpp" "${src}/distributed/offload/*.cpp"
                     EXCEPT "checks|grid|job")
+    target_link_libraries(${target} PRIVATE ${settings})
+    target_compile_definitions(${target} PRIVATE GABBRO_PRECISION=${letter})
+  endforeach()
+  # A complex eigensolver needs the real tridiagonal one of its precision.
+  foreach(letter IN LISTS gabbro_real_precisions)
+    set(target gabbro_${backend}_tridiagonal_${letter})
+    gabbro_add_objects(${target})
+    gabbro_add_unit(${target} tridiagonal "${src}/dense/eig/tridiagonal/*.cpp")
     target_link_libraries(${target} PRIVATE ${settings})
     target_compile_definitions(${target} PRIVATE GABBRO_PRECISION=${letter})
   endforeach()

@@ -180,6 +180,15 @@ struct PatchProduct {
     }
   }
 
+  GABBRO_KERNEL static void add(Sum (&sum)[2][2], int lane, const Sum (&a)[2][2], const Sum* b) {
+    struct alignas(16) Pair {
+      Sum even, odd;
+    };
+    const Pair y = reinterpret_cast<const Pair*>(b)[lane];
+    add_block(sum[0], sum[1], a[0][0], a[1][0], y.even);
+    add_block(sum[0], sum[1], a[0][1], a[1][1], y.odd);
+  }
+
  private:
   GABBRO_KERNEL static void add_block(Sum* c0, Sum* c1, const Sum& a0, const Sum& a1, const Sum& b) {
     if constexpr (is_complex<T>) {

@@ -130,6 +130,18 @@ struct PatchProduct {
       }
     }
   }
+
+  /// The same for a patch of 16 x 8, where A is another such patch and B is 8 x 8, column-major in scratch.
+  GABBRO_KERNEL static void add(Sum (&sum)[2][2], int lane, const Sum (&a)[2][2], const Sum* b) {
+    GABBRO_UNROLL
+    for (int k = 0; k < 8; ++k) {
+      GABBRO_UNROLL
+      for (int i = 0; i < 2; ++i) {
+        const T x = from_lane<4>(a[i][k % 2], k / 2);
+        for (int j = 0; j < 2; ++j) multiply_add(sum[i][j], x, b[k + 8 * (lane % 4 * 2 + j)]);
+      }
+    }
+  }
 };
 
 }  // namespace gabbro::detail::GABBRO_BACKEND::backend::portable

@@ -39,6 +39,8 @@ Index getrs_workspace(const Matrix<T>& b);
 template <class T>
 Index potrf_workspace(Index n);
 template <class T>
+Index hegst_workspace(int itype, Index n);
+template <class T>
 Index sytrf_workspace(const Context& context, Index n);
 
 template <class T>

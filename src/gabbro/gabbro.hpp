@@ -5,6 +5,7 @@
 #include <gabbro/blas.hpp>
 #include <gabbro/cholesky.hpp>
 #include <gabbro/convert.hpp>
+#include <gabbro/eig.hpp>
 #include <gabbro/helpers.hpp>
 #include <gabbro/ldl.hpp>
 #include <gabbro/lu.hpp>
@@ -17,5 +18,6 @@
 #include <gabbro/serial.hpp>
 #include <gabbro/team.hpp>
 #include <gabbro/triangular.hpp>
+#include <gabbro/tridiagonal.hpp>
 #include <gabbro/version.hpp>
 #include <gabbro/workspace.hpp>

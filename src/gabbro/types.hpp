@@ -16,6 +16,27 @@ enum class Diag { NonUnit, Unit };
 enum class Norm { Max, One, Inf, Frobenius };
 enum class Vect { Q, P };
 enum class Notation { Matlab, NumPy };
+enum class Job { Values, Vectors };
+
+/// Which eigenvalues are wanted.
+struct Range {
+  enum class Kind { All, Indices, Values };
+  Kind kind = Kind::All;
+  Index first = 1, last = 0;
+  double low = 0, high = 0;
+
+  static Range all() { return {}; }
+  /// From the first-th smallest to the last-th, counted from 1.
+  static Range indices(Index first, Index last) { return {Kind::Indices, first, last}; }
+  /// Those with low < w <= high. Either bound may be infinite.
+  static Range values(double low, double high) { return {Kind::Values, 1, 0, low, high}; }
+};
+
+/// What a search for some eigenvalues returns.
+struct Found {
+  int count;  ///< 0 if info is positive
+  int info;
+};
 
 /// How many eigenvalues have each sign.
 struct Inertia {

@@ -34,7 +34,7 @@ class FlaggedValue {
 
   GABBRO_KERNEL Value await(unsigned epoch) const {
     Value value;
-    for (bool has_arrived = false; !has_arrived;) has_arrived = peek(value, epoch);
+    while (!peek(value, epoch)) backend::pause();
     return value;
   }
 

@@ -15,6 +15,16 @@ GABBRO_KERNEL T sum_across(T own, [[maybe_unused]] int lane) {
   }
 }
 
+/// Between values. A choice between elements could become one between addresses, and so put them in memory.
+template <class T>
+GABBRO_KERNEL T choose(bool condition, const T x, const T y) {
+  if constexpr (is_complex<T>) {
+    return {condition ? x.real() : y.real(), condition ? x.imag() : y.imag()};
+  } else {
+    return condition ? x : y;
+  }
+}
+
 /// The exchange buffer of a routine's launches, each of which takes epochs of its own.
 template <class T>
 struct Exchange {

@@ -141,15 +141,6 @@ class Square {
     return scratch_.column[lane_];
   }
 
-  /// Between values. A choice between elements could become one between addresses, and so put them in memory.
-  GABBRO_KERNEL static T choose(bool condition, const T x, const T y) {
-    if constexpr (is_complex<T>) {
-      return {condition ? x.real() : y.real(), condition ? x.imag() : y.imag()};
-    } else {
-      return condition ? x : y;
-    }
-  }
-
   template <int First = 0, int Count = Size>
   GABBRO_KERNEL T in_row([[maybe_unused]] int k) const {
     if constexpr (Count == 1) {

@@ -85,15 +85,21 @@ void transform(const Context& context, bool divides, const Matrix<T>& a, const M
 
 }  // namespace
 
+template <class T>
+Index GABBRO_BACKEND::hegst_workspace(int itype, Index n) {
+  return transform_workspace<T>(itype == 1, n);
+}
+
 /// Transposing both matrices turns the upper case into the conjugate of the lower one, which is its
 /// transpose.
 template <class Space, class T>
 void hegst(const ContextFor<Space>& context, int itype, Uplo uplo, Matrix<T> a, Matrix<const T> b) {
   if (uplo == Uplo::Upper) a = a.transposed(), b = b.transposed();
-  context.reserve(transform_workspace<T>(itype == 1, a.rows));
+  context.reserve(hegst_workspace<T>(itype, a.rows));
   transform(context, itype == 1, a, b);
 }
 
+template Index GABBRO_BACKEND::hegst_workspace<Scalar>(int, Index);
 template void hegst(const Context&, int, Uplo, Matrix<Scalar>, Matrix<const Scalar>);
 
 }  // namespace gabbro::detail

@@ -15,4 +15,20 @@ template <class T>
 void factor_panel(const Context& context, Exchange<T>& exchange, const Matrix<T>& a, const Matrix<T>& tau,
                   const Block<T>& block);
 
+/// geqrf, for an algorithm that factors one matrix after another.
+template <class T>
+class BlockFactorizer {
+ public:
+  explicit BlockFactorizer(Workspace& workspace);
+  /// Its own workspace and that of a call.
+  static Index bytes_for(const Context& context, Index m, Index n, bool forms);
+
+  /// Also forms the reflectors' block, if that has data.
+  void operator()(const Matrix<T>& a, const Matrix<T>& tau, const Block<T>& formed);
+
+ private:
+  const Context& context_;
+  Exchange<T> exchange_;
+};
+
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -94,8 +94,22 @@ Index blocks_workspace(const Context& context, Index m, Index n, Index reflector
 }  // namespace
 
 template <class T>
+BlockFactorizer<T>::BlockFactorizer(Workspace& workspace)
+    : context_(workspace.context), exchange_{ExchangeBuffer<T>::in(workspace, exchanged_sums(context_))} {}
+
+template <class T>
+Index BlockFactorizer<T>::bytes_for(const Context& context, Index m, Index n, bool forms) {
+  return ExchangeBuffer<T>::bytes_for(exchanged_sums(context)) + factor_workspace<T>(context, m, n, forms);
+}
+
+template <class T>
+void BlockFactorizer<T>::operator()(const Matrix<T>& a, const Matrix<T>& tau, const Block<T>& formed) {
+  factor(context_, exchange_, a, tau, formed);
+}
+
+template <class T>
 Index GABBRO_BACKEND::geqrf_workspace(const Context& context, Index m, Index n) {
-  return ExchangeBuffer<T>::bytes_for(exchanged_sums(context)) + factor_workspace<T>(context, m, n, false);
+  return BlockFactorizer<T>::bytes_for(context, m, n, false);
 }
 
 template <class Space, class T>
@@ -103,8 +117,7 @@ void geqrf(const ContextFor<Space>& context, Matrix<T> a, Matrix<T> tau) {
   if (a.empty()) return;
   context.reserve(geqrf_workspace<T>(context, a.rows, a.cols));
   Workspace workspace(context);
-  Exchange<T> exchange{ExchangeBuffer<T>::in(workspace, exchanged_sums(context))};
-  factor(context, exchange, a, tau, Block<T>());
+  BlockFactorizer<T>{workspace}(a, tau, Block<T>());
 }
 
 template <class T>
@@ -148,6 +161,7 @@ void orghr(const ContextFor<Space>& context, Index first, Index last, Matrix<T> 
     assign(context, constant(border, T(0), T(0)), border);
 }
 
+template class GABBRO_BACKEND::BlockFactorizer<Scalar>;
 template Index GABBRO_BACKEND::geqrf_workspace<Scalar>(const Context&, Index, Index);
 template Index GABBRO_BACKEND::ormqr_workspace<Scalar>(const Context&, Index, Index, Index);
 template void geqrf(const Context&, Matrix<Scalar>, Matrix<Scalar>);

@@ -1,0 +1,89 @@
+// What a GPU gives the eigensolvers: their tuning constants, measured on an H100 80GB HBM3, and a Fragment.
+#pragma once
+
+#include <backend.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+
+struct GpuEigTuning {
+  /// The threads of a team, and of a group of lanes.
+  static constexpr int threads = 256, lanes = 32;
+  static int cooperative_teams(const Exec& exec) { return Tuning::max_cooperative_teams(exec); }
+
+  /// Whether the reduction to tridiagonal form goes by way of a band.
+  template <class T>
+  static bool prefers_two_stages(const Exec& /*exec*/, Index n, bool has_vectors) {
+    return n > (has_vectors ? 2560 : 2304);
+  }
+
+  /// The order of the tiles in which a one-stage panel multiplies by the trailing matrix.
+  template <class T>
+  static constexpr int symv_tile = sizeof(T) <= 8 ? 128 : 64;
+  /// The rows that a group of lanes finishes at a time in that panel.
+  static constexpr int panel_rows = 4;
+  /// The reflectors that the reduction to a band gathers before it updates the trailing matrix.
+  static Index delayed_columns(Index n) { return n <= 6000 ? 128 : n <= 20000 ? 256 : 512; }
+  /// The fewest blocks of the band that a team chases bulges through, and the scratch that it may keep them
+  /// in.
+  static constexpr int min_chased_blocks = 1, chase_scratch = 40 * 1024;
+
+  /// The sweeps of the chase that are applied in one pass over the eigenvectors, and those in scratch at a
+  /// time.
+  template <class T>
+  static constexpr int fused_sweeps = is_complex<T> ? 32 : 128;
+  template <class T>
+  static constexpr int staged_sweeps = is_complex<T> ? 16 : 32;
+
+  /// The eigenvalues that a thread bisects together, and the lanes that share each of `count` eigenvalues.
+  static constexpr int bisected_together = 1;
+  static int bisecting_lanes(Index count) {
+    return count <= 2500 ? 32 : count <= 5000 ? 16 : count <= 12000 ? 8 : 4;
+  }
+  /// Whether the vectors of a rank-one update are stored by rows, which the tile product loads faster.
+  static constexpr bool merges_by_rows = true;
+};
+
+namespace backend {
+
+/// The host's, for a single thread.
+template <int Width, class T>
+void subtract_both_products(Matrix<const T> a, const T* x, T* y, const T* xt, T* yt) = delete;
+
+/// A small matrix in the registers of a group of lanes, distributed as a patch of an Accumulator is.
+template <class T>
+class Fragment {
+ public:
+  using Sum = typename PatchProduct<T>::Sum;
+  static constexpr int rows = 16, cols = 8;
+
+  /// Beyond the edges of A, which may have negative extents, it holds zeros.
+  GABBRO_KERNEL void load(int lane, const Matrix<T>& a) {
+    for_each(lane, a, [&](Sum& x, T* element, bool is_inside) { x = is_inside ? *element : T(0); });
+  }
+  GABBRO_KERNEL void store(int lane, const Matrix<T>& a) {
+    for_each(lane, a, [&](Sum& x, T* element, bool is_inside) {
+      if (is_inside) *element = static_cast<T>(x);
+    });
+  }
+
+  /// Adds A B, where B is 8 x 8 and column-major in scratch.
+  GABBRO_KERNEL void add_product(int lane, const Fragment& a, const Sum* b) {
+    PatchProduct<T>::add(elements_, lane, a.elements_, b);
+  }
+
+ private:
+  template <class F>
+  GABBRO_KERNEL void for_each(int lane, const Matrix<T>& a, const F& f) {
+    GABBRO_UNROLL
+    for (int e = 0; e < 4; ++e) {
+      const int i = e / 2 * 8 + lane / 4, j = lane % 4 * 2 + e % 2;
+      f(elements_[e / 2][e % 2], a.address(i, j),
+        (i < static_cast<int>(a.rows)) & (j < static_cast<int>(a.cols)));
+    }
+  }
+
+  Sum elements_[2][2] = {};
+};
+
+}  // namespace backend
+}  // namespace gabbro::detail::GABBRO_BACKEND
