@@ -1,5 +1,8 @@
 // Jacobi's method, by one team (Brent and Luk, 1985). Each round of a tournament pairs off the indices, and
 // rotates all pairs at once.
+//
+// heevd cannot take its place, because a huge entry of A makes LOBPCG's small problem graded, and Jacobi's
+// method then keeps the digits of the small eigenvalues, where heevd is accurate only relative to the norm.
 #include <sparse/lobpcg/rotations.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {

@@ -1,4 +1,4 @@
-// gabbro-solve: solves the system in a Matrix Market file.
+// gabbro-solve: solves the system or the eigenproblem in a Matrix Market file.
 #include <cstdio>
 #include <filesystem>
 #include <gabbro/detail/require.hpp>
@@ -34,19 +34,21 @@ Attempt attempt_each(Problem<T>& problem, Reporter& reporter) {
     reporter.begin(plan);
     attempt = {plan};
     problem.x = Dense<T>("x", traits.cols, problem.b.extent(1));
-    const bool may_skip = !plan.is_for_singular && (!problem.options.solver || is_dense(plan.solver));
+    const bool is_system = !is_eigensolver(plan.solver);
+    const bool may_skip =
+        is_system && !plan.is_for_singular && (!problem.options.solver || is_dense(plan.solver));
     if (const std::string cause = may_skip ? emptiness(traits, plan) : ""; !cause.empty()) {
       attempt.fail(Status::Singular, cause), is_surely_singular = true;
-    } else if (plan.solver != Solver::Lobpcg && plan.solver != Solver::Lsqr && is_unbalanced) {
+    } else if (is_system && plan.solver != Solver::Lsqr && is_unbalanced) {
       attempt.fail(Status::Singular, "A is singular: its columns sum to zero, but b does not");
       is_surely_singular = true;
+    } else if (is_dense(plan.solver)) {
+      is_system ? solve_directly(problem, attempt) : find_dense_eigenpairs(problem, attempt);
     } else {
-      is_dense(plan.solver) ? solve_directly(problem, attempt)
-                            : solve_iteratively(problem, attempt, reporter);
+      solve_iteratively(problem, attempt, reporter);
     }
     const bool is_singular = plan.is_for_singular || traits.has_zero_row_sums || traits.empty_column;
-    if (attempt.status == Status::Solved && traits.is_square() && plan.solver != Solver::Lobpcg &&
-        is_singular)
+    if (attempt.status == Status::Solved && traits.is_square() && is_system && is_singular)
       attempt.notes.emplace_back("A is singular, so the solution is not unique");
     reporter.end(attempt);
     if (attempt.status == Status::Solved) break;

@@ -78,18 +78,23 @@ void check_files(const Options& options) {
     return resolved(x) == resolved(y) || std::filesystem::equivalent(x, y, is_missing);
   };
   for (const auto& written : {options.output, options.plot}) {
-    if (are_one(written, options.matrix) || are_one(written, options.rhs))
+    if (are_one(written, options.matrix) || are_one(written, options.rhs) || are_one(written, options.mass))
       throw UsageError("'" + written + "' is an input, and would be overwritten");
   }
   if (are_one(options.output, options.plot)) throw UsageError("-o and --plot name the same file");
 }
 
-void check_together(Options& options) {
-  if (!options.solver && (options.eigenpairs || options.largest)) options.solver = Solver::Lobpcg;
-  const bool is_eigen = options.solver == Solver::Lobpcg;
-  if (!is_eigen && (options.eigenpairs || options.largest))
-    throw UsageError("--ev and --largest are for --solver LOBPCG");
-  if (is_eigen && !options.rhs.empty()) throw UsageError("LOBPCG takes no right-hand side");
+void check_together(const Options& options) {
+  const bool is_eigen = options.wants_eigenpairs(), has_mass = !options.mass.empty();
+  if (is_eigen && options.solver && !is_eigensolver(*options.solver))
+    throw UsageError("--ev and --largest are for --solver LOBPCG, HEEVDX or HEGVDX");
+  if (is_eigen && !options.rhs.empty())
+    throw UsageError("an eigenproblem has no right-hand side; a mass matrix goes after --mass");
+  if (has_mass && !is_eigen) throw UsageError("--mass is for eigenproblems, and needs --ev");
+  if (has_mass && (options.solver.value_or(Solver::Hegvdx) != Solver::Hegvdx || options.wants_iteration()))
+    throw UsageError(
+        "only the dense HEGVDX takes --mass, so leave out --solver and the flags of the iterative solvers");
+  if (!has_mass && options.solver == Solver::Hegvdx) throw UsageError("HEGVDX needs --mass");
   if (is_eigen && options.scaling.value_or(Scaling::None) != Scaling::None)
     throw UsageError("--mscale would change the eigenvalues");
   if (options.solver && is_dense(*options.solver) && options.wants_iteration())
@@ -108,7 +113,8 @@ Options parse(std::vector<std::string> arguments) {
   std::optional<std::string> solver, precond, scaling, format;
   const auto from = [](int least) { return CLI::Range(least, 1 << 30).description(""); };
 
-  CLI::App app("Solves A x = b, with a method that it picks unless it is told one.", "gabbro-solve");
+  CLI::App app("Solves A x = b or finds eigenpairs, with a method that it picks unless it is told one.",
+               "gabbro-solve");
   app.option_defaults()->take_last()->ignore_case();
   app.add_option("files", operands, "A.mtx [b.mtx]")->take_all();
   app.add_option("-o,--output", options.output, "Where x goes, or the eigenvectors");
@@ -124,9 +130,9 @@ Options parse(std::vector<std::string> arguments) {
   app.add_option("--restart", options.restart,
                  "The restart of GMRES (default 50), or the s of IDR (default 4)")
       ->check(from(1));
-  app.add_option("--ev", options.eigenpairs, "Find this many of the smallest eigenpairs, by LOBPCG")
-      ->check(from(1));
+  app.add_option("--ev", options.eigenpairs, "Find this many of the smallest eigenpairs")->check(from(1));
   app.add_flag("--largest", options.largest, "Find the largest instead");
+  app.add_option("--mass", options.mass, "A positive definite B, for the eigenpairs of A x = w B x");
   app.add_option("--blocksize", options.slice_height, "The rows of a slice of SELLP (default 32)")
       ->check(from(1));
   app.add_option("--pblocksize", options.block_size, "The order of BJACOBI's blocks (default 16)")

@@ -12,10 +12,28 @@ struct UsageError : std::runtime_error {
 };
 
 /// The first are those of sparse::Method.
-enum class Solver { Cg, Minres, Bicgstab, Gmres, Idr, Tfqmr, Lsqr, Iterref, Lobpcg, Cholesky, Ldl, Lu, Qr };
-inline constexpr std::array solver_names{"CG",      "MINRES", "BICGSTAB", "GMRES", "IDR", "TFQMR", "LSQR",
-                                         "ITERREF", "LOBPCG", "CHOLESKY", "LDL",   "LU",  "QR"};
+enum class Solver {
+  Cg,
+  Minres,
+  Bicgstab,
+  Gmres,
+  Idr,
+  Tfqmr,
+  Lsqr,
+  Iterref,
+  Lobpcg,
+  Cholesky,
+  Ldl,
+  Lu,
+  Qr,
+  Heevdx,
+  Hegvdx
+};
+inline constexpr std::array solver_names{"CG",    "MINRES", "BICGSTAB", "GMRES",  "IDR",
+                                         "TFQMR", "LSQR",   "ITERREF",  "LOBPCG", "CHOLESKY",
+                                         "LDL",   "LU",     "QR",       "HEEVDX", "HEGVDX"};
 inline bool is_dense(Solver solver) { return solver >= Solver::Cholesky; }
+inline bool is_eigensolver(Solver solver) { return solver == Solver::Lobpcg || solver >= Solver::Heevdx; }
 
 /// The first are inner solvers, as in sparse::Method. Best is the best that can be made.
 enum class Precond { Cg, Minres, Bicgstab, Gmres, Idr, Tfqmr, None, Jacobi, BlockJacobi, Ilu, Ic, Best };
@@ -35,7 +53,7 @@ inline const char* name_of(Scaling scaling) { return scaling_names[static_cast<i
 inline const char* name_of(Format format) { return format_names[static_cast<int>(format)]; }
 
 struct Options {
-  std::string matrix, rhs, output, plot;
+  std::string matrix, rhs, mass, output, plot;
   int grid_dimensions = 0;  ///< of the Laplacian that stands for a file
   Index grid = 0;
 
@@ -50,6 +68,7 @@ struct Options {
   bool largest = false, json = false, version = false;
   std::string help;  ///< Set if help was asked for.
 
+  bool wants_eigenpairs() const { return eigenpairs || largest || (solver && is_eigensolver(*solver)); }
   bool has_tolerance() const { return rtol || atol; }
   /// Whether a flag was given that only an iterative method has a use for.
   bool wants_iteration() const { return precond || format || scaling || max_iterations || restart; }

@@ -8,13 +8,23 @@ namespace {
 
 /// The order that a dense factorization takes a few seconds on, at most.
 constexpr double quick_order = GABBRO_HAS_GPU ? 30000 : 6000;
+/// The same for the dense eigensolver, which takes several times as long.
+constexpr double quick_eigen_order = quick_order / 2;
+
+/// How many elements a dense method needs.
+double dense_elements(const Options& options, const Traits& traits) {
+  const auto rows = static_cast<double>(traits.rows), cols = static_cast<double>(traits.cols);
+  // Least squares have a copy of R too.
+  if (!options.wants_eigenpairs()) return (traits.is_square() ? 1.25 : 2.25) * rows * cols;
+  // The workspace is up to three times A, and the residual takes X, A X and B X.
+  const double vectors = std::min<double>(options.eigenpairs.value_or(1), rows);
+  return rows * ((options.mass.empty() ? 4.25 : 5.25) * cols + 3 * vectors);
+}
 
 /// Why the dense copy does not fit, or nothing.
-std::string shortage(const Traits& traits, std::size_t scalar_bytes) {
+std::string shortage(double bytes) {
   try {
-    // Least squares have a copy of R too.
-    memory::require<Exec>((traits.is_square() ? 1.25 : 2.25) * static_cast<double>(traits.rows) *
-                          static_cast<double>(traits.cols) * static_cast<double>(scalar_bytes));
+    memory::require<Exec>(bytes);
   } catch (const memory::Shortage& lack) {
     return std::string("a dense copy ") + lack.what();
   }
@@ -74,6 +84,31 @@ std::vector<Plan> singular_plans(const Traits& traits) {
   return plans;
 }
 
+std::vector<Plan> eigen_plans(const Options& options, const Traits& traits, const std::string& lack) {
+  if (!options.mass.empty()) {
+    if (!lack.empty()) throw UsageError("only the dense HEGVDX takes --mass, and " + lack);
+    return {{Solver::Hegvdx, "there is a mass matrix, and the pair fits in memory"}};
+  }
+  if (options.wants_iteration()) return {{Solver::Lobpcg, "the flags are those of an iterative method"}};
+  if (!lack.empty()) return {{Solver::Lobpcg, lack}};
+
+  const auto order = static_cast<double>(traits.rows);
+  const bool is_quick = order <= quick_eigen_order;
+  const bool wants_many = 50.0 * options.eigenpairs.value_or(1) >= order;
+  const Plan dense_next{Solver::Heevdx, "the iteration has failed"};
+  if (!is_quick && !wants_many) {
+    const Plan iteration{Solver::Lobpcg, "A is too large to reduce quickly"};
+    if (order > 3 * quick_eigen_order) return {iteration};
+    return {iteration, dense_next};
+  }
+  if (traits.is_graded)
+    return {{Solver::Lobpcg, "the largest rows of A would hide small eigenvalues from the dense solver"},
+            dense_next};
+  return {{Solver::Heevdx, is_quick ? "A is small enough to reduce to tridiagonal form"
+                                    : "many eigenpairs are wanted, and A fits in memory"},
+          {Solver::Lobpcg, "the dense solver has failed"}};
+}
+
 void check(const Plan& plan, const Options& options, const Traits& traits) {
   const auto need = [&](bool holds, const std::string& what) {
     if (!holds) throw UsageError(std::string(name_of(plan.solver)) + " " + what);
@@ -82,11 +117,11 @@ void check(const Plan& plan, const Options& options, const Traits& traits) {
   const std::string but = ", but A is " + traits.structure();
   need(traits.is_square() || solver == Solver::Lsqr || solver == Solver::Qr,
        "needs a square matrix" + but + "; LSQR and QR do not");
-  const bool needs_hermitian = solver == Solver::Lobpcg || solver == Solver::Cholesky ||
-                               (solver == Solver::Ldl && !traits.is_symmetric);
+  const bool needs_hermitian =
+      is_eigensolver(solver) || solver == Solver::Cholesky || (solver == Solver::Ldl && !traits.is_symmetric);
   need(!needs_hermitian || traits.is_hermitian, "needs a symmetric or Hermitian matrix" + but);
   need(solver != Solver::Lsqr || plan.precond == Precond::None, "takes no --precond; try --mscale");
-  need(solver != Solver::Lobpcg || options.eigenpairs.value_or(1) <= traits.rows,
+  need(!is_eigensolver(solver) || options.eigenpairs.value_or(1) <= traits.rows,
        "cannot find more eigenpairs than A has rows");
   const Scaling harmless = traits.is_tall() ? Scaling::UnitColumn : Scaling::UnitRow;
   need(traits.is_square() || !options.scaling || plan.scaling == Scaling::None || plan.scaling == harmless,
@@ -104,6 +139,7 @@ std::vector<Plan> choose(const Options& options, const Traits& traits, const std
       plans.push_back({Solver::Lsqr, "scaled rows change the least residual, if that is not zero"});
     return plans;
   }
+  if (options.wants_eigenpairs()) return eigen_plans(options, traits, lack);
   if (options.wants_iteration())
     return {krylov_plans(traits, "the flags are those of an iterative method").front()};
 
@@ -130,7 +166,8 @@ std::vector<Plan> choose(const Options& options, const Traits& traits, const std
 }  // namespace
 
 std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::size_t scalar_bytes) {
-  auto plans = choose(options, traits, shortage(traits, scalar_bytes));
+  auto plans =
+      choose(options, traits, shortage(dense_elements(options, traits) * static_cast<double>(scalar_bytes)));
   for (Plan& plan : plans) {
     plan.precond = options.precond.value_or(plan.precond),
     plan.scaling = options.scaling.value_or(plan.scaling);

@@ -16,26 +16,51 @@ sparse::Csr<T> laplacian(const Exec& exec, int dimensions, Index side) {
                          : sparse::laplace3d<sparse::Csr<T>>(exec, side, side, side);
 }
 
+bool holds_complex(const std::optional<sparse::MatrixMarketFile>& file) {
+  return file && file->header().field == sparse::MarketHeader::Field::Complex;
+}
+
+template <class T>
+sparse::Csr<T> read_mass(const Problem<T>& problem, sparse::MatrixMarketFile& file) {
+  const Options& options = problem.options;
+  const Index n = problem.traits.rows;
+  if (const auto& header = file.header(); header.rows != n || header.cols != n) {
+    throw UsageError(sentence(options.mass, " is ", header.rows, " x ", header.cols, " but must be ", n,
+                              " x ", n, ", as ", options.matrix, " has ", n, " rows"));
+  }
+  auto mass = file.read<sparse::Csr<T>>(problem.exec);
+  if (const Traits traits = survey<T>(problem.exec, mass, options.mass).traits; !traits.is_hermitian) {
+    throw UsageError(sentence("the mass matrix must be symmetric or Hermitian, but ", options.mass, " is ",
+                              traits.structure()));
+  }
+  return mass;
+}
+
 }  // namespace
 
 Inputs::Inputs(const Options& options) {
   if (options.grid_dimensions == 0) a.emplace(options.matrix);
   if (!options.rhs.empty()) b.emplace(options.rhs);
+  if (!options.mass.empty()) mass.emplace(options.mass);
+  if (mass && holds_complex(mass) != holds_complex(a)) {
+    const auto field = [](const auto& file) { return holds_complex(file) ? " is complex" : " is real"; };
+    throw UsageError(options.matrix + field(a) + " but " + options.mass + field(mass) +
+                     "; both must be real, or both complex");
+  }
 }
 
-bool Inputs::is_complex() const {
-  const auto is = [](const auto& file) {
-    return file && file->header().field == sparse::MarketHeader::Field::Complex;
-  };
-  return is(a) || is(b);
-}
+bool Inputs::is_complex() const { return holds_complex(a) || holds_complex(b); }
 
 template <class T>
 Problem<T>::Problem(const Options& given, Inputs& inputs) : options(given) {
   a = inputs.a ? inputs.a->read<sparse::Csr<T>>(exec)
                : laplacian<T>(exec, options.grid_dimensions, options.grid);
   traits = {a.numRows(), a.numCols(), a.nnz(), detail::is_complex<T>, !inputs.a, !inputs.a, !inputs.a};
-  if (inputs.a) survey(*this);
+  if (inputs.a) {
+    Survey found = survey<T>(exec, a, options.matrix);
+    traits = found.traits, row_sizes = std::move(found.row_sizes);
+  }
+  if (inputs.mass) mass = read_mass(*this, *inputs.mass);
 
   if (inputs.b) {
     const auto& header = inputs.b->header();

@@ -21,7 +21,7 @@ inline const char* const rank_deficiency = "A does not have full rank; --solver 
 
 /// The files, with their headers read.
 struct Inputs {
-  std::optional<sparse::MatrixMarketFile> a, b;
+  std::optional<sparse::MatrixMarketFile> a, b, mass;
 
   explicit Inputs(const Options& options);
   bool is_complex() const;
@@ -34,6 +34,7 @@ struct Problem {
   const Options& options;
   const Exec exec{};
   sparse::Csr<T> a;
+  std::optional<sparse::Csr<T>> mass;
   Dense<T> b, x;
   Traits traits;
   std::vector<double> row_sizes;  ///< the largest entry of each row; none for a Laplacian
@@ -59,9 +60,13 @@ struct Problem {
   }
 };
 
-/// Fills in the traits and the row sizes. Throws UsageError if an entry is not finite.
+struct Survey {
+  Traits traits;
+  std::vector<double> row_sizes;
+};
+/// Throws UsageError if an entry is not finite.
 template <class T>
-void survey(Problem<T>& problem);
+Survey survey(const Exec& exec, const sparse::Csr<T>& matrix, const std::string& file);
 
 /// A copy of a matrix after some scalings, and how to get to its system and back.
 template <class T>
@@ -98,6 +103,9 @@ void solve_directly(Problem<T>& problem, Attempt& attempt);
 /// `a` is the dense form of the scaled matrix.
 template <class T>
 void solve_least_squares(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& a, Attempt& attempt);
+/// Throws UsageError if the mass matrix is not positive definite.
+template <class T>
+void find_dense_eigenpairs(Problem<T>& problem, Attempt& attempt);
 template <class T>
 void solve_iteratively(Problem<T>& problem, Attempt& attempt, Reporter& reporter);
 

@@ -50,7 +50,8 @@ void Reporter::describe(const Traits& traits, const std::string& scalar, const s
   std::printf("matrix      %s: %lld x %lld, %lld entries, %s\n", options_.matrix.c_str(),
               static_cast<long long>(traits.rows), static_cast<long long>(traits.cols),
               static_cast<long long>(traits.entries), traits.structure().c_str());
-  if (options_.solver != Solver::Lobpcg)
+  if (!options_.mass.empty()) std::printf("mass        %s\n", options_.mass.c_str());
+  if (!options_.wants_eigenpairs())
     std::printf("b           %s\n", options_.rhs.empty() ? "all ones" : options_.rhs.c_str());
   std::printf("on          %s, in %s\n", backend.c_str(), scalar.c_str());
 }
@@ -101,6 +102,7 @@ void Reporter::finish(bool has_written) const {
   const Attempt& last = attempts_.back();
   if (options_.json) {
     Json report{{"matrix", options_.matrix},
+                {"mass", options_.mass.empty() ? Json() : Json(options_.mass)},
                 {"rows", traits_.rows},
                 {"cols", traits_.cols},
                 {"entries", traits_.entries},

@@ -12,8 +12,9 @@ struct Traits {
   Index rows = 0, cols = 0, entries = 0;
   bool is_complex = false;
   bool is_hermitian = false, is_symmetric = false, has_positive_diagonal = false;
-  bool is_badly_scaled = false;    ///< The sizes of two rows differ by more than 1000 times.
-  bool has_zero_row_sums = false;  ///< as a Laplacian with Neumann boundaries has
+  bool is_badly_scaled = false;  ///< The sizes of two rows differ by more than 1000 times.
+  bool is_graded = false;  ///< They differ so much that the rounding of one leaves the other few digits.
+  bool has_zero_row_sums = false;                    ///< as a Laplacian with Neumann boundaries has
   std::optional<Index> empty_row{}, empty_column{};  ///< the first that has nothing but zeros
 
   bool is_square() const { return rows == cols; }

@@ -1,4 +1,4 @@
-// One pass over A on the host, for what the choice of a method goes by.
+// One pass over a matrix on the host, for what the choice of a method goes by.
 #include <gabbro/detail/require.hpp>
 
 #include "problem.hpp"
@@ -17,11 +17,9 @@ constexpr double assembly_rounding = 64 * eps<T>;
 
 /// Whether A equals op(A), but for rounding in the smaller of the two rows that an entry belongs to.
 template <class T>
-bool is_mirrored(const Problem<T>& problem, Op op) {
-  const auto mirror = sparse::transpose(problem.exec, problem.a, op);
-  const auto gaps =
-      sparse::copy<HostCsr<T>>(problem.exec, sparse::add(problem.exec, 1, problem.a, -1, mirror));
-  const std::vector<double>& sizes = problem.row_sizes;
+bool is_mirrored(const Exec& exec, const sparse::Csr<T>& a, const std::vector<double>& sizes, Op op) {
+  const auto mirror = sparse::transpose(exec, a, op);
+  const auto gaps = sparse::copy<HostCsr<T>>(exec, sparse::add(exec, 1, a, -1, mirror));
   for (Index i = 0; i < gaps.numRows(); ++i) {
     for (Index k = gaps.graph.row_map(i); k < gaps.graph.row_map(i + 1); ++k) {
       const double size = std::min(sizes[i], sizes[gaps.graph.entries(k)]);
@@ -34,26 +32,25 @@ bool is_mirrored(const Problem<T>& problem, Op op) {
 }  // namespace
 
 template <class T>
-void survey(Problem<T>& problem) {
-  Traits& traits = problem.traits;
-  const auto a = sparse::copy<HostCsr<T>>(problem.exec, problem.a);
+Survey survey(const Exec& exec, const sparse::Csr<T>& matrix, const std::string& file) {
+  Traits traits{matrix.numRows(), matrix.numCols(), matrix.nnz(), detail::is_complex<T>};
+  const auto a = sparse::copy<HostCsr<T>>(exec, matrix);
   std::vector<bool> column_has_entries(traits.cols);
   double lightest = HUGE_VAL, heaviest = 0;
   Index positive = 0, balanced = 0;
-  problem.row_sizes.resize(traits.rows);
+  std::vector<double> row_sizes(traits.rows);
   for (Index i = 0; i < traits.rows; ++i) {
     double size = 0;
     T sum(0);
     for (Index k = a.graph.row_map(i); k < a.graph.row_map(i + 1); ++k) {
       const Index j = a.graph.entries(k);
       if (!std::isfinite(pivot_size(a.values(k) / detail::Real<T>(2))))
-        throw UsageError(
-            sentence(problem.options.matrix, ": entry (", i + 1, ", ", j + 1, ") is not finite"));
+        throw UsageError(sentence(file, ": entry (", i + 1, ", ", j + 1, ") is not finite"));
       if (a.values(k) != T(0)) column_has_entries[j] = true;
       size = std::max<double>(size, pivot_size(a.values(k))), sum += a.values(k);
       positive += j == i && detail::real_part(a.values(k)) > 0 ? 1 : 0;
     }
-    problem.row_sizes[i] = size;
+    row_sizes[i] = size;
     if (size > 0) lightest = std::min(lightest, size), heaviest = std::max(heaviest, size);
     if (size == 0 && !traits.empty_row) traits.empty_row = i;
     balanced += pivot_size(sum) <= 4 * eps<T> * size ? 1 : 0;
@@ -63,13 +60,16 @@ void survey(Problem<T>& problem) {
   traits.has_positive_diagonal = positive == traits.rows;
   traits.has_zero_row_sums = balanced == traits.rows && traits.rows > 0;
   traits.is_badly_scaled = heaviest > 1e3 * lightest;
+  traits.is_graded = traits.is_badly_scaled && eps<T> * heaviest > 1e-6 * lightest;
 
-  if (!traits.is_square()) return;
-  traits.is_hermitian = is_mirrored(problem, Op::ConjTrans);
-  traits.is_symmetric = traits.is_complex ? is_mirrored(problem, Op::Trans) : traits.is_hermitian;
+  if (!traits.is_square()) return {traits, row_sizes};
+  traits.is_hermitian = is_mirrored(exec, matrix, row_sizes, Op::ConjTrans);
+  traits.is_symmetric =
+      traits.is_complex ? is_mirrored(exec, matrix, row_sizes, Op::Trans) : traits.is_hermitian;
+  return {traits, row_sizes};
 }
 
-#define INSTANTIATE(T) template void survey(Problem<T>&);
+#define INSTANTIATE(T) template Survey survey<T>(const Exec&, const sparse::Csr<T>&, const std::string&);
 GABBRO_FOR_REAL(INSTANTIATE)
 GABBRO_FOR_COMPLEX(INSTANTIATE)
 #undef INSTANTIATE

@@ -7,13 +7,17 @@ function(gabbro_add_solve_test name script)
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake")
   gabbro_place_test(solve.${name} full)
 endfunction()
-foreach(script choices flags failures hard_systems)
+foreach(script choices eigenpairs flags failures hard_systems)
   gabbro_add_solve_test(${script} ${script})
 endforeach()
 
 add_test(NAME solve.output COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/output.sh" "$<TARGET_FILE:gabbro-solve>"
                                    "${CMAKE_CURRENT_BINARY_DIR}/output")
 gabbro_place_test(solve.output full)
+
+if(GABBRO_TEST_SPECTRA)
+  gabbro_add_solve_test(band_energy band_energy "-DPAIRS=${GABBRO_TEST_SPECTRA}/pairs")
+endif()
 
 if(GABBRO_TEST_MATRICES)
   file(GLOB files CONFIGURE_DEPENDS "${GABBRO_TEST_MATRICES}/*.mtx" "${GABBRO_TEST_MATRICES}/*.mtx.gz")

@@ -23,7 +23,7 @@ if(NOT image MATCHES "^<svg .*GMRES on LAPLACE2D 30.*points='${points}'.*</svg>\
 endif()
 
 # 4 -+ 4 cos(pi / 12)
-solve(0 "LOBPCG" LAPLACE2D 11 --ev 3 --json -o vectors.mtx)
+solve(0 "LOBPCG" LAPLACE2D 11 --solver lobpcg --ev 3 --json -o vectors.mtx)
 expect(eigenvalues 0 BETWEEN 0.136296694 0.136296695)
 file(STRINGS "${WORK}/vectors.mtx" sizes LIMIT_COUNT 2)
 if(NOT sizes MATCHES ";121 3$")
