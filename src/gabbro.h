@@ -1,11 +1,11 @@
-/* Gabbro for C99 and later: the dense solvers and the strided batches, on raw pointers and a stream.
+/* Gabbro for C99 and later: dense solvers, eigensolvers and strided batches, on raw pointers and a stream.
  *
  * A routine is named as in LAPACK, with the letter of its scalar: gabbro_dpotrf. It does what the C++ routine
  * of that name does, and makes the same promises. Its arguments are a queue and then LAPACK's, without
  * workspace.
  *
  * - Options are LAPACK's letters, in either case. Matrices are column-major, and pivots count from 1.
- * - Matrices, pivots and infos lie in the queue's memory. Only alpha and beta are on the host.
+ * - Matrices, pivots and infos lie in the queue's memory. Only alpha, beta and *m are on the host.
  * - A complex array must be aligned to the size of its elements, as malloc's and a device's are.
  * - A call queues its work and returns. Read an info after gabbro_download or gabbro_wait.
  * - Only the scalars that the library was built with can be linked.
@@ -96,6 +96,32 @@ gabbro_status gabbro_download(gabbro_queue queue, size_t bytes, const void* memo
       int64_t lda, T* b, int64_t ldb, int* info); \
   GABBRO_DECLARE_LDL(gabbro_##x##sy, T)
 
+/* `he` and `un` stand for sy and or if T is real. R is T's real type.
+ *
+ * The routines that end in x set *m to the number of eigenvalues in the range before they return, and so a range
+ * of 'V' waits. With 'I', w and z need iu - il + 1 entries and columns, and otherwise n. They only read A.
+ * Those that end in _factored take a B that potrf has factored with the same uplo. */
+#define GABBRO_DECLARE_EIG(x, he, un, T, R) \
+  gabbro_status he##evd(gabbro_queue queue, char jobz, char uplo, int64_t n, T* a, int64_t lda, R* w, int* info); \
+  gabbro_status he##evdx(gabbro_queue queue, char jobz, char range, char uplo, int64_t n, const T* a, int64_t lda, \
+      R vl, R vu, int64_t il, int64_t iu, int64_t* m, R* w, T* z, int64_t ldz, int* info); \
+  gabbro_status he##gvd(gabbro_queue queue, int itype, char jobz, char uplo, int64_t n, T* a, int64_t lda, T* b, \
+      int64_t ldb, R* w, int* info); \
+  gabbro_status he##gvd_factored(gabbro_queue queue, int itype, char jobz, char uplo, int64_t n, T* a, \
+      int64_t lda, const T* b, int64_t ldb, R* w, int* info); \
+  gabbro_status he##gvdx(gabbro_queue queue, int itype, char jobz, char range, char uplo, int64_t n, const T* a, \
+      int64_t lda, T* b, int64_t ldb, R vl, R vu, int64_t il, int64_t iu, int64_t* m, R* w, T* z, int64_t ldz, \
+      int* info); \
+  gabbro_status he##gvdx_factored(gabbro_queue queue, int itype, char jobz, char range, char uplo, int64_t n, \
+      const T* a, int64_t lda, const T* b, int64_t ldb, R vl, R vu, int64_t il, int64_t iu, int64_t* m, R* w, \
+      T* z, int64_t ldz, int* info); \
+  gabbro_status he##trd(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, R* d, R* e, T* tau); \
+  gabbro_status un##gtr(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, const T* tau); \
+  gabbro_status un##mtr(gabbro_queue queue, char side, char uplo, char trans, int64_t m, int64_t n, const T* a, \
+      int64_t lda, const T* tau, T* c, int64_t ldc); \
+  gabbro_status gabbro_##x##stedc(gabbro_queue queue, char compz, int64_t n, R* d, const R* e, T* z, int64_t ldz, \
+      int* info)
+
 /* Matrix k of a batch starts k strides after the first, counted in elements. An input may have a stride of 0.
  * The pivots of one matrix follow those of the last without a gap, and there is an info for each matrix. */
 #define GABBRO_DECLARE_STRIDED(x, T) \
@@ -133,6 +159,12 @@ GABBRO_DECLARE_DENSE(c, gabbro_complex_float);
 GABBRO_DECLARE_DENSE(z, gabbro_complex_double);
 GABBRO_DECLARE_LDL(gabbro_che, gabbro_complex_float);
 GABBRO_DECLARE_LDL(gabbro_zhe, gabbro_complex_double);
+GABBRO_DECLARE_EIG(s, gabbro_ssy, gabbro_sor, float, float);
+GABBRO_DECLARE_EIG(d, gabbro_dsy, gabbro_dor, double, double);
+GABBRO_DECLARE_EIG(c, gabbro_che, gabbro_cun, gabbro_complex_float, float);
+GABBRO_DECLARE_EIG(z, gabbro_zhe, gabbro_zun, gabbro_complex_double, double);
+gabbro_status gabbro_ssterf(gabbro_queue queue, int64_t n, float* d, const float* e, int* info);
+gabbro_status gabbro_dsterf(gabbro_queue queue, int64_t n, double* d, const double* e, int* info);
 GABBRO_DECLARE_STRIDED(s, float);
 GABBRO_DECLARE_STRIDED(d, double);
 GABBRO_DECLARE_STRIDED(c, gabbro_complex_float);
@@ -140,6 +172,7 @@ GABBRO_DECLARE_STRIDED(z, gabbro_complex_double);
 
 #undef GABBRO_DECLARE_LDL
 #undef GABBRO_DECLARE_DENSE
+#undef GABBRO_DECLARE_EIG
 #undef GABBRO_DECLARE_STRIDED
 
 #ifdef __cplusplus

@@ -25,15 +25,17 @@ class Call {
     return serve(info, rules, {0, true}, is_empty, staged(compute));
   }
 
-  /// The same for a routine that has an `lwork`.
-  template <class Compute>
-  void run(int& info, Rules rules, const Work<T>& work, bool is_empty, const Compute& compute) const {
+  /// The same for a routine that has an `lwork`. It also returns false for a query or a wrong argument.
+  template <class Compute, class Arrays = Work<T>>
+  bool run(int& info, Rules rules, const Arrays& work, bool is_empty, const Compute& compute) const {
     if (work.is_query() && routine_.passes_on(0)) {
       forward_();
       if (info == 0) work.raise_answer();
     } else if (serve(info, rules, work.rule(), is_empty || work.is_query(), staged(compute)) && info >= 0) {
       work.answer();
+      return !work.is_query();
     }
+    return false;
   }
 
   /// For the routines of gabbro::offload, which move the arrays themselves: compute(a stage on the host, a

@@ -1,4 +1,5 @@
 // The orthogonal factorizations, least squares and the reductions.
+#include <gabbro/detail/entries/eig.hpp>
 #include <gabbro/detail/entries/qr.hpp>
 
 #include "symbol.hpp"
@@ -153,6 +154,47 @@ GABBRO_ORTHOGONAL(mhr)
              const auto v = on.in(a, ihi, ihi - 1, lda), taus = on.in(tau, ihi - 1);
              const auto x = on.in_out(c, m, n, ldc);
              detail::ormhr(on.context(), as_side(side), as_op(op), ilo - 1, ihi, v, taus, x);
+           });
+}
+
+GABBRO_HERMITIAN(trd)(Char uplo, Int n, T* a, Int lda, R* d, R* e, T* tau, T* work, Int lwork, int& info) {
+  GABBRO_CALL(unless_query(lwork, n), uplo, n, a, lda, d, e, tau, work, lwork, info);
+  const Work<T> buffer{work, lwork, 9, 1, blocks_of(block, n)};
+  call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, buffer, n == 0, [&](auto& on) {
+    const auto x = on.in_out(a, n, n, lda, as_uplo(uplo)), taus = on.in_out(tau, n - 1);
+    const auto diagonal = on.column(d, n), beside = on.column(e, n - 1);
+    detail::hetrd(on.context(), as_uplo(uplo), x, diagonal, beside, taus);
+  });
+}
+
+GABBRO_ORTHOGONAL(gtr)(Char uplo, Int n, T* a, Int lda, const T* tau, T* work, Int lwork, int& info) {
+  GABBRO_CALL(unless_query(lwork, n), uplo, n, a, lda, tau, work, lwork, info);
+  const Work<T> buffer{work, lwork, 7, Index{n} - 1, blocks_of(block, Index{n} - 1)};
+  call.run(info, {{1, is(uplo, "UL")}, {2, n >= 0}, {4, spans(lda, n)}}, buffer, n == 0, [&](auto& on) {
+    const auto x = on.triangle_to_square(a, n, lda, as_uplo(uplo), [&] { return n; });
+    const auto taus = on.in(tau, n - 1);
+    detail::orgtr(on.context(), as_uplo(uplo), x, taus);
+  });
+}
+
+GABBRO_ORTHOGONAL(mtr)
+(Char side, Char uplo, Char op, Int m, Int n, const T* a, Int lda, const T* tau, T* c, Int ldc, T* work,
+ Int lwork, int& info) {
+  GABBRO_CALL(unless_query(lwork, min(m, n)), side, uplo, op, m, n, a, lda, tau, c, ldc, work, lwork, info);
+  const Applied q(side, m, n);
+  const Work<T> buffer{work, lwork, 12, q.others, blocks_of(block, q.others) + triangular_factor};
+  call.run(info,
+           {{1, is(side, "LR")},
+            {2, is(uplo, "UL")},
+            {3, is(op, ops)},
+            {4, m >= 0},
+            {5, n >= 0},
+            {7, spans(lda, q.order)},
+            {10, spans(ldc, m)}},
+           buffer, q.others == 0 || q.order <= 1, [&](auto& on) {
+             const auto v = on.in(a, q.order, q.order, lda, as_uplo(uplo)), taus = on.in(tau, q.order - 1);
+             const auto x = on.in_out(c, m, n, ldc);
+             detail::ormtr(on.context(), as_side(side), as_uplo(uplo), as_op(op), v, taus, x);
            });
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <gabbro/detail/distributed.hpp>
 #include <gabbro/detail/entries/helpers.hpp>
+#include <optional>
 #include <vector>
 
 #include "process.hpp"
@@ -52,6 +53,10 @@ struct Footprint {
   }
 };
 
+/// How many columns of an output, or entries of a vector, come back. It is asked once the arrays that were
+/// named before that output have come back, so it may read an `info` among them.
+using Written = std::function<Index()>;
+
 /// What the two stages share. A call names all of its arrays before it computes, and nothing that was copied
 /// is written back until `finish`.
 template <class Derived, class T>
@@ -76,12 +81,32 @@ class Stage {
   Matrix<const T> in(const T* vector, int count) { return in(vector, count, 1, count); }
   Matrix<T> in_out(T* vector, int count) { return in_out(vector, count, 1, count); }
 
-  /// Pivots or a result: read if it is const, and otherwise written.
+  /// An output that is not read. It gets up to `max_cols` columns, but the caller may have only `min_cols`.
+  Matrix<T> out(T* data, int rows, int min_cols, int max_cols, int ld, const Written& written) {
+    const Matrix<T> given{data, rows, max_cols, 1, ld};
+    note(given.first_cols(min_cols));
+    return returned(self().bring(given, std::nullopt), given, written);
+  }
+
+  /// A triangle is read, and whole columns are written.
+  Matrix<T> triangle_to_square(T* data, int n, int ld, Uplo uplo, const Written& written) {
+    const Matrix<T> given{data, n, n, 1, ld};
+    note(given);
+    return returned(self().bring(given, uplo), given, written);
+  }
+
+  /// Pivots or a result: read if it is const, and otherwise written, by default in full.
   template <class U>
-  Matrix<U> column(U* data, int count) {
+  Matrix<U> column(U* data, int count, const Written& written = {}) {
     const Matrix<U> given{data, count, 1, 1, count};
     note(given);
-    return self().bring_column(given);
+    return self().bring_column(given, std::is_const_v<U>, written);
+  }
+  template <class U>
+  Matrix<U> column_in_out(U* data, int count) {
+    const Matrix<U> given{data, count, 1, 1, count};
+    note(given);
+    return self().bring_column(given, true, {});
   }
 
   auto context() { return detail::ContextFor(self().exec); }
@@ -95,6 +120,16 @@ class Stage {
 
  private:
   Derived& self() { return static_cast<Derived&>(*this); }
+
+  Matrix<T> returned(const Matrix<T>& staged, const Matrix<T>& given, const Written& written) {
+    if (staged.data == given.data) return staged;
+    returns.emplace_back([this, staged, given, written] {
+      const Index cols = written();
+      if (cols > 0)
+        self().give_back(staged.first_cols(cols).as_input(), given.first_cols(cols), Uplo::General);
+    });
+    return staged;
+  }
 
   void note(const Footprint& array) {
     for (const Footprint& other : arrays_) {
@@ -115,11 +150,11 @@ class OnHost : public Stage<OnHost<T>, T> {
   const Host exec{};
 
   template <class U>
-  Matrix<U> bring_column(const Matrix<U>& column) {
+  Matrix<U> bring_column(const Matrix<U>& column, bool /*is_read*/, const Written& /*written*/) {
     return column;
   }
 
-  Matrix<T> bring(const Matrix<T>& a, Uplo uplo) {
+  Matrix<T> bring(const Matrix<T>& a, std::optional<Uplo> read) {
     if (a.empty() || reinterpret_cast<std::uintptr_t>(a.data) % alignof(T) == 0) return a;
     try {
       copies_.emplace_back(a.rows * a.cols);
@@ -127,7 +162,7 @@ class OnHost : public Stage<OnHost<T>, T> {
       throw OutOfMemory("there is no memory for an aligned copy");
     }
     const Matrix<T> copy{copies_.back().data(), a.rows, a.cols, 1, a.rows};
-    copy_bytes(uplo, a.as_input(), copy);
+    if (read) copy_bytes(*read, a.as_input(), copy);
     return copy;
   }
   void give_back(const Matrix<const T>& from, const Matrix<T>& to, Uplo uplo) { copy_bytes(uplo, from, to); }
@@ -143,25 +178,28 @@ class OnDevice : public Stage<OnDevice<T>, T> {
   const Device exec{};
 
   template <class U>
-  Matrix<U> bring_column(const Matrix<U>& column) {
+  Matrix<U> bring_column(const Matrix<U>& column, bool is_read, [[maybe_unused]] const Written& written) {
     const Index count = column.rows;
     using Value = std::remove_const_t<U>;
     const Kokkos::View<Value*, Device::memory_space> staged(take<Value>(count), count);
     const Kokkos::View<U*, Kokkos::HostSpace> given(column.data, count);
-    if constexpr (std::is_const_v<U>) {
-      Kokkos::deep_copy(exec, staged, given);
-    } else {
-      this->returns.emplace_back(
-          [this, staged, given] { Kokkos::deep_copy(exec, given, staged), exec.fence(); });
+    if (is_read) Kokkos::deep_copy(exec, staged, given);
+    if constexpr (!std::is_const_v<U>) {
+      this->returns.emplace_back([this, staged, given, count, written] {
+        const std::pair<Index, Index> part(0, written ? written() : count);
+        Kokkos::deep_copy(exec, Kokkos::subview(given, part), Kokkos::subview(staged, part));
+        exec.fence();
+      });
     }
     return {staged.data(), count, 1, 1, count};
   }
 
-  Matrix<T> bring(const Matrix<T>& a, Uplo uplo) {
-    if (uplo != Uplo::General) square_.resize(strip_width * strip_width);
+  Matrix<T> bring(const Matrix<T>& a, std::optional<Uplo> read) {
     const Index ld = detail::round_up(a.rows, 4);
     const Matrix<T> staged{take<T>(ld * a.cols), a.rows, a.cols, 1, ld};
-    for_strips(a, uplo, [&](Index j, Index cols, Index begin, Index end) {
+    if (!read) return staged;
+    if (*read != Uplo::General) square_.resize(strip_width * strip_width);
+    for_strips(a, *read, [&](Index j, Index cols, Index begin, Index end) {
       detail::transfer(this->context(), a.block(begin, j, end - begin, cols).as_input(),
                        staged.block(begin, j, end - begin, cols), true);
     });

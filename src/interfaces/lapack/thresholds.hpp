@@ -16,6 +16,8 @@ inline constexpr Index threshold_without_lapack = 256;
 inline Index threshold_of(std::string_view name) {
   constexpr Index never = std::numeric_limits<Index>::max();
   if (GABBRO_HAS_GPU == 0 || name == "gecon" || name == "pocon") return never;
+  const std::string_view family = name.substr(0, 4);
+  if (family == "syev" || family == "heev" || family == "sygv" || family == "hegv") return 512;
   // These do the least arithmetic for what they copy.
   const bool moves_much = name == "trsm" || name == "potrs" || name == "getrs" || name == "trtri";
   return moves_much ? 2048 : 1024;

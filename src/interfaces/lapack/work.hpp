@@ -7,6 +7,7 @@
 #include <cstring>
 #include <gabbro/detail/matrix.hpp>
 #include <limits>
+#include <optional>
 
 #include "routine.hpp"
 
@@ -21,6 +22,12 @@ constexpr Index unless_query(int lwork, Index size) {
   return lwork == -1 ? std::numeric_limits<Index>::max() : size;
 }
 
+inline Index unless_query(std::initializer_list<int> lengths, Index size) {
+  for (const int length : lengths) size = unless_query(length, size);
+  return size;
+}
+
+/// T may also be the type of `rwork` or `iwork`.
 template <class T>
 struct Work {
   using R = detail::Real<T>;
@@ -30,14 +37,21 @@ struct Work {
   Index min, optimal;
 
   bool is_query() const { return lwork == -1; }
-  Rule rule() const { return {position, is_query() || lwork >= std::max<Index>(min, 1)}; }
+
+  /// Where the reference's minimum overflows, as syevd's does from n = 32767, any query's answer is enough.
+  Rule rule() const {
+    constexpr Index largest_float_answer = INT_MAX - 127;
+    return {position, is_query() || lwork >= std::clamp<Index>(min, 1, largest_float_answer)};
+  }
 
   /// Rounded up, but no further than an integer can hold.
   void answer() const {
-    const Index size = std::min<Index>(optimal, INT_MAX);
+    const Index size = std::clamp<Index>(optimal, 1, INT_MAX);
     auto rounded = static_cast<R>(size);
-    if (static_cast<Index>(rounded) < size) rounded = std::nextafter(rounded, 2 * rounded);
-    if (static_cast<Index>(rounded) > INT_MAX) rounded = std::nextafter(rounded, R(0));
+    if constexpr (std::is_floating_point_v<R>) {
+      if (static_cast<Index>(rounded) < size) rounded = std::nextafter(rounded, 2 * rounded);
+      if (static_cast<Index>(rounded) > INT_MAX) rounded = std::nextafter(rounded, R(0));
+    }
     const T first(rounded);
     std::memcpy(static_cast<void*>(work), &first, sizeof(T));
   }
@@ -47,6 +61,39 @@ struct Work {
     R given = 0;
     std::memcpy(&given, static_cast<const void*>(work), sizeof(R));
     if (given < static_cast<double>(optimal)) answer();
+  }
+};
+
+/// `work` with an `rwork` or an `iwork` whose length is an argument too. A query of one is a query of all.
+template <class T>
+struct Works {
+  Work<T> work;
+  std::optional<Work<detail::Real<T>>> rwork{};
+  std::optional<Work<int>> iwork{};
+
+  bool is_query() const {
+    return work.is_query() || (rwork && rwork->is_query()) || (iwork && iwork->is_query());
+  }
+  Rule rule() const {
+    Rule first_broken{0, true};
+    for_each([&](const auto& array) {
+      if (first_broken.holds && !is_query()) first_broken = array.rule();
+    });
+    return first_broken;
+  }
+  void answer() const {
+    for_each([](const auto& array) { array.answer(); });
+  }
+  void raise_answer() const {
+    for_each([](const auto& array) { array.raise_answer(); });
+  }
+
+ private:
+  template <class F>
+  void for_each(const F& f) const {
+    f(work);
+    if (rwork) f(*rwork);
+    if (iwork) f(*iwork);
   }
 };
 

@@ -1,4 +1,4 @@
-! Each interface of the Fortran module, in double, on the host. Every system is A x = b with x = (1, 2).
+! Each kind of interface in the Fortran module, in double, on the host. Every system is A x = b with x = (1, 2).
 program module_test
   use, intrinsic :: iso_c_binding
   use gabbro
@@ -6,6 +6,7 @@ program module_test
   integer(c_int64_t), parameter :: n = 2, ld = 3, ldb = 4, one = 1, sa = 6, sb = 4, count = 2
   real(c_double), target :: as(ld, n, count), bs(ldb, count), cs(ldb, count)
   integer(c_int), target :: pivots(n, count), infos(count)
+  integer(c_int64_t) :: found
   type(c_ptr) :: q, a, b, c, ipiv, info
 
   a = c_loc(as); b = c_loc(bs); c = c_loc(cs); ipiv = c_loc(pivots); info = c_loc(infos)
@@ -52,6 +53,17 @@ program module_test
   call ok(gabbro_dgetri_strided(q, n, a, ld, sa, ipiv, info, count))
   call solved(2, gabbro_dgemm_strided(q, 'N', 'N', n, one, n, 1d0, a, ld, sa, c, ldb, sb, 0d0, b, ldb, sb, count))
 
+  ! The eigenvalues of A are (9 - sqrt(17))/2 and (9 + sqrt(17))/2, and the second matrix is 2 A.
+  call ok(gabbro_dsyevdx(q, 'V', 'V', 'L', n, a, ld, 3d0, 7d0, one, one, found, b, c, ldb, info))
+  if (found /= 1) error stop 'm is wrong'
+  call has_eigenvalue((9 + sqrt(17d0))/2)
+  call ok(gabbro_dsygvd(q, 1, 'V', 'U', n, a, ld, c_loc(as(1, 1, 2)), ld, b, info))
+  call has_eigenvalue(0.5d0)
+  call ok(gabbro_dsytrd(q, 'L', n, a, ld, b, c, c_loc(cs(1, 2))))
+  call ok(gabbro_dorgtr(q, 'L', n, a, ld, c_loc(cs(1, 2))))
+  call ok(gabbro_dsterf(q, n, b, c, info))
+  call has_eigenvalue((9 - sqrt(17d0))/2)
+
   if (gabbro_dpotrf(q, 'X', n, a, ld, info) /= gabbro_wrong_argument) error stop 'a wrong letter was taken'
   print '(3a)', '[', gabbro_last_error(), ']'
   call ok(gabbro_queue_destroy(q))
@@ -70,6 +82,13 @@ contains
     integer(c_int), intent(in) :: status
     if (status /= gabbro_success) print '(a)', gabbro_last_error()
     if (status /= gabbro_success) error stop
+  end subroutine
+
+  subroutine has_eigenvalue(first)
+    real(c_double), intent(in) :: first
+    call ok(gabbro_wait(q))
+    if (abs(bs(1, 1) - first) > 1d-14 .or. infos(1) /= 0) error stop 'w or info is wrong'
+    call refill()
   end subroutine
 
   subroutine solved(systems, status, factor)

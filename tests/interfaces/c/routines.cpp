@@ -9,13 +9,14 @@
 #endif
 
 // The routine for the scalar T.
-#define GABBRO_C(name)                                                 \
-  [](auto value) {                                                     \
-    using U = decltype(value);                                         \
-    if constexpr (std::is_same_v<U, float>) return gabbro_s##name;     \
-    if constexpr (std::is_same_v<U, double>) return gabbro_d##name;    \
-    if constexpr (std::is_same_v<U, lapack::C>) return gabbro_c##name; \
-    if constexpr (std::is_same_v<U, lapack::Z>) return gabbro_z##name; \
+#define GABBRO_C(name) GABBRO_C_PAIR(name, name)
+#define GABBRO_C_PAIR(real, complex)                                      \
+  [](auto value) {                                                        \
+    using U = decltype(value);                                            \
+    if constexpr (std::is_same_v<U, float>) return gabbro_s##real;        \
+    if constexpr (std::is_same_v<U, double>) return gabbro_d##real;       \
+    if constexpr (std::is_same_v<U, lapack::C>) return gabbro_c##complex; \
+    if constexpr (std::is_same_v<U, lapack::Z>) return gabbro_z##complex; \
   }(T())
 #define GABBRO_COMPLEX_C(name)                                                       \
   [](auto value) {                                                                   \
@@ -155,6 +156,96 @@ TYPED_TEST(CInterface, Solvers) {
     hesv(exec, Uplo::Lower, square, ipiv, rhs, info);
     twins.expect_alike(GABBRO_COMPLEX_C(hesv)(q, 'L', n, k, a.data, a.ld, x.ipiv, b.data, b.ld, x.info));
   }
+}
+
+/// Two real vectors, as both languages take them.
+template <class Exec, class T>
+struct Reals {
+  Kokkos::View<Real<T>*, typename Exec::memory_space> d{"d", n}, e{"e", n - 1};
+
+  std::vector<Real<T>> fetch() const {
+    std::vector<Real<T>> all;
+    for (const auto& view : {d, e}) {
+      const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+      all.insert(all.end(), mirror.data(), mirror.data() + mirror.size());
+    }
+    return all;
+  }
+};
+
+#define GABBRO_EIG_ALIKE(cpp_call, real, complex, ...)                \
+  {                                                                   \
+    SCOPED_TRACE(#complex);                                           \
+    cpp_call;                                                         \
+    twins.expect_alike(GABBRO_C_PAIR(real, complex)(q, __VA_ARGS__)); \
+    EXPECT_EQ(u.fetch(), v.fetch());                                  \
+  }
+
+TYPED_TEST(CInterface, Eigensolvers) {
+  GABBRO_TWINS;
+  const Reals<Exec, T> u, v;
+  const auto &a = x.square, &b = x.tall, &z = x.b;
+  const auto square = y.square.one();
+  const auto top = Kokkos::subview(y.tall.one(), std::pair(0, n), Kokkos::ALL);
+  const auto info = y.infos.one();
+  const auto some = Range::indices(2, k + 1);
+  Real<T>* const w = u.d.data();
+  Index found = 0, expected = 0;
+  GABBRO_EIG_ALIKE(heevdx(exec, Job::Vectors, some, Uplo::Upper, square, v.d, y.b.one(), info), syevdx,
+                   heevdx, 'V', 'I', 'U', n, a.data, a.ld, 0, 0, 2, k + 1, &found, w, z.data, z.ld, x.info);
+  EXPECT_EQ(found, k);
+  const Real<T> low = v.fetch()[0];
+  GABBRO_EIG_ALIKE(
+      expected = heevdx(exec, Job::Values, Range::values(low, 1e6), Uplo::Lower, square, v.d, top, info),
+      syevdx, heevdx, 'N', 'V', 'L', n, a.data, a.ld, low, 1e6, 0, 0, &found, w, nullptr, 0, x.info);
+  EXPECT_EQ(found, expected);
+  GABBRO_EIG_ALIKE(hegvdx(exec, 2, Job::Vectors, some, Uplo::Upper, square, top, v.d, y.b.one(), info),
+                   sygvdx, hegvdx, 2, 'V', 'I', 'U', n, a.data, a.ld, b.data, b.ld, 0, 0, 2, k + 1, &found, w,
+                   z.data, z.ld, x.info);
+  GABBRO_EIG_ALIKE(
+      hegvdx(exec, 3, Job::Vectors, some, Uplo::Upper, square, factored(top), v.d, y.b.one(), info),
+      sygvdx_factored, hegvdx_factored, 3, 'V', 'I', 'U', n, a.data, a.ld, b.data, b.ld, 0, 0, 2, k + 1,
+      &found, w, z.data, z.ld, x.info);
+  GABBRO_EIG_ALIKE(hegvd(exec, 1, Job::Values, Uplo::Lower, square, top, v.d, info), sygvd, hegvd, 1, 'N',
+                   'L', n, a.data, a.ld, b.data, b.ld, w, x.info);
+  GABBRO_EIG_ALIKE(hegvd(exec, 2, Job::Vectors, Uplo::Lower, square, factored(top), v.d, info),
+                   sygvd_factored, hegvd_factored, 2, 'V', 'L', n, a.data, a.ld, b.data, b.ld, w, x.info);
+  GABBRO_EIG_ALIKE(heevd(exec, Job::Vectors, Uplo::Upper, square, v.d, info), syevd, heevd, 'v', 'U', n,
+                   a.data, a.ld, w, x.info);
+  EXPECT_EQ(x.infos.fetch()[0], 0);
+
+  const auto search = [&](char range, Index last, Index* number) {
+    EXPECT_EQ(GABBRO_C_PAIR(syevdx, heevdx)(q, 'V', range, 'U', n, a.data, a.ld, 1, 0, 1, last, number, w,
+                                            b.data, b.ld, x.info),
+              GABBRO_WRONG_ARGUMENT);
+    return std::string(gabbro_last_error()).substr(std::strlen("gabbro_dsyevdx: "), 24);
+  };
+  EXPECT_EQ(search('I', n + 1, &found), "the range is from 1 to 8");
+  EXPECT_EQ(search('V', n, &found), "the range is from 1 to 0");
+  EXPECT_EQ(search('A', n, nullptr), "m is null");
+}
+
+TYPED_TEST(CInterface, StagesOfEigensolvers) {
+  GABBRO_TWINS;
+  const Reals<Exec, T> u, v;
+  const auto &a = x.square, &t = x.tall;
+  const auto square = y.square.one();
+  const auto tau = Kokkos::subview(y.b.one(), Kokkos::ALL, 0);
+  const auto info = y.infos.one();
+  Real<T>*const d = u.d.data(), *const e = u.e.data();
+  GABBRO_EIG_ALIKE(hetrd(exec, Uplo::Upper, square, v.d, v.e, tau), sytrd, hetrd, 'U', n, a.data, a.ld, d, e,
+                   x.b.data);
+  GABBRO_EIG_ALIKE(unmtr(exec, Side::Right, Uplo::Upper, Op::ConjTrans, square, tau, y.tall.one()), ormtr,
+                   unmtr, 'R', 'U', 'C', m, n, a.data, a.ld, x.b.data, t.data, t.ld);
+  GABBRO_EIG_ALIKE(ungtr(exec, Uplo::Upper, square, tau), orgtr, ungtr, 'U', n, a.data, a.ld, x.b.data);
+  using detail::describe;
+  GABBRO_EIG_ALIKE(detail::stedc(detail::context_for("stedc", exec), describe(v.d), describe(v.e).as_input(),
+                                 describe(square), true, info.data()),
+                   stedc, stedc, 'V', n, d, e, a.data, a.ld, x.info);
+  GABBRO_EIG_ALIKE(stedc(exec, v.d, v.e, square, info), stedc, stedc, 'I', n, d, e, a.data, a.ld, x.info);
+  GABBRO_EIG_ALIKE(sterf(exec, v.d, v.e, info), stedc, stedc, 'N', n, d, e, nullptr, 1, x.info);
+  if constexpr (!is_complex<T>) GABBRO_EIG_ALIKE(sterf(exec, v.d, v.e, info), sterf, stedc, n, d, e, x.info);
+  twins.expect_alike(GABBRO_C_PAIR(sytrd, hetrd)(q, 'L', 0, nullptr, 1, nullptr, nullptr, nullptr));
 }
 
 TYPED_TEST(CInterface, StridedSolvers) {

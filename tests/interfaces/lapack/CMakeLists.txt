@@ -68,16 +68,26 @@ function(gabbro_symbols_of result p)
   set(${result} ${names} PARENT_SCOPE)
 endfunction()
 
-# Runs xeigtst in each precision on one of its inputs, which must reach the routines that follow.
+# Runs xeigtst in each precision on one of its inputs, which must reach the routines that follow. With GATE_ORDERS and
+# the input's path less its first letter as GATE_PATH, the gate runs it too, at those orders.
 function(gabbro_add_eigen_test input)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" GATE_PATH GATE_ORDERS)
   foreach(p IN LISTS gabbro_precisions)
-    gabbro_symbols_of(routines ${p} ${ARGN})
-    gabbro_add_reference_test(xeigtst${p}.${input} full "${GABBRO_LAPACK_TESTS}/xeigtst${p}" "${GABBRO_LAPACK_TESTS}/${input}.in"
-                              "${routines}")
+    gabbro_symbols_of(routines ${p} ${arg_UNPARSED_ARGUMENTS})
+    string(REGEX REPLACE "^sg$" ${p}sg file ${input}) # Each precision has its own.
+    set(run "${GABBRO_LAPACK_TESTS}/xeigtst${p}" "${GABBRO_LAPACK_TESTS}/${file}.in")
+    gabbro_add_reference_test(xeigtst${p}.${input} full ${run} "${routines}")
+    if(arg_GATE_ORDERS)
+      gabbro_add_reference_test(xeigtst${p}.${input}.short gate ${run} "${routines}" ORDERS ${arg_GATE_ORDERS} PATHS ${arg_GATE_PATH})
+    endif()
   endforeach()
 endfunction()
 gabbro_add_eigen_test(nep gehrd unghr unmhr)
 gabbro_add_eigen_test(svd gebrd ungbr unmbr)
+# At order 70 the reference's own stemr fails this program, with or without the drop-in.
+gabbro_add_eigen_test(sep heev heevd heevr heevx hetrd ungtr stedc GATE_PATH EP GATE_ORDERS 1 5 33)
+gabbro_add_eigen_test(se2 hetrd ungtr stedc)
+gabbro_add_eigen_test(sg hegv hegvd hegvx GATE_PATH SG GATE_ORDERS 3 33)
 
 foreach(p IN LISTS gabbro_precisions)
   gabbro_symbols_of(routines ${p} potrf potrs posv potri pocon getrf getrs gesv getri gecon sytrf sytrs sysv hetrf hetrs hesv

@@ -27,6 +27,19 @@ void dgels_(Text op, Int m, Int n, Int nrhs, double* a, Int lda, double* b, Int 
             int& info);
 void dgebrd_(Int m, Int n, double* a, Int lda, double* d, double* e, double* tauq, double* taup, double* work,
              Int lwork, int& info);
+void dsyevd_(Text jobz, Text uplo, Int n, double* a, Int lda, double* w, double* work, Int lwork, int* iwork,
+             Int liwork, int& info);
+void dsyevr_(Text jobz, Text range, Text uplo, Int n, double* a, Int lda, const double& vl, const double& vu,
+             Int il, Int iu, const double& abstol, int& m, double* w, double* z, Int ldz, int* isuppz,
+             double* work, Int lwork, int* iwork, Int liwork, int& info);
+void dsygvx_(Int itype, Text jobz, Text range, Text uplo, Int n, double* a, Int lda, double* b, Int ldb,
+             const double& vl, const double& vu, Int il, Int iu, const double& abstol, int& m, double* w,
+             double* z, Int ldz, double* work, Int lwork, int* iwork, int* ifail, int& info);
+void dsytrd_(Text uplo, Int n, double* a, Int lda, double* d, double* e, double* tau, double* work, Int lwork,
+             int& info);
+void dorgtr_(Text uplo, Int n, double* a, Int lda, const double* tau, double* work, Int lwork, int& info);
+void dormtr_(Text side, Text uplo, Text op, Int m, Int n, const double* a, Int lda, const double* tau,
+             double* c, Int ldc, double* work, Int lwork, int& info);
 void sgeqrf_(Int m, Int n, float* a, Int lda, float* tau, float* work, Int lwork, int& info);
 void zposv_(Text uplo, Int n, Int nrhs, void* a, Int lda, void* b, Int ldb, int& info);
 }

@@ -11,7 +11,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROUTINES = {"scipy.linalg": ["getrf", "sytrf", "geqrf"], "numpy.linalg": ["gesv", "potrf", "geqrf"]}
+ROUTINES = {
+    "scipy.linalg": ["getrf", "sytrf", "geqrf", "syev", "syevd", "syevr", "syevx", "sygv", "sygvd", "sygvx", "sytrd"],
+    "numpy.linalg": ["gesv", "potrf", "geqrf", "syevd"],
+}
 
 
 def failures(package, folder, environment, *options):

@@ -46,6 +46,11 @@ TEST(Queries, AskForAtLeastWhatTheReferenceDoes) {
       expect_enough("dgehrd_", m, first, m, none, ld, none);
       expect_enough("dorghr_", m, first, m, none, ld, none);
       expect_enough("dormhr_", "L", "N", m, n, first, m, none, ld, none, none, ld);
+      expect_enough("dsytrd_", "L", m, none, ld, none, none, none);
+      expect_enough("dorgtr_", "U", m, none, ld, none);
+      expect_enough("dormtr_", "R", "L", "T", m, n, none, ld, none, none, ld);
+      expect_enough("dsyev_", "V", "L", m, none, ld, none);
+      expect_enough("dsygv_", first, "V", "L", m, none, ld, none, ld, none);
       expect_enough("dgebrd_", m, n, none, ld, none, none, none, none);
       expect_enough("dorgbr_", "Q", m, k, n, none, ld, none);
       expect_enough("dorgbr_", "P", k, n, m, none, ld, none);
@@ -59,6 +64,52 @@ TEST(Queries, AskForAtLeastWhatTheReferenceDoes) {
         expect_enough("dormbr_", "P", side, "N", m, n, k, none, ld, none, none, ld);
       }
     }
+  }
+}
+
+/// For a routine whose last arrays are `work`, of W, an `rwork` if it is complex, and `iwork`.
+template <class W, class... Arguments>
+void expect_all_enough(const char* symbol, const Arguments&... arguments) {
+  static void* const reference = dlopen(REFERENCE_LAPACK, RTLD_LAZY);
+  ASSERT_NE(reference, nullptr);
+  const auto answers_of = [&](void* library) {
+    W work[2] = {}, rwork = 0;
+    int iwork = 0, info = -1;
+    const int query = -1;
+    const std::size_t one = 1;
+    const auto call = [&](auto... all) {
+      reinterpret_cast<void (*)(decltype(all)...)>(dlsym(library, symbol))(all...);
+    };
+    if (*symbol == 'd') {
+      call(by_reference(arguments)..., work, &query, &iwork, &query, &info, one, one, one);
+    } else {
+      call(by_reference(arguments)..., work, &query, &rwork, &query, &iwork, &query, &info, one, one, one);
+    }
+    EXPECT_EQ(info, 0) << symbol;
+    return std::vector<double>{work[0], rwork, static_cast<double>(iwork)};
+  };
+  const auto ours = answers_of(RTLD_DEFAULT), theirs = answers_of(reference);
+  for (int k = 0; k < 3; ++k) EXPECT_GE(ours[k], theirs[k]) << symbol << ", array " << k;
+}
+
+TEST(Queries, OfEigensolversAskForEnoughOfEachArray) {
+  for (const int n : {0, 1, 2, 25, 26, 64, 1000}) {
+    SCOPED_TRACE(n);
+    const int ld = 1000, itype = 1;
+    const auto check = [&](auto real, const std::string& letter, const std::string& kind) {
+      using W = decltype(real);
+      for (const char* jobz : {"N", "V"}) {
+        expect_all_enough<W>((letter + kind + "evd_").c_str(), jobz, "L", n, none, ld, none);
+        expect_all_enough<W>((letter + kind + "gvd_").c_str(), itype, jobz, "L", n, none, ld, none, ld, none);
+        expect_all_enough<W>((letter + kind + "evr_").c_str(), jobz, "A", "L", n, none, ld, none, none, none,
+                             none, none, none, none, none, ld, none);
+      }
+      for (const char* compz : {"N", "I", "V"})
+        expect_all_enough<W>((letter + "stedc_").c_str(), compz, n, none, none, none, ld);
+    };
+    check(0.0, "d", "sy");
+    if (GABBRO_HAS_COMPLEX_FLOAT != 0) check(0.0F, "c", "he");
+    if (GABBRO_HAS_COMPLEX_DOUBLE != 0) check(0.0, "z", "he");
   }
 }
 

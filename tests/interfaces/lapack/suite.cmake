@@ -37,7 +37,7 @@ if(NOT status EQUAL 0 OR NOT output MATCHES "end of tests")
   message(FATAL_ERROR "The program did not finish; its status is ${status}")
 elseif(output MATCHES "fail|\\*\\*\\*|suspect|not attempted|not recognized")
   message(FATAL_ERROR "The program reports '${CMAKE_MATCH_0}'")
-elseif(NOT output MATCHES "passed the tests of (the error |error-)exits")
+elseif(NOT output MATCHES "passed the tests of (the error |error-)exits" AND NOT INPUT MATCHES "sg\\.in$") # That path has none.
   message(FATAL_ERROR "The error exits were not tested")
 endif()
 
