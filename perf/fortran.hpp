@@ -99,7 +99,9 @@ auto* address(A& value) {
 template <std::size_t... String, class... Types>
 void call_with_lengths(void (*subroutine)(), std::index_sequence<String...> /*strings*/,
                        Types*... addresses) {
-  reinterpret_cast<void (*)(Types * ..., decltype(String)...)>(subroutine)(addresses..., (0 * String + 1)...);
+  // GCC may drop the arguments if it can see that the subroutine was declared without any.
+  void (*const volatile hidden)() = subroutine;
+  reinterpret_cast<void (*)(Types * ..., decltype(String)...)>(hidden)(addresses..., (0 * String + 1)...);
 }
 
 /// Calls a subroutine as Fortran does: everything by address, and then the length of each string.
