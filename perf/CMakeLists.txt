@@ -15,11 +15,14 @@ gabbro_set_warnings(gabbro_tester_text)
 add_executable(gabbro-tester)
 gabbro_add_unit(gabbro-tester harness *.cpp elsewhere/one_process.cpp EXCEPT "options|report")
 gabbro_add_unit(gabbro-tester batched routines/*_batched.cpp routines/team_*.cpp)
-gabbro_add_unit(gabbro-tester dense routines/*.cpp EXCEPT "[a-z]*_batched|team_[a-z_]*")
+gabbro_add_unit(gabbro-tester eig routines/heevd.cpp routines/hetrd.cpp)
+gabbro_add_unit(gabbro-tester dense routines/*.cpp EXCEPT "[a-z]*_batched|team_[a-z_]*|heevd|hetrd")
 target_link_libraries(gabbro-tester PRIVATE gabbro_program gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
+                                            $<TARGET_NAME_IF_EXISTS:gabbro_magma_peer>
                                             $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_PEERS=$<TARGET_EXISTS:gabbro_peers>
+                                                 GABBRO_HAS_MAGMA=$<TARGET_EXISTS:gabbro_magma_peer>
                                                  GABBRO_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Kokkos::kokkoskernels>)
 gabbro_set_warnings(gabbro-tester)
 

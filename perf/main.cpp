@@ -18,11 +18,19 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-void check_elsewhere(const Options& options) {
+/// Refuses the flags that the routine would ignore.
+void check_flags(const Options& options) {
   const auto require = [&](const std::string& flag, const std::string& names) {
     if ((" " + names + " ").find(" " + options.routine + " ") == std::string::npos)
       throw UsageError(flag + " is for these routines: " + names);
   };
+  const std::string of_pairs = "hegvd hegvdx sygvd sygvdx",
+                    eigensolvers = "heevd heevdx syevd syevdx " + of_pairs;
+  if (options.factored) require("--factored", of_pairs);
+  if (options.stages) require("--stages", eigensolvers);
+  if (options.stage_times) require("--stage-times", eigensolvers);
+  if (options.warmup_size) require("--warmup-size", eigensolvers);
+  if (options.magma) require("--magma", eigensolvers);
   if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv");
   if (options.ngpu) return require("--ngpu", "trsm potrf potrs posv");
   if (options.grid && GABBRO_HAS_MPI == 0) throw UsageError("--grid needs a build with GABBRO_BUILD_MPI");
@@ -36,7 +44,7 @@ Options complete(Options options) {
   if (found == routines().end())
     throw UsageError("there is no routine '" + options.routine + "'; --list shows them");
   const Routine& routine = found->second;
-  check_elsewhere(options);
+  check_flags(options);
   if (!options.matrix.file.empty() && (routine.shape == Routine::Shape::Grid || options.variable))
     throw UsageError(
         "--matrix takes a file only for the dense routines, without --variable; gabbro-solve has the sparse "
@@ -95,6 +103,10 @@ bool run(const Options& options, bool prints) {
   const Routine& routine = routines().at(options.routine);
   if (options.vendor && !vendor::exists)
     std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU vendor's solvers\n", stderr);
+  if (options.magma && !vendor::has_magma)
+    std::fputs("gabbro-tester: --magma has no effect in a build without MAGMA\n", stderr);
+  if (options.stage_times && Kokkos::Profiling::profileLibraryLoaded())
+    std::fputs("gabbro-tester: --stage-times has no effect while a Kokkos tool is loaded\n", stderr);
   bool all_ok = true;
   for (const char precision : options.precisions) {
     if (routine.runs.count(precision) == 0) {

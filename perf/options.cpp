@@ -14,6 +14,7 @@ const char* const footer = R"(MAGMA's switches:
   -L -U                       lower (default) or upper triangle
   -SL -SR                     A on the left (default) or the right
   -DN -DU                     non-unit (default) or unit diagonal
+  -JV -JN                     eigenvectors too (default), or eigenvalues alone
   -T -C                       transpose or conjugate-transpose A
   -NN -NT -NC -TN ... -CC     the same for A and B
 
@@ -90,6 +91,8 @@ bool take_switch(const std::string& word, Options& options) {
     options.side = word == "-SL" ? Side::Left : Side::Right;
   } else if (word == "-DN" || word == "-DU") {
     options.diag = word == "-DN" ? Diag::NonUnit : Diag::Unit;
+  } else if (word == "-JV" || word == "-JN") {
+    options.job = word == "-JV" ? Job::Vectors : Job::Values;
   } else if (word == "-T" || word == "-C") {
     options.op_a = ops.at(word[1]);
   } else if (word.size() == 3 && word[0] == '-' && ops.count(word[1]) != 0 && ops.count(word[2]) != 0) {
@@ -194,6 +197,12 @@ Options parse(const std::vector<std::string>& arguments) {
       ->check(CLI::IsMember(std::vector<std::string>(norm_names, norm_names + 4)).description(""));
   app.add_option("--itype", options.itype, "The generalized eigenproblem: 1 (default), 2 or 3")
       ->check(CLI::Range(1, 3).description(""));
+  app.add_flag("--factored", options.factored, "Give hegvd and hegvdx the Cholesky factor of B");
+  app.add_option("--fraction", options.fraction,
+                 "The lowest part of the spectrum that heevdx and hegvdx find (default 0.1)");
+  app.add_option("--stages", options.stages, "Make an eigensolver reduce its matrix in 1 or 2 stages")
+      ->check(CLI::Range(1, 2).description(""));
+  app.add_flag("--stage-times", options.stage_times, "Time each stage of an eigensolver, in one more run");
   app.add_option("--batch", batch, "Matrices in a batch (default 300), or its size, as in 64MiB or 1GiB");
   app.add_flag("--variable", options.variable,
                "Give the matrices of a batch orders from 1 to n; the peers get them padded");
@@ -223,8 +232,12 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_option("--tol", options.tolerance, "The largest scaled residual that is ok (default 30)");
   app.add_flag("-c,--check,!--no-check,!--nocheck", options.check, "Check the result (default)");
   app.add_flag("--warmup,!--no-warmup,!--nowarmup", options.warmup, "Run once before timing (default)");
+  app.add_option("--warmup-size", options.warmup_size,
+                 "Above this n, warm an eigensolver up at this n, and time a single run")
+      ->check(at_least(1).description(""));
   app.add_flag("-l,--lapack", options.lapack, "Time the system's LAPACK and BLAS too, on the host");
   app.add_flag("--vendor", options.vendor, "Time the GPU vendor's library too");
+  app.add_flag("--magma", options.magma, "Time MAGMA's eigensolver too");
   app.add_flag("--json", options.json, "Print a JSON object for each row, one to a line");
   app.add_option("--label", options.label, "Put this in each JSON object");
   app.add_flag("--list", options.list, "List the routines");
@@ -265,6 +278,8 @@ Options parse(const std::vector<std::string>& arguments) {
     throw UsageError("--cond must be a number from 1 up");
   if (condition && !options.matrix.has_spectrum())
     throw UsageError("--cond needs --matrix diag, poev or svd");
+  if (!(options.fraction > 0 && options.fraction <= 1))
+    throw UsageError("--fraction must be above 0 and at most 1");
   if (!(options.tolerance >= 0)) throw UsageError("--tol must be a number from 0 up");
   if (options.precisions.find_first_not_of("sdcz") != std::string::npos) {
     throw UsageError("--precision: '" + options.precisions + "' is not s, d, c or z");

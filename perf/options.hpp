@@ -45,6 +45,11 @@ struct Options {
   Uplo part = Uplo::General;  ///< The same, for routines that take all of a matrix by default.
   Norm norm = Norm::One;
   int itype = 1;
+  Job job = Job::Vectors;
+  double fraction = 0.1;
+  std::optional<int> stages;
+  std::optional<Index> warmup_size;
+  bool factored = false, stage_times = false, magma = false;
   Side side = Side::Left;
   Diag diag = Diag::NonUnit;
   Op op_a = Op::NoTrans, op_b = Op::NoTrans;

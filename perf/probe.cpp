@@ -118,6 +118,16 @@ double Meaning<T>::norm(Norm which) const {
 }
 
 template <class T>
+Vectors Meaning<T>::row_squares(double unit) const {
+  const RowNorm<T> of_row{*this, Norm::Frobenius, unit};
+  Vectors sums("squares", batch.first.rows);
+  Kokkos::parallel_for(
+      "gabbro-tester::row_squares", Range(0, batch.first.rows),
+      KOKKOS_LAMBDA(Index i) { sums(i) = of_row(i); });
+  return sums;
+}
+
+template <class T>
 double Meaning<T>::reach() const {
   return largest(batch.count * batch.first.rows, RowSize<T>{*this, false}) *
          std::sqrt(static_cast<double>(batch.first.cols));

@@ -29,8 +29,9 @@ struct Meaning {
 
   Vectors signs() const;  ///< that this can be applied to
   Vectors operator*(const Vectors& x) const;
-  double norm() const;            ///< the largest row sum of magnitudes
-  double norm(Norm which) const;  ///< as LAPACK defines it, of a single matrix
+  double norm() const;                     ///< the largest row sum of magnitudes
+  double norm(Norm which) const;           ///< as LAPACK defines it, of a single matrix
+  Vectors row_squares(double unit) const;  ///< each row's sum of |entry / unit|^2, of a single matrix
   /// The largest magnitude times the root of the number of columns: how large this * signs() may well get.
   double reach() const;
 };

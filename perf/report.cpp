@@ -23,6 +23,7 @@ void print_json(const Row& row, const Options& options) {
   object["gflops"] = gflops(row);
   for (const auto& [name, time] : row.peers)
     object[name + "_ms"] = time * 1e3, object[name + "_ratio"] = time / row.time;
+  for (const auto& [name, time] : row.stages) object["stages_ms"][name] = time * 1e3;
   if (row.received_bytes) object["received_bytes"] = *row.received_bytes;
   object["residual"] = row.residual ? nlohmann::ordered_json(*row.residual) : nullptr;
   object["info"] = row.info;
@@ -38,6 +39,7 @@ void print_heading(const Row& row) {
   for (const auto& extent : row.extents) std::printf("%*s ", std::exchange(width, 8), extent.first.c_str());
   std::printf("%11s %10s", "gabbro ms", "Gflop/s");
   for (const auto& peer : row.peers) std::printf(" %8s ms %6s", peer.first.c_str(), "ratio");
+  for (const auto& stage : row.stages) std::printf(" %13s", stage.first.c_str());
   if (row.received_bytes) std::printf(" %10s", "MiB in");
   std::printf(" %10s  status\n", "residual");
 }
@@ -49,6 +51,7 @@ void print_line(const Row& row, const Options& options) {
     std::isnan(time) ? std::printf(" %11s %6s", "-", "-")
                      : std::printf(" %11.4f %6.2f", time * 1e3, time / row.time);
   }
+  for (const auto& stage : row.stages) std::printf(" %13.4f", stage.second * 1e3);
   if (row.received_bytes) std::printf(" %10.1f", static_cast<double>(*row.received_bytes) / (1 << 20));
   row.residual ? std::printf(" %10.2e", *row.residual) : std::printf(" %10s", "-");
   std::printf("  %s", status(row, options));

@@ -19,7 +19,8 @@ struct Row {
   double flops = 0;
   double time = 0;
   std::vector<std::pair<std::string, double>> peers;  ///< NaN where a peer has no such routine.
-  std::optional<Index> received_bytes;                ///< by all devices or ranks together
+  std::vector<std::pair<std::string, double>> stages;
+  std::optional<Index> received_bytes;  ///< by all devices or ranks together
   std::optional<double> residual;
   int info = 0;
 

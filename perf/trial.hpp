@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <deque>
 #include <gabbro/detail/entries/helpers.hpp>
 #include <thread>
 
 #include "report.hpp"
 #include "residuals.hpp"
+#include "stage_times.hpp"
 #include "vendor.hpp"
 
 namespace gabbro::tester {
@@ -25,6 +27,8 @@ class Trial {
   const Size size;
   const Exec exec{};
   Row row;
+  bool runs_once = false;                   ///< without a warm-up or repeats
+  std::function<void()> restore_vectors{};  ///< the inputs that a run overwrites and that are no operands
 
   Trial(const Options& given, Size given_size) : options(given), size(given_size) {}
 
@@ -71,8 +75,22 @@ class Trial {
     if (options.check) row.residual = residual();
   }
 
+  /// Runs Gabbro's call once more, for the time of each of its stages.
+  void time_stages(const std::function<void()>& call) {
+    if (!options.stage_times) return;
+    restore_all(Copy::Gabbro);
+    row.stages = stage_times(call);
+  }
+
   void time_lapack(const std::function<void()>& call) {
     if (options.lapack) row.peers.emplace_back("lapack", median_time(Copy::Host, call));
+  }
+
+  /// `prepare` runs when the operands are on the host, where a workspace query can be given them.
+  void time_checked_lapack(const std::function<vendor::Checked()>& prepare) {
+    if (!options.lapack) return;
+    restore_all(Copy::Host);
+    time_checked("lapack", Copy::Host, prepare);
   }
 
   /// `prepare` takes a vendor::Peer<T> and returns one of its calls.
@@ -80,8 +98,19 @@ class Trial {
   void time_vendor([[maybe_unused]] const Prepare& prepare) {
     if constexpr (vendor::exists) {
       if (!options.vendor) return;
-      const vendor::Call call = prepare(vendor::Peer<T>());
-      row.peers.emplace_back("vendor", call ? median_time(Copy::Device, call) : std::nan(""));
+      if constexpr (std::is_same_v<decltype(prepare(vendor::Peer<T>())), vendor::Checked>) {
+        time_checked("vendor", Copy::Device, [&] { return prepare(vendor::Peer<T>()); });
+      } else {
+        const vendor::Call call = prepare(vendor::Peer<T>());
+        row.peers.emplace_back("vendor", call ? median_time(Copy::Device, call) : std::nan(""));
+      }
+    }
+  }
+
+  void time_magma([[maybe_unused]] const vendor::Eigenproblem<T>& problem) {
+    if constexpr (vendor::has_magma) {
+      if (options.magma)
+        time_checked("magma", Copy::Device, [&] { return vendor::magma_eigensolver(problem); });
     }
   }
 
@@ -118,9 +147,9 @@ class Trial {
     if (GABBRO_HAS_GPU)
       std::this_thread::sleep_for(std::chrono::duration<double>(std::min(2 * last_load_seconds, 0.5)));
     const Kokkos::Timer load;
-    if (options.warmup) run();
+    if (options.warmup && !runs_once) run();
     std::vector<double> times{run()};
-    const std::size_t runs = times[0] < 0.05 ? 5 : times[0] < 0.5 ? 3 : 1;
+    const std::size_t runs = runs_once ? 1 : times[0] < 0.05 ? 5 : times[0] < 0.5 ? 3 : 1;
     while (times.size() < runs) times.push_back(run());
     last_load_seconds = load.seconds();
     std::sort(times.begin(), times.end());
@@ -137,12 +166,32 @@ class Trial {
     return operand;
   }
 
+  void restore_all(Copy copy) {
+    for (auto& operand : operands_) operand.restore(copy);
+    if (restore_vectors) restore_vectors();
+  }
+
   double median_time(Copy copy, const std::function<void()>& call) {
-    return median_time(
-        [&] {
-          for (auto& operand : operands_) operand.restore(copy);
-        },
-        call);
+    return median_time([&] { restore_all(copy); }, call);
+  }
+
+  void time_checked(const char* name, Copy copy, const std::function<vendor::Checked()>& prepare) {
+    row.peers.emplace_back(name, std::nan(""));
+    try {
+      const vendor::Checked peer = prepare();
+      if (!peer.call) return;
+      const auto restore = [&] {
+        restore_all(copy);
+        if (peer.stage_in) peer.stage_in();
+      };
+      const double taken = median_time(restore, peer.call);
+      if (const int status = peer.info(); status != 0)
+        throw vendor::Refusal("its info is " + std::to_string(status));
+      row.peers.back().second = taken;
+    } catch (const vendor::Refusal& refusal) {
+      std::fprintf(stderr, "gabbro-tester: the peer '%s' has no time at n = %lld: %s\n", name,
+                   static_cast<long long>(size.n), refusal.what());
+    }
   }
 
   void note(Side side) { row.settings.emplace_back("side", side == Side::Left ? "left" : "right"); }
@@ -151,6 +200,7 @@ class Trial {
                                       : uplo == Uplo::Upper ? "upper"
                                                             : "general");
   }
+  void note(Job job) { row.settings.emplace_back("job", job == Job::Vectors ? "vectors" : "values"); }
   void note(Norm norm) { row.settings.emplace_back("norm", norm_names[static_cast<int>(norm)]); }
   void note(Diag diag) { row.settings.emplace_back("diag", diag == Diag::Unit ? "unit" : "non-unit"); }
   void note(Op op) {

@@ -15,7 +15,33 @@ inline Call both(const Call& first, const Call& second) {
   return first && second ? Call([=] { first(), second(); }) : Call();
 }
 
-inline constexpr bool exists = GABBRO_HAS_PEERS != 0;
+/// A peer cannot take the size, or has failed. It then gets no time, and the tester goes on.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A call that may throw Refusal, and whose info is read after it has been timed.
+struct Checked {
+  Call call;
+  std::function<int()> info;
+  Call stage_in{};  ///< copies the operands to where the peer wants them, before the clock starts
+};
+
+/// As LAPACK states it: A x = w x if itype is 0, and otherwise a problem of the pair A and B.
+template <class T>
+struct Eigenproblem {
+  int itype;
+  Job job;
+  Uplo uplo;
+  ColumnMajor<T> a, b;
+  std::optional<int> lowest;  ///< how many eigenvalues are wanted, of a routine that takes a range
+};
+
+inline constexpr bool exists = GABBRO_HAS_PEERS != 0, has_magma = GABBRO_HAS_MAGMA != 0;
+
+/// MAGMA's eigensolver, for matrices on the device.
+template <class T>
+Checked magma_eigensolver(const Eigenproblem<T>& problem);
 
 template <class T>
 struct Peer {
@@ -48,6 +74,10 @@ struct Peer {
   static Call getrf_batched(Matrix a, int* pivots);  ///< It does not pivot without them.
   static Call getrs_batched(Op op, Matrix a, int* pivots, Matrix b);
   static Call getri_batched(Matrix a, int* pivots);
+  static Checked eigensolver(const Eigenproblem<T>& problem, Real<T>* w);
+  static Checked hetrd(Uplo uplo, Matrix a, Real<T>* d, Real<T>* e, T* tau);
+  static Checked ungtr(Uplo uplo, Matrix a, T* tau);
+  static Checked unmtr(Side side, Uplo uplo, Op op, Matrix a, T* tau, Matrix c);
 };
 
 }  // namespace gabbro::tester::vendor

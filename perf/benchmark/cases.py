@@ -4,7 +4,7 @@ A group is one page of docs/results. Cases with the same name and target share a
 """
 
 from dataclasses import dataclass
-from typing import Dict, List, Optional
+from typing import Dict, List, Optional, Tuple
 
 SCALARS = {"d": "double", "s": "float", "c": "complex float", "z": "complex double"}
 
@@ -32,10 +32,15 @@ class Case:
     target: Optional[float] = None
     precision: str = "d"
     is_headline: bool = False
+    matrices: Tuple[str, ...] = ()  # The case runs on each of these kinds, and its worst ratio counts.
 
-    def command(self) -> str:
+    def command(self, matrix: str = "") -> str:
         peers = {"vendor": " --vendor", "lapack": " --lapack", "scalapack": " --lapack"}
-        return f"{self.arguments} --precision {self.precision}{peers.get(self.peer, '')}"
+        kind = f" --matrix {matrix}" if matrix else ""
+        return f"{self.arguments} --precision {self.precision}{peers.get(self.peer, '')}{kind}"
+
+    def kinds(self) -> Tuple[str, ...]:
+        return self.matrices or ("",)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,13 @@ def batch(routine: str, orders: str, size: str = "1GiB") -> str:
     return f"{routine}_batched --batch {size} {orders}"
 
 
+def eigen(name: str, arguments: str, target: float, precision: str = "d", peer: str = "vendor") -> Case:
+    """Divide and conquer deflates next to nothing of the first kind of matrix, and nearly all of the second."""
+    return Case(name, arguments, peer, target, precision, matrices=("rands", "poev_cluster1"))
+
+
+WORSE = "Each cell is the worse of two matrices: a random one, and one with much deflation."
+ONCE = "--warmup-size 4096"  # for sizes at which a run takes seconds
 SMALL, LARGE = "-n 8:32:8", "-n 48 -n 64:512:x2"
 BATCHED = ("getrf", "getrf_nopiv", "potrf", "trsm", "gemm")
 TRIPLE = "-n 1024 -n 4096 -n 8192"
@@ -165,6 +177,42 @@ GROUPS: Dict[str, Group] = {
             Case("gebrd", "gebrd -n 1024:8192:x2", target=1.2),
             Case("gehrd", "gehrd -n 8192", "copy", 0.55),
         ],
+    ),
+    "eig": Group(
+        "Symmetric eigenproblems",
+        f"In double, against cuSOLVER's Xsyevd and Xsyevdx. {WORSE}",
+        [
+            eigen("heevd", "heevd -n 256:8192:x2", 1.5),
+            eigen("heevd", f"heevd -n 16384 {ONCE}", 2),
+            eigen("heevd, values alone", "heevd -JN -n 1024:8192:x2", 1.5),
+            eigen("heevd, values alone", f"heevd -JN -n 16384 {ONCE}", 3.5),
+            eigen("heevdx, the lowest tenth", "heevdx -n 8192", 2),
+            eigen("heevdx, the lowest tenth", f"heevdx -n 16384 {ONCE}", 2),
+        ],
+        has_plot=True,
+    ),
+    "eig_complex": Group(
+        "Hermitian eigenproblems",
+        f"In complex double and with vectors, against cuSOLVER's Xsyevd and Zhegvd. {WORSE}",
+        [
+            eigen(routine, f"{routine} {orders}", 1.4, "z")
+            for routine in ("heevd", "hegvd")
+            for orders in ("-n 1024:8192:x2", f"-n 16384 {ONCE}")
+        ],
+    ),
+    "eig_single": Group(
+        "Eigenproblems in single precision",
+        f"With vectors, against cuSOLVER's Xsyevd. {WORSE}",
+        [eigen(f"heevd, {SCALARS[x]}", f"heevd {TRIPLE}", 1.2, x) for x in "sc"],
+    ),
+    "eig_largest": Group(
+        "The largest eigenproblems",
+        f"In double, against cuSOLVER's Xsyevd. {WORSE} run.py leaves this out unless it is named.",
+        [
+            eigen("heevd", f"heevd -n 32768 {ONCE}", 2),
+            eigen("heevd, values alone", f"heevd -JN -n 32768 {ONCE}", 3.5),
+        ],
+        on_request=True,
     ),
     "batched_qr": Group(
         "Batched QR",
@@ -300,6 +348,12 @@ GROUPS: Dict[str, Group] = {
             for target, calls in ((0.8, "potrf,trsm,getrf,sytrf,sytrf -U"), (0.7, "geqrf,gehrd,gebrd"))
             for call in calls.split(",")
         ],
+        on_gpu=False,
+    ),
+    "host_eig": Group(
+        "Eigenproblems on the host",
+        f"One core and with vectors, against OpenBLAS's dsyevd. {WORSE}",
+        [eigen("heevd", "heevd -n 2000 --niter 3", 0.8, peer="lapack")],
         on_gpu=False,
     ),
     "host_batched": Group(

@@ -36,6 +36,16 @@ def run_tester(command: List[str], lines: List[str]) -> Tuple[List[List[Row]], O
     return (rows, done.stderr.strip() or f"the tester ended with status {done.returncode}")
 
 
+def run_cases(command: List[str], cases: List[Case]) -> Tuple[Dict[Case, List[Row]], Optional[str]]:
+    """The same by case. Where a case has several kinds of matrix, each row names its own."""
+    runs = [(case, matrix) for case in cases for matrix in case.kinds()]
+    rows, error = run_tester(command, [case.command(matrix) for case, matrix in runs])
+    by_case: Dict[Case, List[Row]] = {}
+    for (case, matrix), some in zip(runs, rows):
+        by_case.setdefault(case, []).extend({**row, "matrix": matrix} if matrix else row for row in some)
+    return by_case, error
+
+
 def order_of(row: Row) -> int:
     return next(row[extent] for extent in ("m", "n", "order") if extent in row)
 
@@ -55,14 +65,22 @@ def ratio_of(case: Case, row: Row, group_rows: List[Row]) -> Optional[float]:
     )
 
 
+def representative(repeats: List[Tuple[Optional[float], Row]]) -> Tuple[Optional[float], Row]:
+    """The row with the median ratio, on the kind of matrix for which that is lowest."""
+    by_matrix: Dict[str, List[Tuple[Optional[float], Row]]] = {}
+    for ratio, row in sorted(repeats, key=lambda repeat: repeat[0] or 0):
+        by_matrix.setdefault(row.get("matrix", ""), []).append((ratio, row))
+    return min((some[len(some) // 2] for some in by_matrix.values()), key=lambda median: median[0] or 0)
+
+
 def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates: Dict[str, float]) -> List[Row]:
-    """One for each size of each case. Of repeated rows, it takes the one with the median ratio."""
+    """One for each size of each case."""
     group_rows = [row for some in rows.values() for row in some]
     results = []
     for case, some in rows.items():
         for size in dict.fromkeys(map(size_of, some)):
             repeats = [(ratio_of(case, row, group_rows), row) for row in some if size_of(row) == size]
-            ratio, row = sorted(repeats, key=lambda repeat: repeat[0] or 0)[len(repeats) // 2]
+            ratio, row = representative(repeats)
             of_gemm = row["gflops"] / (gemm_rates[case.precision] * group.ranks)
             results.append(
                 {
@@ -70,7 +88,7 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
                     "case": case.name,
                     "size": size,
                     "order": order_of(row),
-                    "command": case.command(),
+                    "command": case.command(row.get("matrix", "")),
                     "peer": case.peer,
                     "ratio": ratio,
                     "target": case.target,
@@ -78,6 +96,7 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
                     "share_of_roofline": max(of_gemm, row.get("copy_ratio") or 0),
                     "is_right": all(repeat["status"] == "ok" for _, repeat in repeats),
                     "row": row,
+                    "rows": [repeat for _, repeat in repeats],
                 }
             )
     return results
@@ -121,12 +140,12 @@ def measure(tester: str, names: List[str], mpiexec: List[str]) -> Iterator[Dict[
             faults.append(f"{name}: {len(group.cases) - len(cases)} cases need a precision that was not built")
         launcher = [*mpiexec, "-n", str(group.ranks)] if group.ranks > 1 else []
         try:
-            rows, error = run_tester([*launcher, tester], [case.command() for case in cases])
+            rows, error = run_cases([*launcher, tester], cases)
         except OSError as failure:
-            rows, error = [], str(failure)
+            rows, error = {}, str(failure)
         if error:
             faults.append(f"{name}: {error}")
-        results += results_of(name, group, dict(zip(cases, rows)), gemm_rates)
+        results += results_of(name, group, rows, gemm_rates)
         yield {
             "build": build,
             "seconds": round(time.monotonic() - start),

@@ -3,13 +3,14 @@
 #include <cusolverDn.h>
 
 #include <peers/gpu.hpp>
+#include <tools/memory.hpp>
 
 namespace gabbro::tester::vendor {
 namespace {
 
 void check_solver(cusolverStatus_t status) {
   if (status != CUSOLVER_STATUS_SUCCESS)
-    throw std::runtime_error("cuSOLVER failed with status " + std::to_string(status));
+    throw Refusal("cuSOLVER failed with status " + std::to_string(status));
 }
 
 cusolverDnHandle_t solver() {
@@ -21,6 +22,79 @@ cusolverDnHandle_t solver() {
     return made;
   }();
   return handle;
+}
+
+template <class T>
+cudaDataType data_type() {
+  return is_complex<T>    ? (sizeof(T) == 8 ? CUDA_C_32F : CUDA_C_64F)
+         : sizeof(T) == 4 ? CUDA_R_32F
+                          : CUDA_R_64F;
+}
+
+cusolverEigMode_t mode(Job job) {
+  return job == Job::Vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+}
+
+/// call(work, info), with a workspace of the size that a query has given.
+template <class T, class F>
+Checked with_workspace(Index size, const F& call) {
+  if (size < 0) throw Refusal("the size of cuSOLVER's workspace overflows");
+  if (static_cast<double>(size) * sizeof(T) > memory::available_bytes<Exec>())
+    throw Refusal("cuSOLVER's workspace does not fit in the free memory");
+  const Buffer<int> info("info", 1);
+  return {[=, work = Buffer<T>("work", size)] { check_solver(call(work.data(), info.data())); },
+          [=] { return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), info)(0); }};
+}
+
+template <class T>
+Checked heevd(const Eigenproblem<T>& p, Real<T>* w) {
+  cusolverDnParams_t made = nullptr;
+  check_solver(cusolverDnCreateParams(&made));
+  const std::shared_ptr<cusolverDnParams> params(made, cusolverDnDestroyParams);
+  const cudaDataType type = data_type<T>(), real = data_type<Real<T>>();
+  // The arguments that the routine and its query share, followed by the rest.
+  const auto with = [=](auto all, auto some, auto... rest) {
+    if (!p.lowest)
+      return all(solver(), params.get(), mode(p.job), option(p.uplo), p.a.rows, type, p.a.data, p.a.ld, real,
+                 w, type, rest...);
+    Real<T> unused = 0;
+    std::int64_t found = 0;
+    return some(solver(), params.get(), mode(p.job), CUSOLVER_EIG_RANGE_I, option(p.uplo), p.a.rows, type,
+                p.a.data, p.a.ld, &unused, &unused, 1, *p.lowest, &found, real, w, type, rest...);
+  };
+  std::size_t on_device = 0, on_host = 0;
+  check_solver(with(cusolverDnXsyevd_bufferSize, cusolverDnXsyevdx_bufferSize, &on_device, &on_host));
+  const Kokkos::View<char*, Kokkos::HostSpace> host_work("work", on_host);
+  return with_workspace<char>(static_cast<Index>(on_device), [=](char* work, int* info) {
+    return with(cusolverDnXsyevd, cusolverDnXsyevdx, work, on_device, host_work.data(), on_host, info);
+  });
+}
+
+/// cuSOLVER's 64-bit interface has no solver for a pair.
+template <class T>
+Checked hegvd(const Eigenproblem<T>& p, Real<T>* w) {
+  const cusolverEigType_t itype = p.itype == 1   ? CUSOLVER_EIG_TYPE_1
+                                  : p.itype == 2 ? CUSOLVER_EIG_TYPE_2
+                                                 : CUSOLVER_EIG_TYPE_3;
+  const auto with = [=](auto all, auto some, auto... rest) {
+    if (!p.lowest)
+      return all(solver(), itype, mode(p.job), option(p.uplo), p.a.rows, native(p.a.data), p.a.ld,
+                 native(p.b.data), p.b.ld, w, rest...);
+    int found = 0;
+    return some(solver(), itype, mode(p.job), CUSOLVER_EIG_RANGE_I, option(p.uplo), p.a.rows,
+                native(p.a.data), p.a.ld, native(p.b.data), p.b.ld, 0, 0, 1, *p.lowest, &found, w, rest...);
+  };
+  int size = 0;
+  check_solver(with(pick<T>(cusolverDnSsygvd_bufferSize, cusolverDnDsygvd_bufferSize,
+                            cusolverDnChegvd_bufferSize, cusolverDnZhegvd_bufferSize),
+                    pick<T>(cusolverDnSsygvdx_bufferSize, cusolverDnDsygvdx_bufferSize,
+                            cusolverDnChegvdx_bufferSize, cusolverDnZhegvdx_bufferSize),
+                    &size));
+  return with_workspace<T>(size, [=](T* work, int* info) {
+    return with(pick<T>(cusolverDnSsygvd, cusolverDnDsygvd, cusolverDnChegvd, cusolverDnZhegvd),
+                pick<T>(cusolverDnSsygvdx, cusolverDnDsygvdx, cusolverDnChegvdx, cusolverDnZhegvdx),
+                native(work), size, info);
+  });
 }
 
 }  // namespace
@@ -110,9 +184,7 @@ Call Peer<T>::getrs(Op op, Matrix a, int* pivots, Matrix b) {
 
 template <class T>
 Call Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
-  const cudaDataType type = is_complex<T>    ? (sizeof(T) == 8 ? CUDA_C_32F : CUDA_C_64F)
-                            : sizeof(T) == 4 ? CUDA_R_32F
-                                             : CUDA_R_64F;
+  const cudaDataType type = data_type<T>();
   std::size_t on_device = 0, on_host = 0;
   check_solver(cusolverDnXtrtri_bufferSize(solver(), option(uplo), option(diag), a.rows, type, a.data, a.ld,
                                            &on_device, &on_host));
@@ -175,6 +247,51 @@ Call Peer<T>::gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup) {
     check_solver(routine(solver(), a.rows, a.cols, native(a.data), a.ld, d, e, native(tauq), native(taup),
                          native(work.data()), size, info.data()));
   };
+}
+
+template <class T>
+Checked Peer<T>::eigensolver(const Eigenproblem<T>& problem, Real<T>* w) {
+  return problem.itype == 0 ? vendor::heevd(problem, w) : vendor::hegvd(problem, w);
+}
+
+template <class T>
+Checked Peer<T>::hetrd(Uplo uplo, Matrix a, Real<T>* d, Real<T>* e, T* tau) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSsytrd_bufferSize, cusolverDnDsytrd_bufferSize, cusolverDnChetrd_bufferSize,
+                       cusolverDnZhetrd_bufferSize)(solver(), option(uplo), a.rows, native(a.data), a.ld, d,
+                                                    e, native(tau), &size));
+  return with_workspace<T>(size, [=](T* work, int* info) {
+    const auto routine = pick<T>(cusolverDnSsytrd, cusolverDnDsytrd, cusolverDnChetrd, cusolverDnZhetrd);
+    return routine(solver(), option(uplo), a.rows, native(a.data), a.ld, d, e, native(tau), native(work),
+                   size, info);
+  });
+}
+
+template <class T>
+Checked Peer<T>::ungtr(Uplo uplo, Matrix a, T* tau) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSorgtr_bufferSize, cusolverDnDorgtr_bufferSize, cusolverDnCungtr_bufferSize,
+                       cusolverDnZungtr_bufferSize)(solver(), option(uplo), a.rows, native(a.data), a.ld,
+                                                    native(tau), &size));
+  return with_workspace<T>(size, [=](T* work, int* info) {
+    const auto routine = pick<T>(cusolverDnSorgtr, cusolverDnDorgtr, cusolverDnCungtr, cusolverDnZungtr);
+    return routine(solver(), option(uplo), a.rows, native(a.data), a.ld, native(tau), native(work), size,
+                   info);
+  });
+}
+
+template <class T>
+Checked Peer<T>::unmtr(Side side, Uplo uplo, Op op, Matrix a, T* tau, Matrix c) {
+  int size = 0;
+  check_solver(pick<T>(cusolverDnSormtr_bufferSize, cusolverDnDormtr_bufferSize, cusolverDnCunmtr_bufferSize,
+                       cusolverDnZunmtr_bufferSize)(solver(), option(side), option(uplo),
+                                                    adjoint_operation<T>(op), c.rows, c.cols, native(a.data),
+                                                    a.ld, native(tau), native(c.data), c.ld, &size));
+  return with_workspace<T>(size, [=](T* work, int* info) {
+    const auto routine = pick<T>(cusolverDnSormtr, cusolverDnDormtr, cusolverDnCunmtr, cusolverDnZunmtr);
+    return routine(solver(), option(side), option(uplo), adjoint_operation<T>(op), c.rows, c.cols,
+                   native(a.data), a.ld, native(tau), native(c.data), c.ld, native(work), size, info);
+  });
 }
 
 template <class T>

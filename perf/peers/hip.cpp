@@ -165,6 +165,27 @@ Call Peer<T>::getri_batched(Matrix a, int* pivots) {
   };
 }
 
+// rocSOLVER's eigensolvers and their stages are not timed.
+template <class T>
+Checked Peer<T>::eigensolver(const Eigenproblem<T>& /*problem*/, Real<T>* /*w*/) {
+  return {};
+}
+
+template <class T>
+Checked Peer<T>::hetrd(Uplo /*uplo*/, Matrix /*a*/, Real<T>* /*d*/, Real<T>* /*e*/, T* /*tau*/) {
+  return {};
+}
+
+template <class T>
+Checked Peer<T>::ungtr(Uplo /*uplo*/, Matrix /*a*/, T* /*tau*/) {
+  return {};
+}
+
+template <class T>
+Checked Peer<T>::unmtr(Side /*side*/, Uplo /*uplo*/, Op /*op*/, Matrix /*a*/, T* /*tau*/, Matrix /*c*/) {
+  return {};
+}
+
 #define INSTANTIATE(T) template struct Peer<T>;
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 #undef INSTANTIATE

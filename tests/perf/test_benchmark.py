@@ -17,7 +17,8 @@ sys.path.insert(0, str(FOLDER))
 import cases  # noqa: E402
 import run  # noqa: E402
 
-# It runs at 100 Gflop/s in gemm and otherwise at 40, or 10 on an upper triangle. Its ratio to each peer is 1.2.
+# It runs at 100 Gflop/s in gemm and otherwise at 40, or 10 on an upper triangle. Its ratio to each peer is 1.2,
+# or 1.1 on the kind of matrix that SLOW_ON names.
 STAND_IN = """#!{python}
 import json, os, sys
 if "--version" in sys.argv:
@@ -31,7 +32,8 @@ for words in map(str.split, open(sys.argv[-1])):
         row = {{"routine": words[0], "label": words[-1], "n": int(size.replace(",", ":").split(":")[0])}}
         row["gflops"] = 100 if words[0] == "gemm" else 10 if "-U" in words else 40
         row["status"] = "failed" if words[0] == os.environ.get("WRONG_AT") else "ok"
-        row.update({{peer + "_ratio": 1.2 for peer in {peers} if peer != "copy" or "--batch" in words}})
+        ratio = 1.1 if os.environ.get("SLOW_ON") in words else 1.2
+        row.update({{peer + "_ratio": ratio for peer in {peers} if peer != "copy" or "--batch" in words}})
         row.update({{"batch": 1}} if "--batch" in words else {{}})
         print(json.dumps(row))
 """
@@ -67,6 +69,14 @@ class Commands(unittest.TestCase):
         self.assertNotIn("at 16384", done.stdout)
         self.assertEqual(json.loads(self.results.read_text())["results"][0]["share_of_roofline"], 0.4)
         self.assertEqual(self.measure("one_rank").returncode, 0)
+
+    def test_takes_the_worse_kind_of_matrix(self):
+        for matrix in ("rands", "poev_cluster1"):
+            done = self.measure("eig_largest", SLOW_ON=matrix)
+            self.assertIn("eig_largest: heevd at 32768: 1.10 of the vendor; target 2", done.stdout)
+            worst, _ = json.loads(self.results.read_text())["results"]
+            self.assertTrue(worst["command"].endswith(f"--matrix {matrix}"))
+            self.assertEqual([row["matrix"] for row in worst["rows"]], ["rands", "poev_cluster1"])
 
     def test_reports_what_went_wrong_and_goes_on(self):
         done = self.measure("solvers", "helpers", "one_rank", STOPS_AT="trtri", WRONG_AT="getrf")
@@ -120,7 +130,7 @@ class Tester(unittest.TestCase):
 
     @unittest.skipUnless(os.environ.get("GABBRO_TESTER"), "GABBRO_TESTER is not set")
     def test_takes_every_case(self):
-        lines = [case.command() for group in cases.GROUPS.values() for case in group.cases]
+        lines = [c.command(matrix) for group in cases.GROUPS.values() for c in group.cases for matrix in c.kinds()]
         # It reads its whole script before it runs any of it.
         _, error = run.run_tester([os.environ["GABBRO_TESTER"]], [*lines, "nothing"])
         self.assertIn(f":{len(lines) + 1}: there is no routine 'nothing'", error)

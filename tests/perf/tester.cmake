@@ -29,6 +29,8 @@ gabbro_add_tester_test(ranges 0 " 10 +7 +2 [^\n]*ok\n +20 +7 +4 [^\n]*ok\n +5 +5
 gabbro_add_tester_test(switches 0 "side right, uplo upper, op C, diag unit" trsm -n 9 -SR -U -C -DU -c)
 gabbro_add_tester_test(json 0 "^{\"routine\":\"posv\".*\"nrhs\":3,.*\"lapack_ratio\":.*\"status\":\"ok\"}\n$"
                        posv -n 9 --nrhs 3 -l --json)
+gabbro_add_tester_test(stage_times 0 "\"stages_ms\":{\"standard_form\":0.0,\"reduce\":[0-9.]*[1-9].*\"chase\":[0-9.]*[1-9]"
+                       heevd -n 70 --stages 2 --stage-times --json)
 gabbro_add_tester_test(list 0 "getrf_nopiv_batched .*potrf " --list)
 gabbro_add_tester_test(help 0 "--nrhs.*-SL -SR" --help)
 gabbro_add_tester_test(fails_on_residual 1 "failed" potrf -n 50 --tol 1e-9)
@@ -48,6 +50,8 @@ gabbro_add_usage_test(precision "--precision" potrf --precision q)
 gabbro_add_usage_test(layout "batched" potrf --layout pointers)
 gabbro_add_usage_test(matrix "--matrix" potrf --matrix rand_geo)
 gabbro_add_usage_test(condition "--cond" potrf --cond 0.5)
+gabbro_add_usage_test(fraction "--fraction must be" heevdx --fraction 1.5)
+gabbro_add_usage_test(stages "--stages is for these routines" potrf --stages 2)
 gabbro_add_usage_test(offload "--offload is for these routines" geqrf --offload)
 gabbro_add_usage_test(budget "--memory-budget: '2GB'" potrf --memory-budget 2GB)
 gabbro_add_usage_test(grid "--grid: '4' is not like 2x3" potrf --grid 4)

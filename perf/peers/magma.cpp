@@ -1,0 +1,96 @@
+// MAGMA's Hermitian eigensolvers as gabbro-tester's peers. No part of the library.
+#include <magma_v2.h>
+
+#include <peers/gpu.hpp>
+#include <queried.hpp>
+
+namespace gabbro::tester::vendor {
+namespace {
+
+void start_magma() {
+  static const bool has_started = [] {
+    if (magma_init() != MAGMA_SUCCESS) return false;
+    Kokkos::push_finalize_hook([] { magma_finalize(); });
+    return true;
+  }();
+  if (!has_started) throw Refusal("MAGMA did not start");
+}
+
+/// MAGMA copies between its host workspace and the GPU, and so is faster if that is pinned.
+HostMemory pinned_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  if (magma_malloc_pinned(&memory, bytes) != MAGMA_SUCCESS) throw Refusal("MAGMA cannot pin its workspace");
+  return {memory, [](void* pinned) { magma_free_pinned(pinned); }};
+}
+
+/// A pinned matrix with the shape of one on the device.
+template <class T>
+struct Pinned {
+  ColumnMajor<T> source;
+  HostMemory memory = pinned_memory(size() * sizeof(T));
+
+  std::size_t size() const { return static_cast<std::size_t>(source.ld) * source.cols; }
+  T* data() const { return static_cast<T*>(memory.get()); }
+  void fetch() const {
+    Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(data(), size()), Buffer<T>(source.data, size()));
+  }
+};
+
+template <class Argument>
+auto for_magma(Argument argument) {
+  if constexpr (is_complex<std::remove_pointer_t<Argument>>) {
+    return native(argument);
+  } else {
+    return argument;
+  }
+}
+
+}  // namespace
+
+template <class T>
+Checked magma_eigensolver(const Eigenproblem<T>& problem) {
+  const magma_int_t n = problem.a.rows, ld = problem.a.ld, itype = problem.itype;
+  if (problem.job == Job::Vectors) require_countable_workspace<magma_int_t>(n);
+  start_magma();
+  const magma_vec_t job = problem.job == Job::Vectors ? MagmaVec : MagmaNoVec;
+  const magma_uplo_t uplo = problem.uplo == Uplo::Lower ? MagmaLower : MagmaUpper;
+  const auto values = std::make_shared<std::vector<Real<T>>>(n + 1);
+  const Pinned<T> a{problem.a};
+
+  if (itype == 0) {
+    const auto all = pick<T>(magma_ssyevd_gpu, magma_dsyevd_gpu, magma_cheevd_gpu, magma_zheevd_gpu);
+    const auto some = pick<T>(magma_ssyevdx_gpu, magma_dsyevdx_gpu, magma_cheevdx_gpu, magma_zheevdx_gpu);
+    const auto solve = [=](auto... work) {
+      magma_int_t found = 0, info = 0;
+      problem.lowest ? some(job, MagmaRangeI, uplo, n, native(problem.a.data), ld, 0, 0, 1, *problem.lowest,
+                            &found, values->data(), native(a.data()), ld, for_magma(work)..., &info)
+                     : all(job, uplo, n, native(problem.a.data), ld, values->data(), native(a.data()), ld,
+                           for_magma(work)..., &info);
+      return static_cast<int>(info);
+    };
+    return with_queried_workspace<T, magma_int_t>(solve, pinned_memory);
+  }
+
+  // The solvers for a pair take their matrices on the host.
+  const Pinned<T> b{problem.b};
+  const auto all = pick<T>(magma_ssygvd, magma_dsygvd, magma_chegvd, magma_zhegvd);
+  const auto some = pick<T>(magma_ssygvdx, magma_dsygvdx, magma_chegvdx, magma_zhegvdx);
+  const auto solve = [=](auto... work) {
+    magma_int_t found = 0, info = 0;
+    problem.lowest
+        ? some(itype, job, MagmaRangeI, uplo, n, native(a.data()), ld, native(b.data()), problem.b.ld, 0, 0,
+               1, *problem.lowest, &found, values->data(), for_magma(work)..., &info)
+        : all(itype, job, uplo, n, native(a.data()), ld, native(b.data()), problem.b.ld, values->data(),
+              for_magma(work)..., &info);
+    return static_cast<int>(info);
+  };
+  Checked peer = with_queried_workspace<T, magma_int_t>(solve, pinned_memory);
+  peer.stage_in = [=] { a.fetch(), b.fetch(); };
+  return peer;
+}
+
+#define INSTANTIATE(T) template Checked magma_eigensolver(const Eigenproblem<T>&);
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
+
+}  // namespace gabbro::tester::vendor
