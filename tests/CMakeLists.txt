@@ -45,6 +45,10 @@ endif()
 gabbro_add_suites(gabbro-tests no_suite_is_left_out ABSENT ${absent} LARGE Large OffloadLarge WideOffsets
                   QUICK Accesses Arguments BatchedForms CInterface CInterfaceStreams ComplexArguments Footprints Graphs Instances
                         Overlap ReflectorArguments SolverArguments WrongPivots)
+set(GABBRO_TEST_SPECTRA "" CACHE PATH "A folder of hard eigenproblems, in tridiagonal/ and pairs/")
+if(GABBRO_TEST_SPECTRA)
+  set_property(TEST Spectra APPEND PROPERTY ENVIRONMENT "GABBRO_TEST_SPECTRA=${GABBRO_TEST_SPECTRA}")
+endif()
 add_subdirectory(interfaces/c)
 gabbro_add_script_test(layers quick layers.cmake "-DROOT=${PROJECT_SOURCE_DIR}")
 

@@ -30,7 +30,7 @@ struct GpuEigTuning {
   /// The sweeps of the chase that are applied in one pass over the eigenvectors, and those in scratch at a
   /// time.
   template <class T>
-  static constexpr int fused_sweeps = is_complex<T> ? 32 : 128;
+  static constexpr int fused_sweeps = is_complex<T> ? 32 : 96;
   template <class T>
   static constexpr int staged_sweeps = is_complex<T> ? 16 : 32;
 
@@ -56,15 +56,41 @@ class Fragment {
   using Sum = typename PatchProduct<T>::Sum;
   static constexpr int rows = 16, cols = 8;
 
-  /// Beyond the edges of A, which may have negative extents, it holds zeros.
-  GABBRO_KERNEL void load(int lane, const Matrix<T>& a) {
-    for_each(lane, a, [&](Sum& x, T* element, bool is_inside) { x = is_inside ? *element : T(0); });
-  }
-  GABBRO_KERNEL void store(int lane, const Matrix<T>& a) {
-    for_each(lane, a, [&](Sum& x, T* element, bool is_inside) {
-      if (is_inside) *element = static_cast<T>(x);
-    });
-  }
+  /// Goes along a column-major matrix, a Fragment at a time. Beyond its edges it reads zeros and writes
+  /// nothing.
+  class Cursor {
+   public:
+    GABBRO_KERNEL Cursor(int lane, const Matrix<T>& a)
+        : next_(as_global(a.address(lane / 4, lane % 4 * 2))),
+          stride_(a.col_stride),
+          rows_left_(static_cast<int>(a.rows) - lane / 4),
+          cols_left_(static_cast<int>(a.cols) - lane % 4 * 2) {}
+
+    GABBRO_KERNEL void read(Fragment& to) {
+      advance([&](int i, int j, T* element, bool is_inside) {
+        to.elements_[i][j] = is_inside ? *element : T(0);
+      });
+    }
+    GABBRO_KERNEL void write(const Fragment& from) {
+      advance([&](int i, int j, T* element, bool is_inside) {
+        if (is_inside) *element = static_cast<T>(from.elements_[i][j]);
+      });
+    }
+
+   private:
+    template <class F>
+    GABBRO_KERNEL void advance(const F& f) {
+      GABBRO_UNROLL
+      for (int j = 0; j < 2; ++j, next_ += stride_) {
+        for (int i = 0; i < 2; ++i) f(i, j, next_ + 8 * i, (8 * i < rows_left_) & (j < cols_left_));
+      }
+      next_ += (cols - 2) * stride_, cols_left_ -= cols;
+    }
+
+    T* next_;
+    Index stride_;
+    int rows_left_, cols_left_;
+  };
 
   /// Adds A B, where B is 8 x 8 and column-major in scratch.
   GABBRO_KERNEL void add_product(int lane, const Fragment& a, const Sum* b) {
@@ -72,16 +98,6 @@ class Fragment {
   }
 
  private:
-  template <class F>
-  GABBRO_KERNEL void for_each(int lane, const Matrix<T>& a, const F& f) {
-    GABBRO_UNROLL
-    for (int e = 0; e < 4; ++e) {
-      const int i = e / 2 * 8 + lane / 4, j = lane % 4 * 2 + e % 2;
-      f(elements_[e / 2][e % 2], a.address(i, j),
-        (i < static_cast<int>(a.rows)) & (j < static_cast<int>(a.cols)));
-    }
-  }
-
   Sum elements_[2][2] = {};
 };
 

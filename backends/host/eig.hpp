@@ -70,16 +70,26 @@ class Fragment {
   using Sum = T;
   static constexpr int rows = 256 / sizeof(T), cols = 8;
 
-  void load(int /*lane*/, const Matrix<T>& a) {
-    for (int j = 0; j < cols; ++j) {
-      for (int i = 0; i < rows; ++i) elements_[j][i] = i < a.rows && j < a.cols ? a(i, j) : T(0);
+  class Cursor {
+   public:
+    Cursor(int /*lane*/, const Matrix<T>& a) : rest_(a) {}
+
+    void read(Fragment& to) {
+      to = {};
+      for (int j = 0; j < min<Index>(cols, rest_.cols); ++j)
+        std::copy_n(&rest_(0, j), height_, to.elements_[j]);
+      rest_ = rest_.from(0, cols);
     }
-  }
-  void store(int /*lane*/, const Matrix<T>& a) {
-    for (int j = 0; j < min<Index>(cols, a.cols); ++j) {
-      for (int i = 0; i < min<Index>(rows, a.rows); ++i) a(i, j) = elements_[j][i];
+    void write(const Fragment& from) {
+      for (int j = 0; j < min<Index>(cols, rest_.cols); ++j)
+        std::copy_n(from.elements_[j], height_, &rest_(0, j));
+      rest_ = rest_.from(0, cols);
     }
-  }
+
+   private:
+    Matrix<T> rest_;
+    Index height_ = min<Index>(rows, rest_.rows);
+  };
 
   [[gnu::noinline, gnu::flatten]] void add_product(int /*lane*/, const Fragment& a, const Sum* b) {
     for (int i = 0; i < rows; i += Pack<T>::size) {

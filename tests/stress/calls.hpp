@@ -156,6 +156,15 @@ std::vector<Call<Exec, T>> every_call() {
       {"orghr", never, [](E e, O o) { orghr(e, 1, o.n, o.a(), o.tau()); }},
       {"gebrd", often, [](E e, O o) { gebrd(e, o.a(), o.d, o.e, o.tau(), o.tau(1)); }},
       {"ormbr", never, [](E e, O o) { ormbr(e, Vect::P, left, plain, o.a(), o.tau(), o.b(o.few)); }},
+      {"hetrd", once, [](E e, O o) { hetrd(e, upper, o.a(), o.d, o.e, o.tau()); }},
+      {"unmtr", never, [](E e, O o) { unmtr(e, left, upper, plain, o.a(), o.tau(), o.b(o.few)); }},
+      {"heevd", once, [](E e, O o) { heevd(e, Job::Vectors, lower, o.a(), o.d, o.info); }},
+      {"heevd values", never, [](E e, O o) { heevd(e, Job::Values, upper, o.a(), o.d, o.info); }},
+      {"hegvdx", never,
+       [](E e, O o) {
+         hegvdx(e, 3, Job::Vectors, Range::indices(1, o.small), lower, o.a(), o.second(), o.d, o.b(o.n),
+                o.info);
+       }},
       {"lange", never, [](E e, O o) { lange(e, Norm::Frobenius, o.a(), o.number); }},
       {"transpose", never, [](E e, O o) { transpose(e, o.a(), o.a()); }},
       {"batched::trsm", once,

@@ -20,10 +20,9 @@ struct RowMessages {
     T product, next;
   };
   static constexpr int words = sizeof(Message) / 4;
+  static constexpr int length = EigTuning::threads * EigTuning::held_rows<T>;
+  static constexpr int counters = 2 * words * length * sizeof(FlaggedValue<unsigned>) / sizeof(int);
   FlaggedValue<unsigned>* slots;
-  int length;
-
-  static Index counters(Index n) { return round_up(n, 32) * 2 * words * 2; }
 
   GABBRO_KERNEL void publish(int i, const Message& message, unsigned epoch) const {
     unsigned parts[words];
@@ -42,7 +41,7 @@ struct RowMessages {
 
  private:
   GABBRO_KERNEL FlaggedValue<unsigned>& slot(int i, int word, unsigned epoch) const {
-    return slots[(static_cast<int>(epoch % 2) * words + word) * length + i];
+    return (slots + epoch % 2 * words * length + i)[word * length];
   }
 };
 
@@ -126,6 +125,8 @@ struct ReduceInRegisters {
       const Larfg<T> h(scratch.alpha, total([&](int g) { return scratch.squares[g]; }));
 
       Message got[height] = {};
+      GABBRO_UNROLL
+      for (int e = 0; e < height; ++e) v[e] = w[e] = T(0);  // which frees their registers
       for (bool have_arrived = false; !have_arrived; backend::pause()) {
         have_arrived = true;
         GABBRO_UNROLL
@@ -186,8 +187,8 @@ Index largest_in_registers(const Context& context) {
 }
 
 template <class T>
-Index registers_workspace(Index n) {
-  return matrix_bytes<int>(RowMessages<T>::counters(n));
+Index registers_workspace() {
+  return matrix_bytes<int>(RowMessages<T>::counters);
 }
 
 template <class T>
@@ -196,15 +197,15 @@ void reduce_in_registers(const Context& context, const Matrix<T>& a, const Tridi
   if constexpr (EigTuning::held_rows < T >> 0) {
     Workspace workspace(context);
     const auto n = static_cast<int>(a.rows);
-    int* const words = workspace.zeroed_counters(RowMessages<T>::counters(n));
+    int* const words = workspace.zeroed_counters(RowMessages<T>::counters);
     backend::launch_cooperative(
         "gabbro::hetrd::registers", context.exec, ceil_div(n, EigTuning::held_cols<T>),
-        ReduceInRegisters<T>{a, t, tau, {reinterpret_cast<FlaggedValue<unsigned>*>(words), round_up(n, 32)}});
+        ReduceInRegisters<T>{a, t, tau, {reinterpret_cast<FlaggedValue<unsigned>*>(words)}});
   }
 }
 
 template Index largest_in_registers<Scalar>(const Context&);
-template Index registers_workspace<Scalar>(Index);
+template Index registers_workspace<Scalar>();
 template void reduce_in_registers(const Context&, const Matrix<Scalar>&, const Tridiagonal<Real<Scalar>>&,
                                   const Matrix<Scalar>&);
 

@@ -44,7 +44,7 @@ GABBRO_KERNEL T scattered_sum(T* terms, int lane) {
 
 /// A launch with a group of lanes for each of `count` items. The kernel calls for_each_group_item.
 struct Groups {
-  static constexpr int threads = EigTuning::threads, resident = 1, per_team = 8;
+  static constexpr int threads = EigTuning::threads, resident = 3, per_team = 8;
 };
 template <class Kernel>
 void launch_groups(const char* label, const Context& context, Index count, const Kernel& kernel) {

@@ -39,7 +39,7 @@ template <class T>
 struct FormBlocks {
   using Block = SweepBlock<T>;
   using Sum = typename Block::Sum;
-  static constexpr int threads = min(EigTuning::threads, 64), resident = 1, rows = Block::rows;
+  static constexpr int threads = min(EigTuning::threads, 64), resident = 4, rows = Block::rows;
   struct Scratch {
     Sum v[8][rows + 1], products[8][8], tau[8];
   };
@@ -124,7 +124,8 @@ struct ApplyBlocks {
     };
 
     const Block* next_stage = passes.of(pass);
-    const auto copy_stage = [&](int buffer) {
+    int buffer = 0;
+    const auto copy_stage = [&] {
       using Sum = typename Block::Sum;
       constexpr int wide = 16 / sizeof(Sum), count = staged * sizeof(Block) / sizeof(Sum);
       GABBRO_UNROLL_ON_GPU
@@ -136,39 +137,36 @@ struct ApplyBlocks {
       backend::commit_copies();
       next_stage += staged;
     };
-    copy_stage(0);
+    copy_stage();
 
-    // Its columns are the rows of Z from the window's top on.
-    auto own = zt.from(ticket % teams_across() * columns + rank / group_size * Fragment::rows,
-                       passes.top_row(pass, 0));
-    own.row_stride = 1;
+    const int first = ticket % teams_across() * columns + rank / group_size * Fragment::rows;
+    typename Fragment::Cursor reader(lane, zt.from(first, passes.top_row(pass, 0))), writer = reader;
     Fragment z[window], coming[per_step];
     wait_for(passes.top_row(pass, 0) + 8 * window);
     GABBRO_UNROLL
-    for (int f = 0; f < window; ++f) z[f].load(lane, own.from(0, 8 * f));
+    for (int f = 0; f < window; ++f) reader.read(z[f]);
 
     GABBRO_KEEP_LOOP
-    for (int step = 0; step < steps; ++step, own = own.from(0, bandwidth)) {
+    for (int step = 0; step < steps; ++step) {
       GABBRO_UNROLL
       for (int stage = 0; stage < blocks / staged; ++stage) {
         backend::await_copies<0>();
         backend::barrier(member);
-        if (stage + 1 < blocks / staged || step + 1 < steps) copy_stage((stage + 1) % 2);
-        if (stage == 0) {
-          if (rank == 0 && step % steps_to_publish == 0)
-            backend::store_release(progress, passes.top_row(pass, step));
-        }
+        const Block* const arrived = scratch.stages[buffer];
+        buffer ^= 1;
+        if (stage + 1 < blocks / staged || step + 1 < steps) copy_stage();
+        if (stage == 0 && rank == 0 && step % steps_to_publish == 0)
+          backend::store_release(progress, passes.top_row(pass, step));
         if (stage == blocks / staged - 1) {
           wait_for(passes.top_row(pass, step + 1) + 8 * window);
           GABBRO_UNROLL
-          for (int f = 0; f < per_step; ++f) coming[f].load(lane, own.from(0, 8 * (window + f)));
+          for (int f = 0; f < per_step; ++f) reader.read(coming[f]);
         }
         GABBRO_UNROLL
-        for (int e = 0; e < staged; ++e)
-          apply(lane, scratch.stages[stage % 2][e], z + (blocks - 1 - stage * staged - e));
+        for (int e = 0; e < staged; ++e) apply(lane, arrived[e], z + (blocks - 1 - stage * staged - e));
       }
       GABBRO_UNROLL
-      for (int f = 0; f < per_step; ++f) z[f].store(lane, own.from(0, 8 * f));
+      for (int f = 0; f < per_step; ++f) writer.write(z[f]);
       backend::finish_stores();
       GABBRO_UNROLL
       for (int f = 0; f < window; ++f) z[f] = f < blocks ? z[f + per_step] : coming[f - blocks];
@@ -178,8 +176,6 @@ struct ApplyBlocks {
   }
 
  private:
-  static_assert(blocks / staged % 2 == 0, "a step must start in the first of the two buffers");
-
   GABBRO_KERNEL static void apply(int lane, const Block& block, Fragment* z) {
     Fragment products;
     GABBRO_UNROLL

@@ -124,7 +124,7 @@ struct CountSigns {
   Matrix<const int> pivots;
   Inertia* counts;
 
-  GABBRO_KERNEL void operator()(const Member& member) const {
+  KOKKOS_FUNCTION void operator()(const Member& member) const {
     const auto count = [&](const auto& holds) {
       return backend::team_sum(member, a.rows, [&](Index k) { return holds(k) ? 1 : 0; });
     };
