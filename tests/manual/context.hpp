@@ -26,6 +26,12 @@ extern Kokkos::View<int> info;
 extern Kokkos::View<double> anorm, rcond;
 }  // namespace routines_page
 
+namespace eig_page {
+extern Kokkos::View<double**> A, B, Z;
+extern Kokkos::View<double*> w;
+extern Kokkos::View<int> info;
+}  // namespace eig_page
+
 namespace batched_page {
 using Member = Kokkos::TeamPolicy<>::member_type;
 using Scratch = Exec::scratch_memory_space;
