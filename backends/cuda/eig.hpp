@@ -6,13 +6,16 @@
 namespace gabbro::detail::on_cuda {
 
 struct EigTuning : GpuEigTuning {
-  /// The rows and columns that a thread holds of a matrix that is reduced in registers.
+  /// For the reduction in registers, in ascending order.
   template <class T>
-  static constexpr int held_rows = sizeof(T) == 4   ? 8
-                                   : sizeof(T) == 8 ? 6
-                                                    : 4;
-  template <class T>
-  static constexpr int held_cols = 2 * held_rows<T>;
+  using HeldClasses = gpu::Joined<std::tuple<Held<1, 4>, Held<2, 4>, Held<4, 8>>,
+                                  gpu::ByScalar<T, std::tuple<Held<8, 16>>, std::tuple<Held<6, 12>>,
+                                                std::tuple<Held<6, 12>>, std::tuple<>>>;
+
+  /// Brings a line to the last cache.
+  GABBRO_KERNEL static void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  }
 };
 
 }  // namespace gabbro::detail::on_cuda

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <backend.hpp>
+#include <gpu/shapes.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -16,13 +17,19 @@ struct GpuEigTuning {
     return n > (has_vectors ? 2560 : 2304);
   }
 
+  /// The rows and columns that a thread holds of a matrix that is reduced in registers.
+  template <int Height, int Width>
+  struct Held {
+    static constexpr int height = Height, width = Width;
+  };
+
   /// The order of the tiles in which a one-stage panel multiplies by the trailing matrix.
   template <class T>
   static constexpr int symv_tile = sizeof(T) <= 8 ? 128 : 64;
   /// The rows that a group of lanes finishes at a time in that panel.
   static constexpr int panel_rows = 4;
   /// The reflectors that the reduction to a band gathers before it updates the trailing matrix.
-  static Index delayed_columns(Index n) { return n <= 6000 ? 128 : n <= 20000 ? 256 : 512; }
+  static Index delayed_columns(Index n) { return n <= 6000 ? 256 : 512; }
   /// The fewest blocks of the band that a team chases bulges through, and the scratch that it may keep them
   /// in.
   static constexpr int min_chased_blocks = 1, chase_scratch = 40 * 1024;

@@ -8,9 +8,9 @@ namespace gabbro::detail::on_hip {
 
 struct EigTuning : GpuEigTuning {
   template <class T>
-  static constexpr int held_rows = sizeof(T) <= 8 ? 4 : 3;
-  template <class T>
-  static constexpr int held_cols = 8;
+  using HeldClasses = std::tuple<Held<2, 8>, Held<sizeof(T) <= 8 ? 4 : 3, 8>>;
+
+  GABBRO_KERNEL static void prefetch(const void* /*address*/) {}
 };
 
 }  // namespace gabbro::detail::on_hip

@@ -16,9 +16,7 @@ struct EigTuning {
   }
 
   template <class T>
-  static constexpr int held_rows = 0;
-  template <class T>
-  static constexpr int held_cols = 0;
+  using HeldClasses = std::tuple<>;
   template <class T>
   static constexpr int symv_tile = 512;
   static constexpr int panel_rows = 64;
@@ -33,6 +31,8 @@ struct EigTuning {
   static constexpr int bisected_together = 16;
   static int bisecting_lanes(Index /*count*/) { return 1; }
   static constexpr bool merges_by_rows = false;
+
+  static void prefetch(const void* /*address*/) {}
 };
 
 namespace backend {

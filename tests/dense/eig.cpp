@@ -284,7 +284,7 @@ TYPED_TEST(Eig, TakesThreeSquaresOfWorkspaceInOneAllocation) {
                    detail::describe(w), matrix, info.all().data());
     EXPECT_EQ(info.fetch()[0], 0);
     EXPECT_EQ(allocations.count(), 1);
-    EXPECT_LE(allocations.bytes(), (3.0 * n + (n < 1000 ? 600 : 1500)) * n * sizeof(T));
+    EXPECT_LE(allocations.bytes(), (3.0 * n + (n < 1000 ? 600 : 2300)) * n * sizeof(T));
   }
 }
 

@@ -14,14 +14,13 @@ namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
 /// What a team publishes for row i. Its words lie far apart, so that neighbouring threads read neighbours.
-template <class T>
+template <class T, int Length>
 struct RowMessages {
   struct Message {
     T product, next;
   };
   static constexpr int words = sizeof(Message) / 4;
-  static constexpr int length = EigTuning::threads * EigTuning::held_rows<T>;
-  static constexpr int counters = 2 * words * length * sizeof(FlaggedValue<unsigned>) / sizeof(int);
+  static constexpr int counters = 2 * words * Length * sizeof(FlaggedValue<unsigned>) / sizeof(int);
   FlaggedValue<unsigned>* slots;
 
   GABBRO_KERNEL void publish(int i, const Message& message, unsigned epoch) const {
@@ -41,17 +40,17 @@ struct RowMessages {
 
  private:
   GABBRO_KERNEL FlaggedValue<unsigned>& slot(int i, int word, unsigned epoch) const {
-    return (slots + epoch % 2 * words * length + i)[word * length];
+    return (slots + epoch % 2 * words * Length + i)[word * Length];
   }
 };
 
-template <class T>
+template <class T, class Shape>
 struct ReduceInRegisters {
   using R = Real<T>;
-  using Message = typename RowMessages<T>::Message;
+  using Messages = RowMessages<T, EigTuning::threads * Shape::height>;
+  using Message = typename Messages::Message;
   static constexpr int threads = EigTuning::threads, groups = threads / 32;
-  static constexpr int height = EigTuning::held_rows<T>, width = EigTuning::held_cols<T>,
-                       sums = width <= 8 ? 8 : 16;
+  static constexpr int height = Shape::height, width = Shape::width, sums = width <= 8 ? width : 16;
   struct alignas(2 * sizeof(R)) Factors {
     T v, w;  ///< conjugated
   };
@@ -65,7 +64,7 @@ struct ReduceInRegisters {
   Matrix<T> a;
   Tridiagonal<R> t;
   Matrix<T> tau;
-  RowMessages<T> messages;
+  Messages messages;
 
   GABBRO_KERNEL void operator()(const backend::CooperativeMember& member, Scratch& scratch) const {
     const int n = static_cast<int>(a.rows), rank = member.team_rank(), lane = rank % 32;
@@ -178,34 +177,54 @@ struct ReduceInRegisters {
   }
 };
 
+template <class Shape>
+Index capacity(const Context& context) {
+  return min(EigTuning::threads * Shape::height, EigTuning::cooperative_teams(context.exec) * Shape::width);
+}
+
+/// Calls f(shape) with the first that holds a matrix of order n.
+template <class... Shapes, class F>
+void with_held_class(std::tuple<Shapes...> /*classes*/, [[maybe_unused]] const Context& context,
+                     [[maybe_unused]] Index n, [[maybe_unused]] const F& f) {
+  static_cast<void>(((n <= capacity<Shapes>(context) && (f(Shapes()), true)) || ...));
+}
+
 }  // namespace
 
 template <class T>
-Index largest_in_registers(const Context& context) {
-  return min(EigTuning::threads * EigTuning::held_rows<T>,
-             EigTuning::cooperative_teams(context.exec) * EigTuning::held_cols<T>);
+Index largest_in_registers([[maybe_unused]] const Context& context) {
+  return std::apply(
+      [&](auto... shapes) {
+        return std::max({Index{0}, capacity<decltype(shapes)>(context)...});
+      },
+      EigTuning::HeldClasses<T>());
 }
 
 template <class T>
-Index registers_workspace() {
-  return matrix_bytes<int>(RowMessages<T>::counters);
+Index registers_workspace(const Context& context, Index n) {
+  Index bytes = 0;
+  with_held_class(EigTuning::HeldClasses<T>(), context, n, [&](auto shape) {
+    bytes = matrix_bytes<int>(ReduceInRegisters<T, decltype(shape)>::Messages::counters);
+  });
+  return bytes;
 }
 
 template <class T>
 void reduce_in_registers(const Context& context, const Matrix<T>& a, const Tridiagonal<Real<T>>& t,
                          const Matrix<T>& tau) {
-  if constexpr (EigTuning::held_rows < T >> 0) {
+  with_held_class(EigTuning::HeldClasses<T>(), context, a.rows, [&](auto shape) {
+    using Kernel = ReduceInRegisters<T, decltype(shape)>;
     Workspace workspace(context);
-    const auto n = static_cast<int>(a.rows);
-    int* const words = workspace.zeroed_counters(RowMessages<T>::counters);
-    backend::launch_cooperative(
-        "gabbro::hetrd::registers", context.exec, ceil_div(n, EigTuning::held_cols<T>),
-        ReduceInRegisters<T>{a, t, tau, {reinterpret_cast<FlaggedValue<unsigned>*>(words)}});
-  }
+    auto* const slots =
+        reinterpret_cast<FlaggedValue<unsigned>*>(workspace.zeroed_counters(Kernel::Messages::counters));
+    backend::launch_cooperative("gabbro::hetrd::registers", context.exec,
+                                ceil_div(static_cast<int>(a.rows), Kernel::width),
+                                Kernel{a, t, tau, {slots}});
+  });
 }
 
 template Index largest_in_registers<Scalar>(const Context&);
-template Index registers_workspace<Scalar>();
+template Index registers_workspace<Scalar>(const Context&, Index);
 template void reduce_in_registers(const Context&, const Matrix<Scalar>&, const Tridiagonal<Real<Scalar>>&,
                                   const Matrix<Scalar>&);
 

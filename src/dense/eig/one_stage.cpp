@@ -188,7 +188,8 @@ struct PanelSizes {
 template <class T>
 Index tridiagonal_workspace(const Context& context, Index n) {
   using Panel = TridiagonalPanel<T>;
-  const Index largest = largest_in_registers<T>(context), in_registers = registers_workspace<T>();
+  const Index largest = largest_in_registers<T>(context),
+              in_registers = registers_workspace<T>(context, min(n, largest));
   if (n <= largest) return in_registers;
   const PanelSizes<T> sizes{n};
   return in_registers + matrix_bytes<T>(n, 3 * Panel::width) + matrix_bytes<T>(sizes.rows, sizes.tiles + 2) +

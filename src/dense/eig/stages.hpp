@@ -20,7 +20,7 @@ void reduce_in_registers(const Context& context, const Matrix<T>& a, const Tridi
 template <class T>
 Index largest_in_registers(const Context& context);
 template <class T>
-Index registers_workspace();
+Index registers_workspace(const Context& context, Index n);
 
 /// The subdiagonals of the band between the two stages.
 inline constexpr int bandwidth = 32;

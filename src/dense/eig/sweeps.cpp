@@ -155,9 +155,13 @@ struct ApplyBlocks {
         const Block* const arrived = scratch.stages[buffer];
         buffer ^= 1;
         if (stage + 1 < blocks / staged || step + 1 < steps) copy_stage();
-        if (stage == 0 && rank == 0 && step % steps_to_publish == 0)
-          backend::store_release(progress, passes.top_row(pass, step));
+        if (const int row = passes.top_row(pass, step + 1) + 8 * window + lane;
+            stage == 0 && row < passes.n && first < zt.rows)
+          EigTuning::prefetch(zt.address(first, row));
         if (stage == blocks / staged - 1) {
+          // By now the last step's stores have landed, so the release need not wait for them.
+          if (rank == 0 && step % steps_to_publish == 0)
+            backend::store_release(progress, passes.top_row(pass, step));
           wait_for(passes.top_row(pass, step + 1) + 8 * window);
           GABBRO_UNROLL
           for (int f = 0; f < per_step; ++f) reader.read(coming[f]);
