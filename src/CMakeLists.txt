@@ -24,7 +24,7 @@ add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
 gabbro_add_objects(gabbro_core)
 gabbro_add_unit(gabbro_core core runtime/checks.cpp runtime/overlap.cpp runtime/version.cpp dense/helpers/print.cpp
-                dense/eig/checks.cpp distributed/grid/checks.cpp interfaces/c/queue.cpp "${PROJECT_SOURCE_DIR}/backends/common/*.cpp")
+                dense/*/checks.cpp distributed/grid/checks.cpp interfaces/c/queue.cpp "${PROJECT_SOURCE_DIR}/backends/common/*.cpp")
 foreach(letter IN LISTS gabbro_precisions)
   gabbro_add_objects(gabbro_c_${letter})
   gabbro_add_unit(gabbro_c_${letter} c interfaces/c/*.cpp EXCEPT queue)

@@ -49,4 +49,7 @@ Index geqrf_workspace(const Context& context, Index m, Index n);
 template <class T>
 Index ormqr_workspace(const Context& context, Index m, Index n, Index count);
 
+template <class T>
+Index orgqr_workspace(const Context& context, Index m, Index n, Index count);
+
 }  // namespace gabbro::detail::GABBRO_BACKEND

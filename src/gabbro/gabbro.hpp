@@ -14,8 +14,10 @@
 #include <gabbro/norms.hpp>
 #include <gabbro/offload.hpp>
 #include <gabbro/qr.hpp>
+#include <gabbro/rank.hpp>
 #include <gabbro/reductions.hpp>
 #include <gabbro/serial.hpp>
+#include <gabbro/svd.hpp>
 #include <gabbro/team.hpp>
 #include <gabbro/triangular.hpp>
 #include <gabbro/tridiagonal.hpp>

@@ -33,9 +33,10 @@ class Scale {
     return times_power(x, exponent_);
   }
   GABBRO_KERNEL R undo(R x) const { return times_power(x, -exponent_); }
-  /// The ratio to a scale that is no smaller.
-  GABBRO_KERNEL R over(const Scale& other) const {
-    return times_power(R(1), max(exponent_ - other.exponent_, 2 * lowest));
+  /// x times the ratio of this scale to another.
+  template <class T>
+  GABBRO_KERNEL T over(const Scale& other, const T& x) const {
+    return times_power(x, max(min(exponent_ - other.exponent_, 2 * bias), 2 * lowest));
   }
 
   /// Whether this sum of scaled squares will do, or no scale would do better.
@@ -118,7 +119,7 @@ class Reflector {
     if (squares == 0 && imaginary_part(alpha) == 0) return;
     const bool is_dwarfed = given(largest_part(alpha)) > R(0x1p40);
     scale_ = is_dwarfed ? Scale<R>::for_largest(Scale<R>::magnitude(largest_part(alpha))) : given;
-    shrink_ = scale_.over(given);
+    shrink_ = scale_.over(given, R(1));
     const T a = scale_(alpha);
     const R b = -std::copysign(std::sqrt(squared(a) + squares * shrink_ * shrink_), real_part(a));
     beta = scale_.undo(b);

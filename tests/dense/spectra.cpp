@@ -1,4 +1,4 @@
-// The symmetric matrices of the STCollection (Marques, Voemel, Demmel and Parlett, 2008), if they are at
+// The matrices of the STCollection (Marques, Voemel, Demmel and Parlett, 2008), if they are at
 // hand.
 #include "support/spectra.hpp"
 
@@ -34,18 +34,25 @@ std::pair<Dense<R>, Dense<R>> read(const std::filesystem::path& path) {
   return {row(1, n), row(2, std::max(n - 1, 0))};
 }
 
-TYPED_TEST(Spectra, AreSolvedAsTheyAreAndTurnedAtRandom) {
+/// The files whose names start with B_ are upper bidiagonal, and the others symmetric.
+std::vector<std::filesystem::path> files() {
+  const char* folder = std::getenv("GABBRO_TEST_SPECTRA");
+  if (folder == nullptr || *folder == 0) return {};
+  std::vector<std::filesystem::path> paths(
+      std::filesystem::directory_iterator(std::filesystem::path(folder) / "tridiagonal"), {});
+  EXPECT_FALSE(paths.empty());
+  return paths;
+}
+bool is_bidiagonal(const std::filesystem::path& path) { return path.filename().string().rfind("B_", 0) == 0; }
+
+TYPED_TEST(Spectra, EigenpairsAsTheyAreAndTurnedAtRandom) {
   GABBRO_CASE;
   using R = Real<T>;
-  const char* folder = std::getenv("GABBRO_TEST_SPECTRA");
-  if (folder == nullptr || *folder == 0) GTEST_SKIP() << "GABBRO_TEST_SPECTRA is not set";
-  int count = 0;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(std::filesystem::path(folder) / "tridiagonal")) {
-    if (entry.path().filename().string().rfind("B_", 0) == 0) continue;  // bidiagonal
-    SCOPED_TRACE(entry.path().filename().string());
-    ++count;
-    const auto [d, e] = read<R>(entry.path());
+  if (files().empty()) GTEST_SKIP() << "GABBRO_TEST_SPECTRA is not set";
+  for (const auto& path : files()) {
+    if (is_bidiagonal(path)) continue;
+    SCOPED_TRACE(path.filename().string());
+    const auto [d, e] = read<R>(path);
     const auto t = tridiagonal<T>(d, e), dense = turned_at_random(t);
     const Stored<Exec, R> w(d), values(d), beside(e);
     const Stored<Exec, T> z(t);
@@ -65,7 +72,29 @@ TYPED_TEST(Spectra, AreSolvedAsTheyAreAndTurnedAtRandom) {
       EXPECT_TRUE(agrees(values.fetch(), w.fetch(), d.rows));
     }
   }
-  EXPECT_GT(count, 0);
+}
+
+TYPED_TEST(Spectra, SingularTripletsAsTheyAreAndTurnedAtRandom) {
+  GABBRO_CASE;
+  if (files().empty()) GTEST_SKIP() << "GABBRO_TEST_SPECTRA is not set";
+  for (const auto& path : files()) {
+    SCOPED_TRACE(path.filename().string());
+    const auto [d, e] = read<Real<T>>(path);
+    const auto given = tridiagonal<T>(d, e).triangle(is_bidiagonal(path) ? Uplo::Upper : Uplo::General, T(0));
+    const Stored<Exec, Real<T>> s(d), values(d), beside(e);
+    const Stored<Exec, T> u(given), vh(given);
+    if (is_bidiagonal(path)) {
+      EXPECT_EQ(bdsdc(exec, Uplo::Upper, s.vector(), beside.vector(), u.view(), vh.view()), 0);
+      EXPECT_TRUE(is_svd_of(u.fetch(), s.fetch(), vh.fetch(), given));
+    }
+    for (const auto& dense : {given, turned_on_both_sides(given)}) {
+      const Stored<Exec, T> a(dense);
+      EXPECT_EQ(gesvd(exec, a.view(), s.vector(), u.view(), vh.view()), 0);
+      EXPECT_EQ(gesvd(exec, a.view(), values.vector()), 0);
+      EXPECT_TRUE(is_svd_of(u.fetch(), s.fetch(), vh.fetch(), dense));
+      EXPECT_TRUE(agrees(values.fetch(), s.fetch(), d.rows));
+    }
+  }
 }
 
 }  // namespace

@@ -62,6 +62,7 @@ class Operands {
     return View<T**>(tau().data(), Kokkos::LayoutStride(few, small * ld_, small, ld_));
   }
   View<int*> ipiv() const { return View<int*>(pivots_.data(), Kokkos::LayoutStride(n, 1)); }
+  auto rank() const { return Kokkos::subview(infos, 0); }
   View<int**> ipivs() const {
     return View<int**>(pivots_.data() + n, Kokkos::LayoutStride(few, small, small, 1));
   }
@@ -165,6 +166,18 @@ std::vector<Call<Exec, T>> every_call() {
          hegvdx(e, 3, Job::Vectors, Range::indices(1, o.small), lower, o.a(), o.second(), o.d, o.b(o.n),
                 o.info);
        }},
+      {"gesvd", once, [](E e, O o) { gesvd(e, o.a(), o.d, o.second(), o.b(o.n), o.info); }},
+      {"gesvd values", never, [](E e, O o) { gesvd(e, o.b(o.few), o.d, o.info); }},
+      {"gesvd_randomized", never,
+       [](E e, O o) {
+         gesvd_randomized(e, o.a(), Kokkos::subview(o.d, std::pair(0, int{o.few})), o.b(o.few), o.b(0), {},
+                          o.number, o.info);
+       }},
+      {"geqp3", often, [](E e, O o) { geqp3(e, o.b(o.n), o.ipiv(), o.tau()); }},
+      {"pstrf", often, [](E e, O o) { pstrf(e, upper, o.a(), o.ipiv(), {}, o.rank(), o.info); }},
+      {"gelsd", never, [](E e, O o) { gelsd(e, o.a(), o.b(o.few), o.d, -1, o.rank(), o.info); }},
+      {"gelsy", never, [](E e, O o) { gelsy(e, o.a(), o.b(o.few), o.ipiv(), -1, o.rank(), o.info); }},
+      {"trcon", never, [](E e, O o) { trcon(e, Norm::Inf, upper, stored, o.a(), o.number); }},
       {"lange", never, [](E e, O o) { lange(e, Norm::Frobenius, o.a(), o.number); }},
       {"transpose", never, [](E e, O o) { transpose(e, o.a(), o.a()); }},
       {"batched::trsm", once,

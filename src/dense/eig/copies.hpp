@@ -3,6 +3,7 @@
 
 #include <dense/eig/stages.hpp>
 #include <dense/helpers/elements.hpp>
+#include <gabbro/detail/entries/helpers.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -26,6 +27,14 @@ void copy_scaled(const Context& context, const Matrix<const T>& a, const Real<T>
   for_each_element("gabbro::hetrd::scale", context, lower, copy, lower.stored, nullptr, ScaleToUnit<T>{size});
 }
 
+/// All of A, likewise. Its size is found first.
+template <class T>
+void measure_and_copy_scaled(const Context& context, const Matrix<const T>& a, Real<T>* size,
+                             const Matrix<T>& copy) {
+  lange(context, Norm::Max, whole(a), size);
+  for_each_element("gabbro::scale", context, whole(a), copy, Band(), nullptr, ScaleToUnit<T>{size});
+}
+
 /// What hetrd gives besides the reflectors.
 template <class T>
 struct CopyTridiagonal {
@@ -47,7 +56,7 @@ struct CopyTridiagonal {
 template <class T>
 struct GatherVectors {
   static constexpr int threads = Plain::threads, resident = 1, size = 32;
-  Eigenvectors<Real<T>> from;
+  SortedVectors<Real<T>> from;
   Matrix<T> z;
   const int* skip;
   int tiles_down = static_cast<int>(ceil_div(z.rows, size));
@@ -63,7 +72,7 @@ struct GatherVectors {
 };
 
 template <class T>
-void gather(const Context& context, const Eigenvectors<Real<T>>& from, const Matrix<T>& z, const int* skip) {
+void gather(const Context& context, const SortedVectors<Real<T>>& from, const Matrix<T>& z, const int* skip) {
   const GatherVectors<T> kernel{from, z, skip};
   launch<GatherVectors<T>, void>("gabbro::stedc::sorted_vectors", context,
                                  kernel.tiles_down * ceil_div(z.cols, kernel.size), kernel);

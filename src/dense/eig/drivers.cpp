@@ -33,7 +33,7 @@ class Reduction {
     Index reduce_bytes(const Context& context, const Matrix<const T>& a) const {
       return max(
           max(norm_workspace(Norm::Max, a, true), norm_workspace(Norm::Max, shape<const T>(n, n), true)),
-          has_two_stages ? max(band_workspace<T>(context, n), chase_workspace<T>(context, n))
+          has_two_stages ? max(band_workspace<T>(context, n), chase_workspace<T>(context, n, true))
                          : tridiagonal_workspace<T>(context, n));
     }
     Index apply_bytes(const Context& context, Index count) const {
@@ -65,7 +65,7 @@ class Reduction {
       reduce_to_band(context_, memory_, tau_);
     }
     const ProfilingRegion stage("stage::chase");
-    chase_bulges(context_, square(), t_, keeps_q);
+    chase_bulges(context_, square().as_input(), t_, Sweeps<T>{keeps_q ? square() : Matrix<T>()});
   }
 
   /// A matrix at this address, in the layout that apply_q wants.
@@ -106,7 +106,7 @@ void tridiagonal_eigenpairs(const Context& context, const Normalized<Real<T>>& t
                             const Selection<Real<T>>& wanted, const Matrix<Real<T>>& w, const Matrix<T>& z,
                             void* buffer, const int* skip = nullptr) {
   Workspace workspace(context);
-  gather(context, DivideAndConquer<Real<T>>::solve(workspace, t, wanted, w, buffer), z, skip);
+  gather(context, DivideAndConquer<Real<T>>::solve(workspace, t, wanted, w, buffer).right, z, skip);
 }
 
 /// With at most `count` vectors.

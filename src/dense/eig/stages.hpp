@@ -45,11 +45,16 @@ struct Sweeps {
   }
 };
 
-/// B = Q T Q^H for the lower band of A. The Sweeps are written if Q is wanted.
+/// B = Q T Q^H for the lower band of a Hermitian A. Sweeps without data are not kept.
 template <class T>
-void chase_bulges(const Context& context, const Matrix<T>& a, const Tridiagonal<Real<T>>& t, bool keeps_q);
+void chase_bulges(const Context& context, const Matrix<const T>& a, const Tridiagonal<Real<T>>& t,
+                  const Sweeps<T>& q);
+/// B = Q L P^H for a lower triangular band with a real first element. L is lower bidiagonal, and goes to `t`.
 template <class T>
-Index chase_workspace(const Context& context, Index n);
+void chase_bulges(const Context& context, const Matrix<const T>& a, const Tridiagonal<Real<T>>& t,
+                  const Sweeps<T>& q, const Sweeps<T>& p);
+template <class T>
+Index chase_workspace(const Context& context, Index n, bool is_hermitian);
 
 /// Z := Q Z with that Q. Z is row-major.
 template <class T>

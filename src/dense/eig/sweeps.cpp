@@ -56,7 +56,8 @@ struct FormBlocks {
     for (int e = rank; e < 8 * rows; e += threads) {
       const int i = e % rows, j = e / rows;
       const bool exists = i >= j && i < j + bandwidth && top + i < passes.n;
-      const Sum stored = exists ? q(top + i, top - 1 - step * bandwidth + j) : T(0);
+      const Sum stored =
+          exists ? conjugate_if(q.square.conjugated, q(top + i, top - 1 - step * bandwidth + j)) : T(0);
       scratch.v[j][i] = i == j ? Sum(1) : stored;
       if (i == j) scratch.tau[j] = stored;
     }

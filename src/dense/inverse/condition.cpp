@@ -4,9 +4,12 @@
 // The host queues the most iterations that there can be. Once the estimate stops growing, the rest do
 // nothing.
 #include <dense/bounds.hpp>
+#include <gabbro/detail/entries/blas.hpp>
 #include <gabbro/detail/entries/cholesky.hpp>
+#include <gabbro/detail/entries/helpers.hpp>
 #include <gabbro/detail/entries/inverse.hpp>
 #include <gabbro/detail/entries/lu.hpp>
+#include <gabbro/detail/entries/svd.hpp>
 #include <gabbro/detail/loops.hpp>
 #include <runtime/launch.hpp>
 #include <runtime/workspace.hpp>
@@ -87,14 +90,18 @@ struct Estimate {
   }
 };
 
-/// result := 1 / (size |B|_1), where apply(is_adjoint, x, unless) multiplies by B or by B^H.
+template <class T>
+Index estimate_workspace(Index order) {
+  return matrix_bytes<T>(order) + matrix_bytes<typename Estimate<T>::State>(1) + trsm_workspace<T>(order, 1);
+}
+
+/// result := 1 / (size |B|_1), where apply(is_adjoint, x, skip) multiplies by B or by B^H.
 template <class T, class Apply>
 void estimate(const Context& context, Index order, Number<Real<T>> size, Real<T>* result,
               const Apply& apply) {
   using Kernel = Estimate<T>;
   constexpr int max_iterations = 5;
-  context.reserve(matrix_bytes<T>(order) + matrix_bytes<typename Kernel::State>(1) +
-                  trsm_workspace<T>(order, 1));
+  context.reserve(estimate_workspace<T>(order));
   Workspace workspace(context);
   Kernel kernel{workspace.matrix<T>(order, 1), size, workspace.matrix<typename Kernel::State>(1, 1).data,
                 result};
@@ -131,6 +138,19 @@ void pocon(const ContextFor<Space>& context, Uplo uplo, Matrix<const T> a, Numbe
   });
 }
 
+template <class Space, class T>
+void trcon(const ContextFor<Space>& context, Norm norm, Uplo uplo, Diag diag, Matrix<const T> a,
+           Real<T>* result) {
+  context.reserve(max(norm_workspace(norm, a), estimate_workspace<T>(a.rows)));
+  lange(context, norm, triangle(a, uplo, diag), result);
+  estimate<T>(context, a.rows, {0, result}, result,
+              [&](bool is_adjoint, const Matrix<T>& x, const int* skip) {
+                trsm(context, Side::Left, uplo,
+                     is_adjoint == (norm == Norm::One) ? Op::ConjTrans : Op::NoTrans, diag, T(1), a, x, skip);
+              });
+}
+
+template void trcon(const Context&, Norm, Uplo, Diag, Matrix<const Scalar>, Real<Scalar>*);
 template void gecon(const Context&, Norm, Matrix<const Scalar>, Number<Real<Scalar>>, Real<Scalar>*);
 template void pocon(const Context&, Uplo, Matrix<const Scalar>, Number<Real<Scalar>>, Real<Scalar>*);
 

@@ -139,10 +139,15 @@ void ormqr(const ContextFor<Space>& context, Side side, Op op, Matrix<const T> a
   });
 }
 
+template <class T>
+Index GABBRO_BACKEND::orgqr_workspace(const Context& context, Index m, Index n, Index count) {
+  return blocks_workspace<T>(context, m, n, count, true);
+}
+
 template <class Space, class T>
 void orgqr(const ContextFor<Space>& context, Matrix<const T> a, Matrix<const T> tau, Matrix<T> q) {
   if (q.empty()) return;
-  context.reserve(blocks_workspace<T>(context, q.rows, q.cols, tau.rows, true));
+  context.reserve(orgqr_workspace<T>(context, q.rows, q.cols, tau.rows));
   set_to_identity(context, q, tau.rows, q.cols);
   for_each_block(context, a, tau, q, true, [&](Index k, const Block<T>& block) {
     set_to_identity(context, q, k, k + block.v.cols);
@@ -164,6 +169,7 @@ void orghr(const ContextFor<Space>& context, Index first, Index last, Matrix<T> 
 template class GABBRO_BACKEND::BlockFactorizer<Scalar>;
 template Index GABBRO_BACKEND::geqrf_workspace<Scalar>(const Context&, Index, Index);
 template Index GABBRO_BACKEND::ormqr_workspace<Scalar>(const Context&, Index, Index, Index);
+template Index GABBRO_BACKEND::orgqr_workspace<Scalar>(const Context&, Index, Index, Index);
 template void geqrf(const Context&, Matrix<Scalar>, Matrix<Scalar>);
 template void ormqr(const Context&, Side, Op, Matrix<const Scalar>, Matrix<const Scalar>, Matrix<Scalar>,
                     const int*);

@@ -1,8 +1,8 @@
 // All the threads of backend::launch_cooperative, working on matrices and vectors in memory.
 //
-// A panel of gehrd or gebrd is one launch, with its products of the whole matrix and a vector. Those go
-// through the matrix forwards and backwards in turn, to find part of it in the cache. On the host a panel has
-// one thread.
+// A panel of gehrd, gebrd or geqp3 is one launch, with its products of the whole matrix and a vector. Those
+// go through the matrix forwards and backwards in turn, to find part of it in the cache. On the host a panel
+// has one thread.
 #pragma once
 
 #include <kernels/grid_reduction.hpp>
@@ -147,6 +147,17 @@ class PanelGrid {
   template <class X>
   GABBRO_KERNEL Parts multiply_few(const Matrix<const T>& a, const X& x) const {
     return product(a, x, buffer_.short_parts, group(), false, 0);
+  }
+
+  /// Calls f(i, lane) with a group of lanes on each row that `combine` gives to this team.
+  template <class F>
+  GABBRO_KERNEL void for_own_rows_in_groups(Index rows, const F& f) const {
+    constexpr int lanes = min(threads, 32);
+    for (Index first = first_row(); first < rows; first += row_step()) {
+      for (Index i = first + member_.team_rank() / lanes; i < min(first + team_rows, rows);
+           i += threads / lanes)
+        f(i, member_.team_rank() % lanes);
+    }
   }
 
  private:

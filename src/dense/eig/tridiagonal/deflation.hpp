@@ -1,10 +1,14 @@
-// Deflation, as in LAPACK's laed2: an eigenpair of a half is already one of the whole if its element of z is
-// negligible, or can be made so by a rotation with a neighbour of nearly the same eigenvalue.
+// Deflation, as in LAPACK's laed2 and lasd2: an eigenpair of a half is already one of the whole if its
+// element of z is negligible, or can be made so by a rotation with a neighbour of nearly the same eigenvalue.
 //
 // Such a pair simply stays in its column. The others become the poles of the secular equation.
+//
+// In an SVD the first pole is 0 and belongs to the new row. It is never deflated, and takes up the z of both
+// null vectors.
 #pragma once
 
 #include <dense/eig/tridiagonal/merge.hpp>
+#include <kernels/reflector.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -23,22 +27,33 @@ struct Deflate {
     if (!merge.exists()) return;
     Compactor compact{member, scratch_of<Scratch>(member)};
     const int begin = merge.begin;
-    const double *d = all.sorted_values + begin, *z = all.sorted_z + begin, rho = all.rho(merge);
+    const double *d = all.sorted_values + begin, *z = all.sorted_z + begin, *e = all.e;
     const int* columns = all.sorted_columns + begin;
     int *survivors = all.survivors + begin, *halves = all.halves + begin;
+    const int size = all.valued(merge), fixed = all.is_svd ? 1 : 0;
+    const double coupling =
+        all.is_svd ? std::sqrt(squared(e[2 * merge.middle - 2]) + squared(e[2 * merge.middle - 1]))
+                   : 2 * std::fabs(e[merge.middle - 1]);
     // The floor keeps the secular equation clear of underflow, and is far below the matrix's rounding errors.
-    const double tolerance = max(2 * double{epsilon} * max(max(-d[0], d[merge.size() - 1]), rho), 0x1p-200);
+    const double norm = max(max(all.is_svd ? 0 : -d[0], d[size - 1]), coupling);
+    const double tolerance = max(2 * double{epsilon} * norm, 0x1p-120), tiny = tolerance * 0x1p-20;
 
     const int count = compact(
-        merge.size(), [&](int i) { return rho * std::fabs(z[i]) > tolerance; },
+        size, [&](int i) { return i < fixed || (all.is_svd ? 1 : coupling) * std::fabs(z[i]) > tolerance; },
         [&](int i, int place) {
-          survivors[place] = i, halves[place] = columns[i] < merge.middle ? top : bottom;
+          survivors[place] = i, halves[place] = i < fixed                   ? top | bottom
+                                                : columns[i] < merge.middle ? top
+                                                                            : bottom;
         });
     const int candidates = compact(
-        count - 1, [&](int k) { return are_close(d, z, survivors[k], survivors[k + 1], tolerance); },
+        count - 1,
+        [&](int k) { return k >= fixed && are_close(d, z, survivors[k], survivors[k + 1], tolerance); },
         [&](int k, int place) { all.candidates[begin + place] = k; });
     int rotations = 0;
-    if (member.team_rank() == 0) rotations = rotate(begin, count, candidates, tolerance);
+    if (member.team_rank() == 0) {
+      if (all.is_svd) join_null_vectors(merge, tiny);
+      rotations = rotate(begin, fixed, count, candidates, tolerance);
+    }
     backend::barrier(member);
 
     // Those with both halves go between the others, so that each half of the product takes a range.
@@ -51,14 +66,19 @@ struct Deflate {
                                         count, [&](int k) { return halves[k] == kind; },
                                         [&](int k, int place) { places[k] = ends[turn] + place; });
     }
+    const double length = all.is_svd ? max(coupling, 2 * tolerance) : 1;
     compact(
         count, [&](int k) { return halves[k] != 0; },
         [&](int k, int j) {
           const int i = survivors[k];
-          all.poles[begin + j] = d[i], all.weights[begin + j] = z[i], all.places[begin + j] = places[k];
+          all.poles[begin + j] = !all.is_svd ? d[i] : j == 0 ? 0 : max(d[i], tiny);
+          all.weights[begin + j] = z[i] / length, all.places[begin + j] = places[k];
           all.columns[begin + j] = all.sources[begin + places[k]] = columns[i];
         });
-    if (member.team_rank() == 0) all.deflated[begin] = {ends[3], ends[2], ends[3] - ends[1], rotations};
+    if (member.team_rank() != 0) return;
+    const bool has_zero = all.is_svd && (z[0] == tiny || (ends[3] > 1 && all.poles[begin + 1] == tiny));
+    all.deflated[begin] = {
+        ends[3], ends[2], ends[3] - ends[1], rotations, all.is_svd ? length * length : coupling, has_zero};
   }
 
  private:
@@ -103,12 +123,21 @@ struct Deflate {
     return (d[q] - d[p]) * std::fabs(z[p] * z[q]) <= tolerance * (z[p] * z[p] + z[q] * z[q]);
   }
 
+  /// The first rotation, which only the right vectors get, moves all of the null vectors' z to the top
+  /// half's.
+  GABBRO_KERNEL void join_null_vectors(const Merge& merge, double tiny) const {
+    double& first = all.sorted_z[merge.begin];
+    const double second = all.sorted_z[merge.end - 1], length = std::sqrt(first * first + second * second);
+    all.rotations[merge.begin] = {length > tiny ? first / length : 1, length > tiny ? second / length : 0,
+                                  merge.middle - 1, merge.end - 1};
+    first = max(length, tiny);
+  }
+
   /// By one thread, since each rotation changes the next test. A run of them can start only at a candidate.
-  GABBRO_KERNEL int rotate(int begin, int count, int candidates, double tolerance) const {
+  GABBRO_KERNEL int rotate(int begin, int made, int count, int candidates, double tolerance) const {
     double *d = all.sorted_values + begin, *z = all.sorted_z + begin;
     const int *survivors = all.survivors + begin, *columns = all.sorted_columns + begin;
     int* const halves = all.halves + begin;
-    int made = 0;
     for (int turn = 0, k = 0; turn < candidates; ++turn) {
       if (all.candidates[begin + turn] < k) continue;
       for (k = all.candidates[begin + turn];
@@ -132,6 +161,7 @@ struct ApplyRotations {
   Level level;
   Merges all;
   Matrix<R> vectors;
+  int skipped;  ///< at the start
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     for_each_item(member, level.n, [&](Index row) {
@@ -143,7 +173,7 @@ struct ApplyRotations {
       constexpr int together = 8;
       int last_column = -1;
       double last = 0;
-      for (int first = 0; first < count; first += together) {
+      for (int first = skipped; first < count; first += together) {
         R kept[together], dropped[together];
         GABBRO_UNROLL
         for (int e = 0; e < together; ++e) {

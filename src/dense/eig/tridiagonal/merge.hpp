@@ -6,6 +6,9 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 
 /// Joins the solved blocks [begin, middle) and [middle, end) of the diagonal.
+///
+/// A block of a bidiagonal matrix has those columns, but lacks its last row. Its last right vector spans the
+/// null space that this leaves. A merge adds the row that the top half lacks.
 struct Merge {
   int number, begin, middle, end;
 
@@ -43,12 +46,15 @@ struct Deflated {
   int in_top, in_bottom;  ///< Of their columns, so many of the first have elements in the top half, and of
                           ///< the last in the bottom.
   int rotations;
+  double rho;
+  bool has_zero;  ///< whether the least singular value is above 0 only because deflation has made it so
 };
 
 /// Arrays of n elements. A merge has the part of each from its `begin` on.
 struct Merges {
-  const double* e;
-  double* values;  ///< the eigenvalue of each column of the vectors, which are in no order
+  bool is_svd;
+  const double* e;  ///< of a Normalized matrix
+  double* values;   ///< the eigenvalue of each column of the vectors, which are in no order
 
   double *sorted_values, *sorted_z;
   int* sorted_columns;
@@ -63,8 +69,8 @@ struct Merges {
   int* places;   ///< each pole's place in the product's inner dimension
   int* sources;  ///< the column in each place
 
-  /// With z of length 1.
-  GABBRO_KERNEL double rho(const Merge& merge) const { return 2 * std::fabs(e[merge.middle - 1]); }
+  /// The columns of a merge that have a value.
+  GABBRO_KERNEL int valued(const Merge& merge) const { return merge.size() - (is_svd ? 1 : 0); }
   GABBRO_KERNEL Deflated of(const Merge& merge) const {
     return merge.exists() ? deflated[merge.begin] : Deflated();
   }

@@ -1,5 +1,6 @@
 // The roots of the secular equation 1 / rho + sum of z_i^2 / (d_i - x) = 0, which are the eigenvalues of
-// D + rho z z^T.
+// D + rho z z^T. With d_i^2 and x^2 in place of d_i and x, they are the singular values of a diagonal matrix
+// with a multiple of z^T as its first row.
 //
 // Each step replaces the sum by one with only two poles and takes the root of that, by the "middle way" or
 // with a fixed weight at the nearer pole (Li, LAPACK Working Note 89). A bracket makes sure that it ends.
@@ -10,19 +11,31 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-/// A root as the nearest pole and an offset from it, so that its distance to every pole has all its digits.
+/// a - b, or a^2 - b^2, to a few roundings.
+GABBRO_KERNEL double difference(bool of_squares, double a, double b) {
+  return (a - b) * (of_squares ? a + b : 1);
+}
+
+/// A root as the nearest pole and its difference from that, so that its difference from every pole has all
+/// its digits.
 struct Root {
   double origin, offset;
 
-  GABBRO_KERNEL double value() const { return origin + offset; }
-  GABBRO_KERNEL double minus(double pole) const { return (origin - pole) + offset; }
+  GABBRO_KERNEL double value(bool is_squared) const {
+    return is_squared ? std::sqrt(origin * origin + offset) : origin + offset;
+  }
+  GABBRO_KERNEL double minus(bool is_squared, double pole) const {
+    return difference(is_squared, origin, pole) + offset;
+  }
 };
 
 /// A group of lanes solves for one root together.
 struct SecularEquation {
+  bool is_squared;
   int count;
-  const double *poles, *weights;  ///< d, which ascends strictly; and z, without zeros and no longer than 1
-  double rho;                     ///< positive
+  const double *poles,
+      *weights;  ///< d, which ascends strictly; and z, without zeros and no longer than sqrt(2)
+  double rho;    ///< positive
 
   /// The one above pole j.
   GABBRO_KERNEL Root root(int j, int lane) const {
@@ -30,13 +43,14 @@ struct SecularEquation {
     const bool is_last = j == count - 1;
     // Poles up to `split` are gathered into one of the model's, and the rest into the other.
     const int split = is_last ? j - 1 : j;
-    double x = is_last ? rho : (poles[j + 1] - poles[j]) / 2;
+    double x = is_last ? rho : difference(is_squared, poles[j + 1], poles[j]) / 2;
     Sums at = evaluate({poles[j], x}, split, lane);
 
     // From here on x is the distance from the origin, and f is turned so that it rises with x.
     const bool is_nearer_next = !is_last && at.value < 0, is_upper = is_last || is_nearer_next;
     const int origin = is_upper ? split + 1 : split, other = is_upper ? split : split + 1;
-    const double sign = is_nearer_next ? -1 : 1, gap = sign * (poles[other] - poles[origin]);
+    const double sign = is_nearer_next ? -1 : 1,
+                 gap = sign * difference(is_squared, poles[other], poles[origin]);
     double low = 0, high = is_last ? 2 * x : x, last_f = 0;
     bool fixes_weight = true;
     for (int step = 0; step < max_steps; ++step) {
@@ -83,7 +97,7 @@ struct SecularEquation {
       GABBRO_UNROLL_BY_4
       for (int e = lane; e < terms; e += group_size) {
         const int i = side == 0 ? e : count - 1 - e;
-        const double ratio = weights[i] * backend::reciprocal(-x.minus(poles[i]));
+        const double ratio = weights[i] * backend::reciprocal(-x.minus(is_squared, poles[i]));
         sums[side] += weights[i] * ratio, slopes[side] += ratio * ratio;
       }
     }

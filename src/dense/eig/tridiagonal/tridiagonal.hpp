@@ -1,4 +1,4 @@
-// The eigenvalues and eigenvectors of a real symmetric tridiagonal matrix.
+// The eigenpairs of a real symmetric tridiagonal matrix, and the SVD of a real bidiagonal one.
 #pragma once
 
 #include <gabbro/detail/pivots.hpp>
@@ -13,6 +13,7 @@ GABBRO_KERNEL Scale<R> unit_scale(R size) {
   return Scale<R>::for_largest(Scale<R>::magnitude(size));
 }
 
+/// Or an upper bidiagonal matrix.
 template <class R>
 struct Tridiagonal {
   Matrix<R> d, e;
@@ -30,6 +31,9 @@ struct Selection {
 };
 
 /// A copy that the solvers work on: in double precision, scaled, finite, and with e(n - 1) = 0.
+///
+/// A bidiagonal matrix becomes Golub and Kahan's tridiagonal one of twice its order. That has a zero diagonal
+/// with d and e in turn beside it, and its eigenvalues are the singular values and their negatives.
 template <class R>
 struct Normalized {
   int n;
@@ -37,9 +41,11 @@ struct Normalized {
   double* size;         ///< of the Tridiagonal
   const R* outer_size;  ///< of the matrix that it was made from, or null
   const int* info;
+  bool is_bidiagonal;
 
   /// If info is 0 but an element is Inf or NaN, info becomes 1. Unless it is then 0, the copy is zero.
-  static Normalized of(Workspace& workspace, const Tridiagonal<const R>& given, int* info);
+  static Normalized of(Workspace& workspace, const Tridiagonal<const R>& given, int* info,
+                       bool is_bidiagonal = false);
   static Index bytes_for(Index order) { return matrix_bytes<double>(2 * order + 1); }
 
   /// Waits for the device if the range is one of values.
@@ -61,22 +67,34 @@ struct Normalized {
 template <class R>
 void bisect(const Context& context, const Normalized<R>& t, const Selection<R>& wanted, const Matrix<R>& w);
 
-/// The vector of the j-th wanted eigenvalue is column columns[j].
+/// Writes all singular values to s, in descending order.
 template <class R>
-struct Eigenvectors {
+void bisect_singular_values(const Context& context, const Normalized<R>& t, const Matrix<R>& s) {
+  bisect(context, t, Selection<R>{t.n / 2, t.n / 2, 0}, s.first_rows(t.n / 2).rows_reversed());
+}
+
+/// The vector of the j-th wanted value is column columns[j].
+template <class R>
+struct SortedVectors {
   Matrix<const R> vectors;
   const int* columns;
+};
+
+/// Eigenvectors count as right ones.
+template <class R>
+struct Vectors {
+  SortedVectors<R> right, left;
 };
 
 template <class R>
 struct DivideAndConquer {
   /// What `solve` takes of the workspace, and the size of the buffer that it borrows.
-  static Index bytes_for(Index n);
-  static Index buffer_bytes(Index n);
+  static Index bytes_for(Index n, bool is_svd = false, bool has_left = false);
+  static Index buffer_bytes(Index n, bool is_svd = false);
 
-  /// Writes the wanted eigenvalues to w, in ascending order.
-  static Eigenvectors<R> solve(Workspace& workspace, const Normalized<R>& t, const Selection<R>& wanted,
-                               const Matrix<R>& w, void* buffer);
+  /// Writes the wanted eigenvalues to w in ascending order, or all singular values in descending order.
+  static Vectors<R> solve(Workspace& workspace, const Normalized<R>& t, const Selection<R>& wanted,
+                          const Matrix<R>& w, void* buffer, bool has_left = false);
 };
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -18,6 +18,7 @@ struct Update {
   Matrix<R> vectors;
   R* buffer;
   int first_wanted, last_wanted;  ///< among a merge's eigenvalues in ascending order
+  bool is_left = false;           ///< whether these are the left vectors of an SVD
   int pass = 0;
 
   /// The roots of a merge that one pass takes. The last merge needs two passes to stay within the buffer.
@@ -90,12 +91,12 @@ struct ExactWeights {
       const Merge merge = level.holding(i);
       const int end = merge.begin + all.of(merge).poles;
       if (i >= end) return;
-      const double pole = all.poles[i];
+      const double pole = all.poles[i], rho = all.of(merge).rho;
       double product = 1;
       GABBRO_UNROLL_BY_4
       for (int j = merge.begin + lane; j < end; j += group_size)
-        product *=
-            all.roots[j].minus(pole) * backend::reciprocal(j == i ? all.rho(merge) : all.poles[j] - pole);
+        product *= all.roots[j].minus(all.is_svd, pole) *
+                   backend::reciprocal(j == i ? rho : difference(all.is_svd, all.poles[j], pole));
       for (int distance = 1; distance < group_size; distance *= 2)
         product *= of_lane(product, lane ^ distance);
       if (lane == 0) all.exact_weights[i] = std::copysign(std::sqrt(product), all.weights[i]);
@@ -103,7 +104,7 @@ struct ExactWeights {
   }
 };
 
-/// (D - root I)^-1 z, normalized. A group of lanes to a root.
+/// (root I - D)^-1 z, or a left singular vector from that, normalized. A group of lanes to a root.
 template <class R>
 struct FormNewVectors {
   Update<R> update;
@@ -122,7 +123,11 @@ struct FormNewVectors {
       const double* __restrict__ poles = update.all.poles + merge.begin;
       const double* __restrict__ z = update.all.exact_weights + merge.begin;
       const int* __restrict__ places = update.all.places + merge.begin;
-      const auto element = [&](int i) { return z[i] * backend::reciprocal(root.minus(poles[i])); };
+      const double in_new_row = update.is_left ? 1 / std::sqrt(update.all.of(merge).rho) : 0;
+      const auto element = [&](int i) {
+        const double right = z[i] * backend::reciprocal(root.minus(update.all.is_svd, poles[i]));
+        return !update.is_left ? right : i == 0 ? in_new_row : poles[i] * right;
+      };
       double squares = 0;
       GABBRO_UNROLL_BY_4
       for (int i = lane; i < count; i += group_size) squares += squared(element(i));
