@@ -15,13 +15,14 @@ auto top(const Dense<T>& a, Index rows, Index cols) {
 
 /// Given the factors of a scaled A.
 template <class T>
-bool has_full_rank(const Exec& exec, const Dense<T>& factors, Attempt& attempt) {
+bool has_full_rank(const Problem<T>& problem, const Dense<T>& factors, Attempt& attempt) {
   const Index m = factors.extent(0), n = factors.extent(1), rank = std::min(m, n);
-  const Dense<T> r("R", rank, rank);  // With zeros below it, R is its own LU factorization.
-  lacpy(exec, m >= n ? Uplo::Upper : Uplo::Lower, top(factors, rank, rank), r);
-  if (m < n) transpose(exec, r, r);
-  attempt.rcond = gecon(exec, Norm::One, r, lange(exec, Norm::One, r));
-  if (attempt.rcond >= eps<T> * std::sqrt(static_cast<double>(m + n))) return true;
+  attempt.rcond = trcon(problem.exec, m >= n ? Norm::One : Norm::Inf, m >= n ? Uplo::Upper : Uplo::Lower,
+                        Diag::NonUnit, top(factors, rank, rank));
+  if (attempt.rcond > rank_threshold<T>(problem.traits)) {
+    attempt.rank = rank;
+    return true;
+  }
   attempt.fail(Status::Singular, rank_deficiency);
   return false;
 }
@@ -53,7 +54,7 @@ void solve_stiff(Problem<T>& problem, const Dense<T>& a, Attempt& attempt) {
       a.data(), Kokkos::LayoutStride(n, m, m, 1));
   const Kokkos::View<T*, Exec::memory_space> tau("tau", n);
   geqrf(exec, a, tau);
-  if (!has_full_rank(exec, a, attempt)) return;
+  if (!has_full_rank(problem, a, attempt)) return;
 
   const Pivots sorting = heaviest_first(problem.row_sizes), columns("columns", n), rows("rows", n);
   const auto load_sorted = [&] { sparse::to_dense(exec, problem.a, a), laswp(exec, a, 1, m, sorting); };
@@ -89,7 +90,7 @@ void solve_plain(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& a
   lacpy(exec, Uplo::General, problem.b, top(b, m, count));
   scaled.apply(top(b, m, count));
   static_cast<void>(gels(exec, Op::NoTrans, a, b));  // A zero in R shows in its condition.
-  if (!has_full_rank(exec, a, attempt)) return;
+  if (!has_full_rank(problem, a, attempt)) return;
   lacpy(exec, Uplo::General, top(b, n, count), problem.x);
   scaled.undo(problem.x);
 }

@@ -1,4 +1,4 @@
-// gabbro-solve: solves the system or the eigenproblem in a Matrix Market file.
+// gabbro-solve: solves the system, the eigenproblem or the SVD of a Matrix Market file.
 #include <cstdio>
 #include <filesystem>
 #include <gabbro/detail/require.hpp>
@@ -25,19 +25,22 @@ Attempt attempt_each(Problem<T>& problem, Reporter& reporter) {
   const Traits& traits = problem.traits;
   Attempt attempt{};
   const bool is_unbalanced = problem.has_impossible_sum();
-  const bool has_no_solution = is_unbalanced || problem.has_impossible_row();
+  const bool has_no_solution = traits.is_square() && (is_unbalanced || problem.has_impossible_row());
   bool is_surely_singular = false;
-  for (const Plan& plan : plans_for(problem.options, traits, sizeof(T))) {
+  const std::vector<Plan> plans = plans_for(problem.options, traits, sizeof(T));
+  for (const Plan& plan : plans) {
     if (plan.is_for_singular && (attempt.status != Status::Singular || has_no_solution)) break;
     if (plan.is_for_slow && attempt.status != Status::IterationLimit) break;
     if (is_surely_singular && !plan.is_for_singular) continue;
     reporter.begin(plan);
     attempt = {plan};
     problem.x = Dense<T>("x", traits.cols, problem.b.extent(1));
-    const bool is_system = !is_eigensolver(plan.solver);
+    const bool is_system = problem.options.has_rhs();
     const bool may_skip =
         is_system && !plan.is_for_singular && (!problem.options.solver || is_dense(plan.solver));
-    if (const std::string cause = may_skip ? emptiness(traits, plan) : ""; !cause.empty()) {
+    if (plan.solver == Solver::Svd) {
+      problem.options.triplets ? find_singular_triplets(problem, attempt) : solve_by_svd(problem, attempt);
+    } else if (const std::string cause = may_skip ? emptiness(traits, plan) : ""; !cause.empty()) {
       attempt.fail(Status::Singular, cause), is_surely_singular = true;
     } else if (is_system && plan.solver != Solver::Lsqr && is_unbalanced) {
       attempt.fail(Status::Singular, "A is singular: its columns sum to zero, but b does not");
@@ -47,7 +50,14 @@ Attempt attempt_each(Problem<T>& problem, Reporter& reporter) {
     } else {
       solve_iteratively(problem, attempt, reporter);
     }
-    const bool is_singular = plan.is_for_singular || traits.has_zero_row_sums || traits.empty_column;
+    if (attempt.cause == rank_deficiency && &plan == &plans.back()) {
+      attempt.cause += problem.options.solver
+                           ? "; --solver SVD or LSQR finds the shortest x"
+                           : ", and its SVD does not fit; --solver LSQR finds the shortest x";
+    }
+    const bool is_singular = attempt.rank
+                                 ? *attempt.rank < traits.cols
+                                 : plan.is_for_singular || traits.has_zero_row_sums || traits.empty_column;
     if (attempt.status == Status::Solved && traits.is_square() && is_system && is_singular)
       attempt.notes.emplace_back("A is singular, so the solution is not unique");
     reporter.end(attempt);
@@ -67,11 +77,13 @@ int run(const Options& options, Inputs& inputs) {
                     Exec::name(), timer.seconds());
   const Attempt attempt = attempt_each(problem, reporter);
 
-  const bool is_solved = attempt.status == Status::Solved, writes = is_solved && !options.output.empty();
-  if (writes) {
-    const Uninterrupted until_written(options.output);
-    sparse::write_matrix_market(problem.exec, options.output, problem.x);
-  }
+  const bool is_solved = attempt.status == Status::Solved;
+  const auto write = [&](const std::string& path, const Dense<T>& columns) {
+    if (!is_solved || path.empty()) return;
+    const Uninterrupted until_written(path);
+    sparse::write_matrix_market(problem.exec, path, columns);
+  };
+  write(options.output, problem.x), write(options.left, problem.left);
   if (!options.plot.empty()) {
     const Uninterrupted until_written(options.plot);
     Output image(options.plot);
@@ -80,7 +92,7 @@ int run(const Options& options, Inputs& inputs) {
                      attempt.history));
     image.commit();
   }
-  reporter.finish(writes);
+  reporter.finish();
   return is_solved ? 0 : 1;
 }
 
@@ -88,7 +100,8 @@ int run(const Options& options) {
   if (!options.help.empty()) return std::fputs(options.help.c_str(), stdout), 0;
   if (options.version) return std::fputs(build_summary().c_str(), stdout), 0;
   Inputs inputs(options);
-  for (const auto& path : {options.output, options.plot}) {  // Better to learn now than after the solve.
+  // Better to learn now than after the solve.
+  for (const auto& path : {options.output, options.left, options.plot}) {
     if (path.empty() || std::filesystem::is_fifo(path)) continue;
     const Uninterrupted until_removed(path);
     const Output trial(path);

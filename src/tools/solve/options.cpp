@@ -77,11 +77,27 @@ void check_files(const Options& options) {
     };
     return resolved(x) == resolved(y) || std::filesystem::equivalent(x, y, is_missing);
   };
-  for (const auto& written : {options.output, options.plot}) {
+  for (const auto& written : {options.output, options.left, options.plot}) {
     if (are_one(written, options.matrix) || are_one(written, options.rhs) || are_one(written, options.mass))
       throw UsageError("'" + written + "' is an input, and would be overwritten");
   }
   if (are_one(options.output, options.plot)) throw UsageError("-o and --plot name the same file");
+  if (are_one(options.output, options.left)) throw UsageError("-o and --left name the same file");
+  if (are_one(options.left, options.plot)) throw UsageError("--left and --plot name the same file");
+}
+
+void check_triplets(const Options& options) {
+  if (!options.triplets) {
+    if (!options.left.empty()) throw UsageError("--left is for singular vectors, and needs --svd");
+    return;
+  }
+  if (options.eigenpairs || options.largest || !options.mass.empty())
+    throw UsageError("--ev, --largest and --mass are for eigenproblems, and do not go with --svd");
+  if (!options.rhs.empty())
+    throw UsageError("--svd takes no right-hand side; --solver SVD solves a least-squares problem");
+  if (options.solver.value_or(Solver::Svd) != Solver::Svd || options.wants_iteration())
+    throw UsageError(
+        "--svd has only a dense method, so leave out --solver and the flags of the iterative solvers");
 }
 
 void check_together(const Options& options) {
@@ -113,11 +129,14 @@ Options parse(std::vector<std::string> arguments) {
   std::optional<std::string> solver, precond, scaling, format;
   const auto from = [](int least) { return CLI::Range(least, 1 << 30).description(""); };
 
-  CLI::App app("Solves A x = b or finds eigenpairs, with a method that it picks unless it is told one.",
-               "gabbro-solve");
+  CLI::App app(
+      "Solves A x = b, or finds eigenpairs or singular values, with a method that it picks unless it is told "
+      "one.",
+      "gabbro-solve");
   app.option_defaults()->take_last()->ignore_case();
   app.add_option("files", operands, "A.mtx [b.mtx]")->take_all();
-  app.add_option("-o,--output", options.output, "Where x goes, or the eigenvectors");
+  app.add_option("-o,--output", options.output,
+                 "Where x goes, or the eigenvectors, or the right singular vectors");
   app.add_option("--solver", solver, listed(solver_names) + "; PCG and its like also pick a preconditioner");
   app.add_option("--precond", precond, listed(precond_names));
   app.add_option("--format", format, listed(format_names));
@@ -133,6 +152,8 @@ Options parse(std::vector<std::string> arguments) {
   app.add_option("--ev", options.eigenpairs, "Find this many of the smallest eigenpairs")->check(from(1));
   app.add_flag("--largest", options.largest, "Find the largest instead");
   app.add_option("--mass", options.mass, "A positive definite B, for the eigenpairs of A x = w B x");
+  app.add_option("--svd", options.triplets, "Find this many of the largest singular values")->check(from(1));
+  app.add_option("--left", options.left, "Where the left singular vectors go");
   app.add_option("--blocksize", options.slice_height, "The rows of a slice of SELLP (default 32)")
       ->check(from(1));
   app.add_option("--pblocksize", options.block_size, "The order of BJACOBI's blocks (default 16)")
@@ -162,6 +183,7 @@ Options parse(std::vector<std::string> arguments) {
   take_solver(solver, options);
   take_operands(operands, options);
   check_files(options);
+  check_triplets(options);
   check_together(options);
   return options;
 }

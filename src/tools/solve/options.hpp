@@ -26,12 +26,13 @@ enum class Solver {
   Ldl,
   Lu,
   Qr,
+  Svd,
   Heevdx,
   Hegvdx
 };
-inline constexpr std::array solver_names{"CG",    "MINRES", "BICGSTAB", "GMRES",  "IDR",
-                                         "TFQMR", "LSQR",   "ITERREF",  "LOBPCG", "CHOLESKY",
-                                         "LDL",   "LU",     "QR",       "HEEVDX", "HEGVDX"};
+inline constexpr std::array solver_names{"CG",   "MINRES",  "BICGSTAB", "GMRES",    "IDR", "TFQMR",
+                                         "LSQR", "ITERREF", "LOBPCG",   "CHOLESKY", "LDL", "LU",
+                                         "QR",   "SVD",     "HEEVDX",   "HEGVDX"};
 inline bool is_dense(Solver solver) { return solver >= Solver::Cholesky; }
 inline bool is_eigensolver(Solver solver) { return solver == Solver::Lobpcg || solver >= Solver::Heevdx; }
 
@@ -53,7 +54,7 @@ inline const char* name_of(Scaling scaling) { return scaling_names[static_cast<i
 inline const char* name_of(Format format) { return format_names[static_cast<int>(format)]; }
 
 struct Options {
-  std::string matrix, rhs, mass, output, plot;
+  std::string matrix, rhs, mass, output, left, plot;
   int grid_dimensions = 0;  ///< of the Laplacian that stands for a file
   Index grid = 0;
 
@@ -62,13 +63,14 @@ struct Options {
   std::optional<Scaling> scaling;
   std::optional<Format> format;
   std::optional<double> rtol, atol;
-  std::optional<int> max_iterations, restart, eigenpairs;
+  std::optional<int> max_iterations, restart, eigenpairs, triplets;
   int slice_height = 32, block_size = 16, levels = 0, inner_iterations = 25;
   double inner_rtol = 0.01;
   bool largest = false, json = false, version = false;
   std::string help;  ///< Set if help was asked for.
 
   bool wants_eigenpairs() const { return eigenpairs || largest || (solver && is_eigensolver(*solver)); }
+  bool has_rhs() const { return !wants_eigenpairs() && !triplets; }
   bool has_tolerance() const { return rtol || atol; }
   /// Whether a flag was given that only an iterative method has a use for.
   bool wants_iteration() const { return precond || format || scaling || max_iterations || restart; }

@@ -11,10 +11,19 @@ constexpr double quick_order = GABBRO_HAS_GPU ? 30000 : 6000;
 /// The same for the dense eigensolver, which takes several times as long.
 constexpr double quick_eigen_order = quick_order / 2;
 
-/// How many elements a dense method needs.
+/// How many elements the SVD needs. Its vectors, and the workspace that they take, are squares of the short
+/// side.
+double svd_elements(const Options& options, const Traits& traits) {
+  const auto rows = static_cast<double>(traits.rows), cols = static_cast<double>(traits.cols);
+  const double side = std::min(rows, cols), vectors = std::min<double>(options.triplets.value_or(0), side);
+  const double copies = options.triplets ? 3.25 : traits.is_tall() ? 2.25 : 4.25;
+  return copies * rows * cols + 8 * side * side + 2 * vectors * (rows + cols);
+}
+
+/// How many elements any other dense method needs.
 double dense_elements(const Options& options, const Traits& traits) {
   const auto rows = static_cast<double>(traits.rows), cols = static_cast<double>(traits.cols);
-  // Least squares have a copy of R too.
+  // The workspace of QR may be as large as a narrow A.
   if (!options.wants_eigenpairs()) return (traits.is_square() ? 1.25 : 2.25) * rows * cols;
   // The workspace is up to three times A, and the residual takes X, A X and B X.
   const double vectors = std::min<double>(options.eigenpairs.value_or(1), rows);
@@ -84,6 +93,12 @@ std::vector<Plan> singular_plans(const Traits& traits) {
   return plans;
 }
 
+std::vector<Plan> svd_plans(const Options& options, const std::string& lack) {
+  if (!lack.empty()) throw UsageError(options.triplets ? "--svd has only a dense method, and " + lack : lack);
+  return {{Solver::Svd,
+           options.triplets ? "singular values are wanted, and A fits in memory" : "it was asked for"}};
+}
+
 std::vector<Plan> eigen_plans(const Options& options, const Traits& traits, const std::string& lack) {
   if (!options.mass.empty()) {
     if (!lack.empty()) throw UsageError("only the dense HEGVDX takes --mass, and " + lack);
@@ -115,21 +130,28 @@ void check(const Plan& plan, const Options& options, const Traits& traits) {
   };
   const Solver solver = plan.solver;
   const std::string but = ", but A is " + traits.structure();
-  need(traits.is_square() || solver == Solver::Lsqr || solver == Solver::Qr,
-       "needs a square matrix" + but + "; LSQR and QR do not");
+  need(traits.is_square() || solver == Solver::Lsqr || solver == Solver::Qr || solver == Solver::Svd,
+       "needs a square matrix" + but + "; LSQR, QR and SVD do not");
   const bool needs_hermitian =
       is_eigensolver(solver) || solver == Solver::Cholesky || (solver == Solver::Ldl && !traits.is_symmetric);
   need(!needs_hermitian || traits.is_hermitian, "needs a symmetric or Hermitian matrix" + but);
   need(solver != Solver::Lsqr || plan.precond == Precond::None, "takes no --precond; try --mscale");
   need(!is_eigensolver(solver) || options.eigenpairs.value_or(1) <= traits.rows,
        "cannot find more eigenpairs than A has rows");
+  const Index side = std::min(traits.rows, traits.cols);
+  need(options.triplets.value_or(0) <= side,
+       "cannot find more singular values than the " + std::to_string(side) + " that A has");
   const Scaling harmless = traits.is_tall() ? Scaling::UnitColumn : Scaling::UnitRow;
   need(traits.is_square() || !options.scaling || plan.scaling == Scaling::None || plan.scaling == harmless,
        std::string("would solve another problem after that --mscale; a ") + traits.structure() +
            " matrix takes " + name_of(harmless));
 }
 
-std::vector<Plan> choose(const Options& options, const Traits& traits, const std::string& lack) {
+std::vector<Plan> choose(const Options& options, const Traits& traits, std::size_t scalar_bytes) {
+  const auto bytes = static_cast<double>(scalar_bytes);
+  const std::string lack = shortage(dense_elements(options, traits) * bytes),
+                    svd_lack = shortage(svd_elements(options, traits) * bytes);
+  if (options.triplets || options.solver == Solver::Svd) return svd_plans(options, svd_lack);
   if (options.solver) {
     if (is_dense(*options.solver) && !lack.empty()) throw UsageError(lack);
     std::vector<Plan> plans{{*options.solver, "it was asked for",
@@ -160,14 +182,16 @@ std::vector<Plan> choose(const Options& options, const Traits& traits, const std
     if (lack.empty() && order <= 3 * quick_order) append(dense_plans(traits, "the iterations have failed"));
   }
   if (traits.is_square()) append(singular_plans(traits));
+  if (plans.back().solver == Solver::Qr && svd_lack.empty())
+    plans.push_back({Solver::Svd, "it finds the rank, and the shortest x with the least residual",
+                     Precond::None, Scaling::None, true});
   return plans;
 }
 
 }  // namespace
 
 std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::size_t scalar_bytes) {
-  auto plans =
-      choose(options, traits, shortage(dense_elements(options, traits) * static_cast<double>(scalar_bytes)));
+  auto plans = choose(options, traits, scalar_bytes);
   for (Plan& plan : plans) {
     plan.precond = options.precond.value_or(plan.precond),
     plan.scaling = options.scaling.value_or(plan.scaling);

@@ -17,7 +17,14 @@ inline constexpr double eps = std::numeric_limits<detail::Real<T>>::epsilon();
 template <class T>
 inline constexpr double worst_backward_error = 4500 * eps<T>;
 
-inline const char* const rank_deficiency = "A does not have full rank; --solver LSQR finds the shortest x";
+inline const char* const rank_deficiency = "A does not have full rank";
+
+/// Singular values up to this share of the largest count as zero. It is gelsd's default, except that a small
+/// matrix is allowed the rounding of a file with 15 digits.
+template <class T>
+double rank_threshold(const Traits& traits) {
+  return eps<T> * static_cast<double>(std::max<Index>({traits.rows, traits.cols, 16}));
+}
 
 /// The files, with their headers read.
 struct Inputs {
@@ -36,6 +43,7 @@ struct Problem {
   sparse::Csr<T> a;
   std::optional<sparse::Csr<T>> mass;
   Dense<T> b, x;
+  Dense<T> left;  ///< the left singular vectors, where x has the right ones
   Traits traits;
   std::vector<double> row_sizes;  ///< the largest entry of each row; none for a Laplacian
 
@@ -103,6 +111,10 @@ void solve_directly(Problem<T>& problem, Attempt& attempt);
 /// `a` is the dense form of the scaled matrix.
 template <class T>
 void solve_least_squares(Problem<T>& problem, const Scaled<T>& scaled, const Dense<T>& a, Attempt& attempt);
+template <class T>
+void solve_by_svd(Problem<T>& problem, Attempt& attempt);
+template <class T>
+void find_singular_triplets(Problem<T>& problem, Attempt& attempt);
 /// Throws UsageError if the mass matrix is not positive definite.
 template <class T>
 void find_dense_eigenpairs(Problem<T>& problem, Attempt& attempt);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
@@ -28,7 +29,9 @@ Json json_of(const Attempt& attempt) {
           {"relative_residual", number(attempt.relative_residual)},
           {"backward_error", number(attempt.backward_error)},
           {"rcond", number(attempt.rcond)},
+          {"rank", attempt.rank ? Json(*attempt.rank) : Json()},
           {"eigenvalues", attempt.eigenvalues},
+          {"singular_values", attempt.singular_values},
           {"setup_seconds", attempt.setup_seconds},
           {"solve_seconds", attempt.solve_seconds},
           {"history", attempt.history}};
@@ -51,7 +54,7 @@ void Reporter::describe(const Traits& traits, const std::string& scalar, const s
               static_cast<long long>(traits.rows), static_cast<long long>(traits.cols),
               static_cast<long long>(traits.entries), traits.structure().c_str());
   if (!options_.mass.empty()) std::printf("mass        %s\n", options_.mass.c_str());
-  if (!options_.wants_eigenpairs())
+  if (options_.has_rhs())
     std::printf("b           %s\n", options_.rhs.empty() ? "all ones" : options_.rhs.c_str());
   std::printf("on          %s, in %s\n", backend.c_str(), scalar.c_str());
 }
@@ -81,10 +84,16 @@ void Reporter::end(const Attempt& attempt) {
                 name_of(plan.scaling), name_of(options_.format.value_or(Format::Csr)));
     std::printf("steps       %d\n", attempt.iterations);
   }
+  if (attempt.rank)
+    std::printf("rank        %lld of %lld\n", static_cast<long long>(*attempt.rank),
+                static_cast<long long>(std::min(traits_.rows, traits_.cols)));
   if (attempt.rcond)
     std::printf("condition   about %.1e%s\n", 1 / *attempt.rcond,
-                plan.solver == Solver::Ldl ? "" : ", after scaling");
+                plan.solver == Solver::Svd   ? ", within that rank"
+                : plan.solver == Solver::Ldl ? ""
+                                             : ", after scaling");
   for (const double value : attempt.eigenvalues) std::printf("eigenvalue  %.15g\n", value);
+  for (const double value : attempt.singular_values) std::printf("sigma       %.15g\n", value);
   if (attempt.residual) {
     std::printf("residual    %.9e", *attempt.residual);
     if (attempt.relative_residual) std::printf(", which is %.2e of |b|", *attempt.relative_residual);
@@ -98,8 +107,11 @@ void Reporter::end(const Attempt& attempt) {
   std::fflush(stdout);
 }
 
-void Reporter::finish(bool has_written) const {
+void Reporter::finish() const {
   const Attempt& last = attempts_.back();
+  const auto is_written = [&](const std::string& path) {
+    return last.status == Status::Solved && !path.empty();
+  };
   if (options_.json) {
     Json report{{"matrix", options_.matrix},
                 {"mass", options_.mass.empty() ? Json() : Json(options_.mass)},
@@ -111,14 +123,17 @@ void Reporter::finish(bool has_written) const {
                 {"backend", backend_},
                 {"format", name_of(options_.format.value_or(Format::Csr))},
                 {"read_seconds", read_seconds_},
-                {"output", has_written ? Json(options_.output) : Json()}};
+                {"output", is_written(options_.output) ? Json(options_.output) : Json()},
+                {"left", is_written(options_.left) ? Json(options_.left) : Json()}};
     report.update(json_of(last));
     report["earlier_attempts"] = Json::array();
     for (std::size_t k = 0; k + 1 < attempts_.size(); ++k)
       report["earlier_attempts"].push_back(json_of(attempts_[k]));
     std::puts(report.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
-  } else if (has_written) {
-    std::printf("written     %s\n", options_.output.c_str());
+  } else {
+    for (const auto& path : {options_.output, options_.left}) {
+      if (is_written(path)) std::printf("written     %s\n", path.c_str());
+    }
   }
   std::fflush(stdout);
   if (last.status != Status::Solved) {

@@ -43,7 +43,8 @@ struct Attempt {
   std::vector<std::string> notes{};
   int iterations = 0;
   std::optional<double> residual{}, relative_residual{}, backward_error{}, rcond{};
-  std::vector<double> history{}, eigenvalues{};
+  std::optional<Index> rank{};
+  std::vector<double> history{}, eigenvalues{}, singular_values{};
   double setup_seconds = 0, solve_seconds = 0;
 
   void fail(Status how, std::string why) { status = how, cause = std::move(why); }
@@ -60,7 +61,7 @@ class Reporter {
   /// One line on a terminal, which overwrites itself.
   void show_progress(int iteration, double relative_residual);
   void end(const Attempt& attempt);
-  void finish(bool has_written) const;
+  void finish() const;
 
  private:
   const Options& options_;

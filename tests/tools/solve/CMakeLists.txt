@@ -7,7 +7,7 @@ function(gabbro_add_solve_test name script)
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake")
   gabbro_place_test(solve.${name} full)
 endfunction()
-foreach(script choices eigenpairs flags failures hard_systems)
+foreach(script choices eigenpairs flags failures hard_systems least_norm singular_values)
   gabbro_add_solve_test(${script} ${script})
 endforeach()
 
