@@ -16,7 +16,8 @@ add_executable(gabbro-tester)
 gabbro_add_unit(gabbro-tester harness *.cpp elsewhere/one_process.cpp EXCEPT "options|report")
 gabbro_add_unit(gabbro-tester batched routines/*_batched.cpp routines/team_*.cpp)
 gabbro_add_unit(gabbro-tester eig routines/heevd.cpp routines/hetrd.cpp)
-gabbro_add_unit(gabbro-tester dense routines/*.cpp EXCEPT "[a-z]*_batched|team_[a-z_]*|heevd|hetrd")
+gabbro_add_unit(gabbro-tester svd routines/gesvd.cpp routines/rank.cpp)
+gabbro_add_unit(gabbro-tester dense routines/*.cpp EXCEPT "[a-z]*_batched|team_[a-z_]*|heevd|hetrd|gesvd|rank")
 target_link_libraries(gabbro-tester PRIVATE gabbro_program gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
                                             $<TARGET_NAME_IF_EXISTS:gabbro_magma_peer>

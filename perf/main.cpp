@@ -28,9 +28,9 @@ void check_flags(const Options& options) {
                     eigensolvers = "heevd heevdx syevd syevdx " + of_pairs;
   if (options.factored) require("--factored", of_pairs);
   if (options.stages) require("--stages", eigensolvers);
-  if (options.stage_times) require("--stage-times", eigensolvers);
-  if (options.warmup_size) require("--warmup-size", eigensolvers);
-  if (options.magma) require("--magma", eigensolvers);
+  if (options.stage_times) require("--stage-times", eigensolvers + " gesvd");
+  if (options.warmup_size) require("--warmup-size", eigensolvers + " gesvd");
+  if (options.magma) require("--magma", eigensolvers + " geqp3");
   if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv");
   if (options.ngpu) return require("--ngpu", "trsm potrf potrs posv");
   if (options.grid && GABBRO_HAS_MPI == 0) throw UsageError("--grid needs a build with GABBRO_BUILD_MPI");

@@ -14,7 +14,7 @@ const char* const footer = R"(MAGMA's switches:
   -L -U                       lower (default) or upper triangle
   -SL -SR                     A on the left (default) or the right
   -DN -DU                     non-unit (default) or unit diagonal
-  -JV -JN                     eigenvectors too (default), or eigenvalues alone
+  -JV -JN                     eigenvectors or singular vectors too (default), or the values alone
   -T -C                       transpose or conjugate-transpose A
   -NN -NT -NC -TN ... -CC     the same for A and B
 
@@ -202,7 +202,8 @@ Options parse(const std::vector<std::string>& arguments) {
                  "The lowest part of the spectrum that heevdx and hegvdx find (default 0.1)");
   app.add_option("--stages", options.stages, "Make an eigensolver reduce its matrix in 1 or 2 stages")
       ->check(CLI::Range(1, 2).description(""));
-  app.add_flag("--stage-times", options.stage_times, "Time each stage of an eigensolver, in one more run");
+  app.add_flag("--stage-times", options.stage_times,
+               "Time each stage of an eigensolver or gesvd, in one more run");
   app.add_option("--batch", batch, "Matrices in a batch (default 300), or its size, as in 64MiB or 1GiB");
   app.add_flag("--variable", options.variable,
                "Give the matrices of a batch orders from 1 to n; the peers get them padded");
@@ -233,11 +234,11 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_flag("-c,--check,!--no-check,!--nocheck", options.check, "Check the result (default)");
   app.add_flag("--warmup,!--no-warmup,!--nowarmup", options.warmup, "Run once before timing (default)");
   app.add_option("--warmup-size", options.warmup_size,
-                 "Above this n, warm an eigensolver up at this n, and time a single run")
+                 "Above this n, warm an eigensolver or gesvd up at this n, and time a single run")
       ->check(at_least(1).description(""));
   app.add_flag("-l,--lapack", options.lapack, "Time the system's LAPACK and BLAS too, on the host");
   app.add_flag("--vendor", options.vendor, "Time the GPU vendor's library too");
-  app.add_flag("--magma", options.magma, "Time MAGMA's eigensolver too");
+  app.add_flag("--magma", options.magma, "Time MAGMA's eigensolver or geqp3 too");
   app.add_flag("--json", options.json, "Print a JSON object for each row, one to a line");
   app.add_option("--label", options.label, "Put this in each JSON object");
   app.add_flag("--list", options.list, "List the routines");

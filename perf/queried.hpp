@@ -1,5 +1,4 @@
-// Peers whose last arguments are those of LAPACK's heevd: work, rwork if complex, and iwork, each with its
-// size.
+// Peers that take LAPACK's workspace arguments, and answer a query for their sizes.
 #pragma once
 
 #include <limits>
@@ -23,7 +22,8 @@ void require_countable_workspace(Index n) {
     throw vendor::Refusal("the size of its workspace overflows its integers");
 }
 
-/// Makes the workspace query of routine(workspaces...), which returns info, and allocates the answer.
+/// Makes the workspace query of routine(workspaces...), which returns info, and allocates the answer. They
+/// are heevd's: work, rwork if complex, and iwork, each with its size.
 template <class T, class Int, class F>
 vendor::Checked with_queried_workspace(const F& routine,
                                        HostMemory (*allocate)(std::size_t) = pageable_memory) {
@@ -55,6 +55,19 @@ vendor::Checked with_queried_workspace(const F& routine,
                          static_cast<Int*>(third.get()), integers);
           },
           [=] { return *info; }};
+}
+
+/// The same for routine(work, lwork, rwork if complex), where rwork has so many elements.
+template <class T, class F>
+vendor::Checked with_queried_work(Index reals, const F& routine) {
+  const auto rwork = std::make_shared<std::vector<Real<T>>>(is_complex<T> ? reals + 1 : 0);
+  return with_queried_workspace<T, int>([routine, rwork](T* work, int lwork, auto... /*others*/) {
+    if constexpr (is_complex<T>) {
+      return routine(work, lwork, rwork->data());
+    } else {
+      return routine(work, lwork);
+    }
+  });
 }
 
 /// A call that returns its info.

@@ -24,6 +24,8 @@ void print_json(const Row& row, const Options& options) {
   for (const auto& [name, time] : row.peers)
     object[name + "_ms"] = time * 1e3, object[name + "_ratio"] = time / row.time;
   for (const auto& [name, time] : row.stages) object["stages_ms"][name] = time * 1e3;
+  if (!row.vendor_routine.empty()) object["vendor_routine"] = row.vendor_routine;
+  for (const auto& [name, value] : row.figures) object[name] = value;
   if (row.received_bytes) object["received_bytes"] = *row.received_bytes;
   object["residual"] = row.residual ? nlohmann::ordered_json(*row.residual) : nullptr;
   object["info"] = row.info;
@@ -55,6 +57,8 @@ void print_line(const Row& row, const Options& options) {
   if (row.received_bytes) std::printf(" %10.1f", static_cast<double>(*row.received_bytes) / (1 << 20));
   row.residual ? std::printf(" %10.2e", *row.residual) : std::printf(" %10s", "-");
   std::printf("  %s", status(row, options));
+  if (!row.vendor_routine.empty()) std::printf("  vendor=%s", row.vendor_routine.c_str());
+  for (const auto& [name, value] : row.figures) std::printf("  %s=%g", name.c_str(), value);
   row.info != 0 ? std::printf(" (info %d)\n", row.info) : std::printf("\n");
 }
 

@@ -20,7 +20,9 @@ struct Row {
   double time = 0;
   std::vector<std::pair<std::string, double>> peers;  ///< NaN where a peer has no such routine.
   std::vector<std::pair<std::string, double>> stages;
-  std::optional<Index> received_bytes;  ///< by all devices or ranks together
+  std::vector<std::pair<std::string, double>> figures;  ///< what else the trial found, such as a rank
+  std::string vendor_routine;                           ///< where the vendor has several
+  std::optional<Index> received_bytes;                  ///< by all devices or ranks together
   std::optional<double> residual;
   int info = 0;
 

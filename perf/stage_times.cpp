@@ -37,14 +37,14 @@ struct RegionClock {
 
 }  // namespace
 
-std::vector<std::pair<std::string, double>> stage_times(const std::function<void()>& call) {
+std::vector<std::pair<std::string, double>> stage_times(const std::function<void()>& call,
+                                                        const std::vector<std::string>& names) {
   if (Kokkos::Profiling::profileLibraryLoaded()) return {};
-  std::vector<std::pair<std::string, double>> stages{{"standard_form", 0}, {"reduce", 0},
-                                                     {"chase", 0},         {"tridiagonal", 0},
-                                                     {"back_chase", 0},    {"back_reduce", 0}};
+  std::vector<std::pair<std::string, double>> stages;
+  stages.reserve(names.size());
   RegionClock regions;
   call();
-  for (auto& [name, time] : stages) time = regions.seconds["gabbro::stage::" + name];
+  for (const auto& name : names) stages.emplace_back(name, regions.seconds["gabbro::stage::" + name]);
   return stages;
 }
 

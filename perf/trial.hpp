@@ -76,10 +76,10 @@ class Trial {
   }
 
   /// Runs Gabbro's call once more, for the time of each of its stages.
-  void time_stages(const std::function<void()>& call) {
+  void time_stages(const std::function<void()>& call, const std::vector<std::string>& names) {
     if (!options.stage_times) return;
     restore_all(Copy::Gabbro);
-    row.stages = stage_times(call);
+    row.stages = stage_times(call, names);
   }
 
   void time_lapack(const std::function<void()>& call) {
@@ -107,10 +107,30 @@ class Trial {
     }
   }
 
-  void time_magma([[maybe_unused]] const vendor::Eigenproblem<T>& problem) {
+  template <class Problem>
+  void time_magma([[maybe_unused]] const Problem& problem) {
     if constexpr (vendor::has_magma) {
-      if (options.magma)
-        time_checked("magma", Copy::Device, [&] { return vendor::magma_eigensolver(problem); });
+      if (options.magma) time_checked("magma", Copy::Device, [&] { return vendor::magma_solver(problem); });
+    }
+  }
+
+  /// A peer's time, or NaN if it has no such routine, refuses or fails.
+  double checked_time(const char* name, Copy copy, const std::function<vendor::Checked()>& prepare) {
+    try {
+      const vendor::Checked peer = prepare();
+      if (!peer.call) return std::nan("");
+      const auto restore = [&] {
+        restore_all(copy);
+        if (peer.stage_in) peer.stage_in();
+      };
+      const double taken = median_time(restore, peer.call);
+      if (const int status = peer.info(); status != 0)
+        throw vendor::Refusal("its info is " + std::to_string(status));
+      return taken;
+    } catch (const vendor::Refusal& refusal) {
+      std::fprintf(stderr, "gabbro-tester: the peer '%s' has no time at n = %lld: %s\n", name,
+                   static_cast<long long>(size.n), refusal.what());
+      return std::nan("");
     }
   }
 
@@ -176,22 +196,7 @@ class Trial {
   }
 
   void time_checked(const char* name, Copy copy, const std::function<vendor::Checked()>& prepare) {
-    row.peers.emplace_back(name, std::nan(""));
-    try {
-      const vendor::Checked peer = prepare();
-      if (!peer.call) return;
-      const auto restore = [&] {
-        restore_all(copy);
-        if (peer.stage_in) peer.stage_in();
-      };
-      const double taken = median_time(restore, peer.call);
-      if (const int status = peer.info(); status != 0)
-        throw vendor::Refusal("its info is " + std::to_string(status));
-      row.peers.back().second = taken;
-    } catch (const vendor::Refusal& refusal) {
-      std::fprintf(stderr, "gabbro-tester: the peer '%s' has no time at n = %lld: %s\n", name,
-                   static_cast<long long>(size.n), refusal.what());
-    }
+    row.peers.emplace_back(name, checked_time(name, copy, prepare));
   }
 
   void note(Side side) { row.settings.emplace_back("side", side == Side::Left ? "left" : "right"); }

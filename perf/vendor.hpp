@@ -37,11 +37,31 @@ struct Eigenproblem {
   std::optional<int> lowest;  ///< how many eigenvalues are wanted, of a routine that takes a range
 };
 
+/// A thin SVD. U is m x min(m, n) and V is n x min(m, n), even where fewer vectors are wanted, or none.
+template <class T>
+struct Svd {
+  Job job;
+  ColumnMajor<T> a;
+  Real<T>* s;
+  ColumnMajor<T> u, v;
+};
+
+/// The QR iteration takes no wide matrix, and returns VH in the place of V.
+enum class SvdMethod { Polar, QR, Jacobi };
+
+template <class T>
+struct PivotedQr {
+  ColumnMajor<T> a;
+  T* tau;
+};
+
 inline constexpr bool exists = GABBRO_HAS_PEERS != 0, has_magma = GABBRO_HAS_MAGMA != 0;
 
-/// MAGMA's eigensolver, for matrices on the device.
+/// MAGMA's routines, for matrices on the device.
 template <class T>
-Checked magma_eigensolver(const Eigenproblem<T>& problem);
+Checked magma_solver(const Eigenproblem<T>& problem);
+template <class T>
+Checked magma_solver(const PivotedQr<T>& problem);
 
 template <class T>
 struct Peer {
@@ -75,6 +95,8 @@ struct Peer {
   static Call getrs_batched(Op op, Matrix a, int* pivots, Matrix b);
   static Call getri_batched(Matrix a, int* pivots);
   static Checked eigensolver(const Eigenproblem<T>& problem, Real<T>* w);
+  static Checked gesvd(SvdMethod method, const Svd<T>& problem);
+  static Checked gesvd_randomized(const Svd<T>& problem, Index k, const Randomized& sampling);
   static Checked hetrd(Uplo uplo, Matrix a, Real<T>* d, Real<T>* e, T* tau);
   static Checked ungtr(Uplo uplo, Matrix a, T* tau);
   static Checked unmtr(Side side, Uplo uplo, Op op, Matrix a, T* tau, Matrix c);

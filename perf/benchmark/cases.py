@@ -12,6 +12,7 @@ SCALARS = {"d": "double", "s": "float", "c": "complex float", "z": "complex doub
 PEERS = {
     "vendor": "the vendor",
     "lapack": "LAPACK",
+    "magma": "MAGMA",
     "scalapack": "ScaLAPACK",
     "copy": "a copy",
     "double": "Gabbro in double",
@@ -35,7 +36,7 @@ class Case:
     matrices: Tuple[str, ...] = ()  # The case runs on each of these kinds, and its worst ratio counts.
 
     def command(self, matrix: str = "") -> str:
-        peers = {"vendor": " --vendor", "lapack": " --lapack", "scalapack": " --lapack"}
+        peers = {"vendor": " --vendor", "lapack": " --lapack", "scalapack": " --lapack", "magma": " --magma"}
         kind = f" --matrix {matrix}" if matrix else ""
         return f"{self.arguments} --precision {self.precision}{peers.get(self.peer, '')}{kind}"
 
@@ -73,6 +74,8 @@ def eigen(name: str, arguments: str, target: float, precision: str = "d", peer: 
 
 WORSE = "Each cell is the worse of two matrices: a random one, and one with much deflation."
 ONCE = "--warmup-size 4096"  # for sizes at which a run takes seconds
+FASTEST = "against the fastest of cuSOLVER's Xgesvd, Xgesvdp and gesvdj that passes the same check"
+SVD_ONCE = "--warmup-size 2048"
 SMALL, LARGE = "-n 8:32:8", "-n 48 -n 64:512:x2"
 BATCHED = ("getrf", "getrf_nopiv", "potrf", "trsm", "gemm")
 TRIPLE = "-n 1024 -n 4096 -n 8192"
@@ -212,6 +215,36 @@ GROUPS: Dict[str, Group] = {
             eigen("heevd", f"heevd -n 32768 {ONCE}", 2),
             eigen("heevd, values alone", f"heevd -JN -n 32768 {ONCE}", 3.5),
         ],
+        on_request=True,
+    ),
+    "svd": Group(
+        "The SVD",
+        f"In double, {FASTEST}. The peer of gesvd_randomized is Xgesvdr, at equal accuracy.",
+        [
+            Case("gesvd", f"gesvd -n 256:8192:x2 {SVD_ONCE}", target=1.4),
+            Case("gesvd, values alone", f"gesvd -JN -n 1024:8192:x2 {SVD_ONCE}", target=1.5),
+            Case("gesvd, tall", "gesvd -n 100000,256 -n 1000000,64", target=1.5),
+            Case("gesvd_randomized, the leading 100", "gesvd_randomized -n 20000,5000,100 --matrix svd", target=1.2),
+        ],
+    ),
+    "svd_scalars": Group(
+        "The SVD in the other scalars",
+        f"With thin vectors, {FASTEST}.",
+        [Case(f"gesvd, {SCALARS[x]}", f"gesvd -n 1024 -n 4096 {SVD_ONCE}", target=1.1, precision=x) for x in "scz"],
+    ),
+    "svd_largest": Group(
+        "The largest SVDs",
+        f"In double, {FASTEST}. run.py leaves this out unless it is named.",
+        [
+            Case("gesvd", f"gesvd -n 16384 {SVD_ONCE}", target=1.2),
+            Case("gesvd, values alone", f"gesvd -JN -n 16384 {SVD_ONCE}", target=1.5),
+        ],
+        on_request=True,
+    ),
+    "pivoted_qr": Group(
+        "QR with column pivoting",
+        "Against MAGMA's geqp3_gpu. It needs a build with MAGMA, so run.py leaves this out unless it is named.",
+        [Case("geqp3", "geqp3 -n 1024:8192:x2", "magma", 1.5)],
         on_request=True,
     ),
     "batched_qr": Group(
@@ -354,6 +387,12 @@ GROUPS: Dict[str, Group] = {
         "Eigenproblems on the host",
         f"One core and with vectors, against OpenBLAS's dsyevd. {WORSE}",
         [eigen("heevd", "heevd -n 2000 --niter 3", 0.8, peer="lapack")],
+        on_gpu=False,
+    ),
+    "host_svd": Group(
+        "The SVD on the host",
+        "One core and with thin vectors, against OpenBLAS's dgesdd.",
+        [Case("gesvd", "gesvd -n 1500 --niter 3", "lapack", 0.8)],
         on_gpu=False,
     ),
     "host_batched": Group(

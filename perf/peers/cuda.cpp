@@ -46,11 +46,15 @@ Checked with_workspace(Index size, const F& call) {
           [=] { return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), info)(0); }};
 }
 
-template <class T>
-Checked heevd(const Eigenproblem<T>& p, Real<T>* w) {
+std::shared_ptr<cusolverDnParams> default_params() {
   cusolverDnParams_t made = nullptr;
   check_solver(cusolverDnCreateParams(&made));
-  const std::shared_ptr<cusolverDnParams> params(made, cusolverDnDestroyParams);
+  return {made, cusolverDnDestroyParams};
+}
+
+template <class T>
+Checked heevd(const Eigenproblem<T>& p, Real<T>* w) {
+  const auto params = default_params();
   const cudaDataType type = data_type<T>(), real = data_type<Real<T>>();
   // The arguments that the routine and its query share, followed by the rest.
   const auto with = [=](auto all, auto some, auto... rest) {
@@ -93,6 +97,38 @@ Checked hegvd(const Eigenproblem<T>& p, Real<T>* w) {
   return with_workspace<T>(size, [=](T* work, int* info) {
     return with(pick<T>(cusolverDnSsygvd, cusolverDnDsygvd, cusolverDnChegvd, cusolverDnZhegvd),
                 pick<T>(cusolverDnSsygvdx, cusolverDnDsygvdx, cusolverDnChegvdx, cusolverDnZhegvdx),
+                native(work), size, info);
+  });
+}
+
+/// A routine of the 64-bit interface. with(function, rest...) gives it, or its query, the arguments that they
+/// share. Any outputs follow info.
+template <class With, class Query, class Routine, class... Outputs>
+Checked with_workspaces(const With& with, Query query, Routine routine,
+                        const std::shared_ptr<Outputs>&... outputs) {
+  std::size_t on_device = 0, on_host = 0;
+  check_solver(with(query, &on_device, &on_host));
+  const Kokkos::View<char*, Kokkos::HostSpace> host_work("work", on_host);
+  return with_workspace<char>(static_cast<Index>(on_device), [=](char* work, int* info) {
+    return with(routine, work, on_device, host_work.data(), on_host, info, outputs.get()...);
+  });
+}
+
+template <class T>
+Checked gesvdj(const Svd<T>& p) {
+  gesvdjInfo_t made = nullptr;
+  check_solver(cusolverDnCreateGesvdjInfo(&made));
+  const std::shared_ptr<gesvdjInfo> params(made, cusolverDnDestroyGesvdjInfo);
+  const auto with = [=](auto function, auto... rest) {
+    return function(solver(), mode(p.job), 1, p.a.rows, p.a.cols, native(p.a.data), p.a.ld, p.s,
+                    native(p.u.data), p.u.ld, native(p.v.data), p.v.ld, rest..., params.get());
+  };
+  int size = 0;
+  check_solver(with(pick<T>(cusolverDnSgesvdj_bufferSize, cusolverDnDgesvdj_bufferSize,
+                            cusolverDnCgesvdj_bufferSize, cusolverDnZgesvdj_bufferSize),
+                    &size));
+  return with_workspace<T>(size, [=](T* work, int* info) {
+    return with(pick<T>(cusolverDnSgesvdj, cusolverDnDgesvdj, cusolverDnCgesvdj, cusolverDnZgesvdj),
                 native(work), size, info);
   });
 }
@@ -252,6 +288,38 @@ Call Peer<T>::gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup) {
 template <class T>
 Checked Peer<T>::eigensolver(const Eigenproblem<T>& problem, Real<T>* w) {
   return problem.itype == 0 ? vendor::heevd(problem, w) : vendor::hegvd(problem, w);
+}
+
+template <class T>
+Checked Peer<T>::gesvd(SvdMethod method, const Svd<T>& problem) {
+  if (method == SvdMethod::Jacobi) return gesvdj(problem);
+  const auto with_job = [p = problem, params = default_params()](auto job, auto second) {
+    return [=](auto function, auto... rest) {
+      const cudaDataType type = data_type<T>();
+      return function(solver(), params.get(), job, second, p.a.rows, p.a.cols, type, p.a.data, p.a.ld,
+                      data_type<Real<T>>(), p.s, type, p.u.data, p.u.ld, type, p.v.data, p.v.ld, type,
+                      rest...);
+    };
+  };
+  if (method == SvdMethod::Polar) {
+    const auto perturbation = std::make_shared<double>(0);
+    return with_workspaces(with_job(mode(problem.job), 1), cusolverDnXgesvdp_bufferSize, cusolverDnXgesvdp,
+                           perturbation);
+  }
+  if (problem.a.rows < problem.a.cols) return {};
+  const signed char letter = problem.job == Job::Vectors ? 'S' : 'N';
+  return with_workspaces(with_job(letter, letter), cusolverDnXgesvd_bufferSize, cusolverDnXgesvd);
+}
+
+template <class T>
+Checked Peer<T>::gesvd_randomized(const Svd<T>& problem, Index k, const Randomized& sampling) {
+  const auto with = [k, sampling, p = problem, params = default_params()](auto function, auto... rest) {
+    const cudaDataType type = data_type<T>();
+    return function(solver(), params.get(), 'S', 'S', p.a.rows, p.a.cols, k, sampling.oversampling,
+                    sampling.power_steps, type, p.a.data, p.a.ld, data_type<Real<T>>(), p.s, type, p.u.data,
+                    p.u.ld, type, p.v.data, p.v.ld, type, rest...);
+  };
+  return with_workspaces(with, cusolverDnXgesvdr_bufferSize, cusolverDnXgesvdr);
 }
 
 template <class T>

@@ -165,9 +165,19 @@ Call Peer<T>::getri_batched(Matrix a, int* pivots) {
   };
 }
 
-// rocSOLVER's eigensolvers and their stages are not timed.
+// rocSOLVER's eigensolvers, their stages and its SVD are not timed.
 template <class T>
 Checked Peer<T>::eigensolver(const Eigenproblem<T>& /*problem*/, Real<T>* /*w*/) {
+  return {};
+}
+
+template <class T>
+Checked Peer<T>::gesvd(SvdMethod /*method*/, const Svd<T>& /*problem*/) {
+  return {};
+}
+
+template <class T>
+Checked Peer<T>::gesvd_randomized(const Svd<T>& /*problem*/, Index /*k*/, const Randomized& /*sampling*/) {
   return {};
 }
 

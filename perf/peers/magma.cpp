@@ -1,4 +1,4 @@
-// MAGMA's Hermitian eigensolvers as gabbro-tester's peers. No part of the library.
+// MAGMA's Hermitian eigensolvers and pivoted QR as gabbro-tester's peers. No part of the library.
 #include <magma_v2.h>
 
 #include <peers/gpu.hpp>
@@ -48,7 +48,7 @@ auto for_magma(Argument argument) {
 }  // namespace
 
 template <class T>
-Checked magma_eigensolver(const Eigenproblem<T>& problem) {
+Checked magma_solver(const Eigenproblem<T>& problem) {
   const magma_int_t n = problem.a.rows, ld = problem.a.ld, itype = problem.itype;
   if (problem.job == Job::Vectors) require_countable_workspace<magma_int_t>(n);
   start_magma();
@@ -89,7 +89,38 @@ Checked magma_eigensolver(const Eigenproblem<T>& problem) {
   return peer;
 }
 
-#define INSTANTIATE(T) template Checked magma_eigensolver(const Eigenproblem<T>&);
+template <class T>
+Checked magma_solver(const PivotedQr<T>& problem) {
+  start_magma();
+  const magma_int_t m = problem.a.rows, n = problem.a.cols;
+  const magma_int_t nb =
+      pick<T>(magma_get_sgeqp3_nb, magma_get_dgeqp3_nb, magma_get_cgeqp3_nb, magma_get_zgeqp3_nb)(m, n);
+  // geqp3_gpu has no query. This covers its two panels, its norms and its flags.
+  const magma_int_t size = 2 * (n + 1) * nb + 4 * n + 512;
+  const Buffer<T> work("work", size);
+  const Buffer<Real<T>> reals("rwork", 2 * n);
+  const auto pivots = std::make_shared<std::vector<magma_int_t>>(n);
+  const auto factor = [=](auto routine, auto... rwork) {
+    magma_int_t info = 0;
+    routine(m, n, native(problem.a.data), problem.a.ld, pivots->data(), native(problem.tau),
+            native(work.data()), size, rwork..., &info);
+    return static_cast<int>(info);
+  };
+  Checked peer = returning_info([factor, reals] {
+    const auto routine = pick<T>(magma_sgeqp3_gpu, magma_dgeqp3_gpu, magma_cgeqp3_gpu, magma_zgeqp3_gpu);
+    if constexpr (is_complex<T>) {
+      return factor(routine, reals.data());
+    } else {
+      return factor(routine);
+    }
+  });
+  peer.stage_in = [=] { pivots->assign(n, 0); };
+  return peer;
+}
+
+#define INSTANTIATE(T)                                   \
+  template Checked magma_solver(const Eigenproblem<T>&); \
+  template Checked magma_solver(const PivotedQr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 #undef INSTANTIATE
 

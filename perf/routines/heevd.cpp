@@ -156,7 +156,7 @@ void solve(Trial<T>& trial, Form form) {
                                         symmetric(b.original(), o.uplo, true), values, whole(z.result()));
     return vectors == n ? of_vectors : std::max(of_vectors, lowest_residual(itype, o.uplo, a, b, values));
   });
-  trial.time_stages(call);
+  trial.time_stages(call, {"standard_form", "reduce", "chase", "tridiagonal", "back_chase", "back_reduce"});
   // At the largest sizes, Gabbro's workspace and a peer's do not fit together.
   if (is_large(trial)) release_workspace(trial.exec);
 
