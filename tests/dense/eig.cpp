@@ -102,7 +102,7 @@ TYPED_TEST(Eig, SmallMatricesOnWhichOthersHaveFailed) {
   EXPECT_NEAR(w.fetch()(0, 0), 960.70, sizeof(Real<T>) == 8 ? 0.005 : 0.5);
   EXPECT_TRUE(near(w.fetch(), {{960.70}, {2.1357e5}, {6.2364e5}}, 5));
   EXPECT_TRUE(are_eigenvectors(a.fetch(), w.fetch(), stalls));
-  for (const auto& values : {std::array{1.0, 1.0, 1.0}, {1.0, 1 + 1e-9, 2.0}, {0.0, 0.0, 1.0}})
+  for (const auto& values : {std::array<double, 3>{1.0, 1.0, 1.0}, {1.0, 1 + 1e-9, 2.0}, {0.0, 0.0, 1.0}})
     expect_solved<Exec>(with_eigenvalues<T>(3, [&](int i) { return values[i]; }));
 }
 
