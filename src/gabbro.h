@@ -1,4 +1,4 @@
-/* Gabbro for C99 and later: dense solvers, eigensolvers and strided batches, on raw pointers and a stream.
+/* Gabbro for C99 and later: solvers, eigenvalues, the SVD and strided batches, on raw pointers and a stream.
  *
  * A routine is named as in LAPACK, with the letter of its scalar: gabbro_dpotrf. It does what the C++ routine
  * of that name does, and makes the same promises. Its arguments are a queue and then LAPACK's, without
@@ -122,6 +122,31 @@ gabbro_status gabbro_download(gabbro_queue queue, size_t bytes, const void* memo
   gabbro_status gabbro_##x##stedc(gabbro_queue queue, char compz, int64_t n, R* d, const R* e, T* z, int64_t ldz, \
       int* info)
 
+/* jobu and jobvt are 'N', 'S' or, for gesvd, 'A'. compq is 'N' or 'I'. Vectors that are not wanted may be null.
+ *
+ * rank, error and trcon's rcond lie in the queue's memory. Unlike in LAPACK, jpvt is only written, a tolerance is
+ * a share of the first pivot, and a negative rcond stands for max(m, n) times the machine epsilon. A negative
+ * tolerance is none in geqp3_truncated, and n roundings in pstrf. */
+#define GABBRO_DECLARE_SVD(x, T, R) \
+  gabbro_status gabbro_##x##gesvd(gabbro_queue queue, char jobu, char jobvt, int64_t m, int64_t n, const T* a, \
+      int64_t lda, R* s, T* u, int64_t ldu, T* vt, int64_t ldvt, int* info); \
+  gabbro_status gabbro_##x##bdsdc(gabbro_queue queue, char uplo, char compq, int64_t n, R* d, const R* e, T* u, \
+      int64_t ldu, T* vt, int64_t ldvt, int* info); \
+  gabbro_status gabbro_##x##gesvd_randomized(gabbro_queue queue, char jobu, char jobvt, int64_t m, int64_t n, \
+      int64_t k, const T* a, int64_t lda, R* s, T* u, int64_t ldu, T* vt, int64_t ldvt, int power_steps, \
+      int oversampling, uint64_t seed, R* error, int* info); \
+  gabbro_status gabbro_##x##geqp3(gabbro_queue queue, int64_t m, int64_t n, T* a, int64_t lda, int* jpvt, T* tau); \
+  gabbro_status gabbro_##x##geqp3_truncated(gabbro_queue queue, int64_t m, int64_t n, T* a, int64_t lda, \
+      int* jpvt, T* tau, int* rank, R tolerance, int64_t max_rank); \
+  gabbro_status gabbro_##x##pstrf(gabbro_queue queue, char uplo, int64_t n, T* a, int64_t lda, int* piv, \
+      int* rank, R tolerance, int64_t max_rank, int* info); \
+  gabbro_status gabbro_##x##gelsd(gabbro_queue queue, int64_t m, int64_t n, int64_t nrhs, const T* a, int64_t lda, \
+      T* b, int64_t ldb, R* s, R rcond, int* rank, int* info); \
+  gabbro_status gabbro_##x##gelsy(gabbro_queue queue, int64_t m, int64_t n, int64_t nrhs, const T* a, int64_t lda, \
+      T* b, int64_t ldb, int* jpvt, R rcond, int* rank, int* info); \
+  gabbro_status gabbro_##x##trcon(gabbro_queue queue, char norm, char uplo, char diag, int64_t n, const T* a, \
+      int64_t lda, R* rcond)
+
 /* Matrix k of a batch starts k strides after the first, counted in elements. An input may have a stride of 0.
  * The pivots of one matrix follow those of the last without a gap, and there is an info for each matrix. */
 #define GABBRO_DECLARE_STRIDED(x, T) \
@@ -165,6 +190,10 @@ GABBRO_DECLARE_EIG(c, gabbro_che, gabbro_cun, gabbro_complex_float, float);
 GABBRO_DECLARE_EIG(z, gabbro_zhe, gabbro_zun, gabbro_complex_double, double);
 gabbro_status gabbro_ssterf(gabbro_queue queue, int64_t n, float* d, const float* e, int* info);
 gabbro_status gabbro_dsterf(gabbro_queue queue, int64_t n, double* d, const double* e, int* info);
+GABBRO_DECLARE_SVD(s, float, float);
+GABBRO_DECLARE_SVD(d, double, double);
+GABBRO_DECLARE_SVD(c, gabbro_complex_float, float);
+GABBRO_DECLARE_SVD(z, gabbro_complex_double, double);
 GABBRO_DECLARE_STRIDED(s, float);
 GABBRO_DECLARE_STRIDED(d, double);
 GABBRO_DECLARE_STRIDED(c, gabbro_complex_float);
@@ -173,6 +202,7 @@ GABBRO_DECLARE_STRIDED(z, gabbro_complex_double);
 #undef GABBRO_DECLARE_LDL
 #undef GABBRO_DECLARE_DENSE
 #undef GABBRO_DECLARE_EIG
+#undef GABBRO_DECLARE_SVD
 #undef GABBRO_DECLARE_STRIDED
 
 #ifdef __cplusplus

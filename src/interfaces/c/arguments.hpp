@@ -1,6 +1,7 @@
 // From C's letters, pointers and sizes to the arguments of the C++ routines, for one scalar.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <gabbro/gabbro.hpp>
 #include <interfaces/c/queue.hpp>
@@ -101,6 +102,15 @@ auto matrix(const Exec& exec, const char* name, Given* a, Index m, Index n, Inde
   if (op != Op::NoTrans) std::swap(m, n);
   return ArrayOf<Given>(name, a, m, n, ld).matrix(exec);
 }
+
+/// A vector of C or R.
+template <class Exec, class Given>
+auto vector(const Exec& exec, const char* name, Given* x, Index length) {
+  using Vector = std::conditional_t<std::is_same_v<const Given, const R>, Array<Given>, ArrayOf<Given>>;
+  return Vector(name, x, length, 1, length).vector(exec);
+}
+
+inline Index off_diagonal(Index n) { return std::max<Index>(n, 1) - 1; }
 
 template <class Given>
 auto batch(const char* name, Given* a, Index m, Index n, Index ld, Index stride, Index count,

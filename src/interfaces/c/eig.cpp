@@ -16,15 +16,6 @@ namespace {
 
 Job as_job(char jobz) { return option<Job>("jobz", jobz, "NV"); }
 
-/// A vector of C or R.
-template <class Exec, class Given>
-auto vector(const Exec& exec, const char* name, Given* x, Index length) {
-  using Vector = std::conditional_t<std::is_same_v<const Given, const R>, Array<Given>, ArrayOf<Given>>;
-  return Vector(name, x, length, 1, length).vector(exec);
-}
-
-Index off_diagonal(Index n) { return std::max<Index>(n, 1) - 1; }
-
 /// The arguments of a search for some eigenvalues.
 struct Subset {
   char jobz, range;

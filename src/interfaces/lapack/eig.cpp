@@ -3,22 +3,16 @@
 
 #include "symbol.hpp"
 
-// Arguments that only the complex routines have.
+// Only the complex routines have an rwork.
 #if GABBRO_IS_COMPLEX
-#define GABBRO_IF_COMPLEX(...) __VA_ARGS__,
 #define GABBRO_RWORK(position, min) \
   Work<R> { rwork, lrwork, position, min, min }
 #else
-#define GABBRO_IF_COMPLEX(...)
 #define GABBRO_RWORK(position, min) std::nullopt
 #endif
 
 namespace gabbro::drop_in {
 namespace {
-
-constexpr Index by_scalar(Index if_real, Index if_complex) {
-  return detail::is_complex<T> ? if_complex : if_real;
-}
 
 /// The position of liwork, which a complex routine has behind rwork and lrwork.
 constexpr int of_liwork(int of_lwork) { return of_lwork + (detail::is_complex<T> ? 4 : 2); }
@@ -92,7 +86,7 @@ void drive(const Call<T>& call, char jobz, char uplo, int n, T* a, int lda, cons
     const int most = by_index ? subset->iu - subset->il + 1 : n;
     const auto vectors_found = [&] { return info == 0 ? found : 0; };
 
-    Matrix<T> z;
+    Matrix<T> z{};
     detail::Eigenproblem<T> problem{as_uplo(uplo), {}};
     if (has_vectors && !subset) {
       z = on.triangle_to_square(a, n, lda, problem.uplo, vectors_found);
@@ -236,5 +230,4 @@ GABBRO_SYMBOL(stedc)
 
 }  // namespace gabbro::drop_in
 
-#undef GABBRO_IF_COMPLEX
 #undef GABBRO_RWORK

@@ -13,8 +13,8 @@ using std::max, std::min;
 /// The ops that LAPACK takes for a Q.
 constexpr const char* ops = GABBRO_IS_COMPLEX != 0 ? "NC" : "NT";
 
-/// The reference's block size, and its workspace for the triangular factor of a block of reflectors.
-constexpr Index block = 32, triangular_factor = 65 * 64;
+/// The reference's block size.
+constexpr Index block = 32;
 
 /// A C that is m x n, with Q on one side of it.
 struct Applied {

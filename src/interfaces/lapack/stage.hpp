@@ -95,6 +95,15 @@ class Stage {
     return returned(self().bring(given, uplo), given, written);
   }
 
+  /// All is read, and only the first `rows_written` rows of some columns are written.
+  Matrix<T> in_corner_out(T* data, int rows, int cols, int ld, int rows_written, const Written& written) {
+    const Matrix<T> given{data, rows, cols, 1, ld};
+    note(given);
+    const Matrix<T> staged = self().bring(given, Uplo::General);
+    returned(staged.first_rows(rows_written), given.first_rows(rows_written), written);
+    return staged;
+  }
+
   /// Pivots or a result: read if it is const, and otherwise written, by default in full.
   template <class U>
   Matrix<U> column(U* data, int count, const Written& written = {}) {

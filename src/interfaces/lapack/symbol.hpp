@@ -20,6 +20,13 @@
 #define GABBRO_ORTHOGONAL(name) GABBRO_SYMBOL(or ##name)
 #endif
 
+// For arguments that only the complex routines have.
+#if GABBRO_IS_COMPLEX
+#define GABBRO_IF_COMPLEX(...) __VA_ARGS__,
+#else
+#define GABBRO_IF_COMPLEX(...)
+#endif
+
 /// Given a problem's size and all of the enclosing symbol's arguments, passes the call on and returns, or
 /// else declares `call`. It comes first, since a small LAPACK call takes only tens of nanoseconds.
 #define GABBRO_CALL(size, ...)                                      \
@@ -36,6 +43,10 @@ using R = std::conditional_t<letter == 'd' || letter == 'z', double, float>;
 using T = std::conditional_t<GABBRO_IS_COMPLEX != 0, Kokkos::complex<R>, R>;
 using Char = const char&;
 using Int = const int&;
+
+constexpr Index by_scalar(Index if_real, Index if_complex) {
+  return detail::is_complex<T> ? if_complex : if_real;
+}
 
 inline bool is(char option, const char* letters) {
   const char capital = option >= 'a' && option <= 'z' ? static_cast<char>(option - 'a' + 'A') : option;

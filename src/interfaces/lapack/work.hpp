@@ -17,6 +17,9 @@ namespace gabbro::drop_in {
 /// SciPy's ldl refuses an answer under n.
 constexpr Index blocks_of(Index width, Index count) { return width * std::max<Index>(count, 1); }
 
+/// Its workspace for the triangular factor of a block of reflectors.
+inline constexpr Index triangular_factor = 65 * 64;
+
 /// A problem's size. A query has none that would let it be passed on unseen.
 constexpr Index unless_query(int lwork, Index size) {
   return lwork == -1 ? std::numeric_limits<Index>::max() : size;

@@ -64,6 +64,16 @@ program module_test
   call ok(gabbro_dsterf(q, n, b, c, info))
   call has_eigenvalue((9 - sqrt(17d0))/2)
 
+  ! A is definite, so those are its singular values too. infos(2) takes the rank.
+  call ok(gabbro_dgesvd(q, 'S', 'N', n, n, a, ld, b, c, ldb, c_null_ptr, one, info))
+  call has_eigenvalue((9 + sqrt(17d0))/2)
+  call ok(gabbro_dgesvd_randomized(q, 'N', 'N', n, n, one, a, ld, b, c_null_ptr, one, c_null_ptr, one, 2, 10, one, c, info))
+  call has_eigenvalue((9 + sqrt(17d0))/2)
+  call solved(1, gabbro_dgelsd(q, n, n, one, a, ld, b, ldb, c, 0.3d0, c_loc(infos(2)), info))
+  call ok(gabbro_dgeqp3_truncated(q, n, n, a, ld, ipiv, c, c_loc(infos(2)), 0.9d0, n))
+  call ok(gabbro_wait(q))
+  if (infos(2) /= 1 .or. any(pivots(:, 1) /= [2, 1])) error stop 'the rank or jpvt is wrong'
+
   if (gabbro_dpotrf(q, 'X', n, a, ld, info) /= gabbro_wrong_argument) error stop 'a wrong letter was taken'
   print '(3a)', '[', gabbro_last_error(), ']'
   call ok(gabbro_queue_destroy(q))

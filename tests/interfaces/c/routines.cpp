@@ -248,6 +248,53 @@ TYPED_TEST(CInterface, StagesOfEigensolvers) {
   twins.expect_alike(GABBRO_C_PAIR(sytrd, hetrd)(q, 'L', 0, nullptr, 1, nullptr, nullptr, nullptr));
 }
 
+#define GABBRO_SVD_ALIKE(cpp_call, name, ...) GABBRO_EIG_ALIKE(cpp_call, name, name, __VA_ARGS__)
+
+TYPED_TEST(CInterface, SvdAndRanks) {
+  GABBRO_TWINS;
+  const Reals<Exec, T> u, v;
+  const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
+  const auto square = y.square.one(), tall = y.tall.one();
+  const auto corner = [](const auto& whole, int rows, int cols) {
+    return Kokkos::subview(whole, std::pair(0, rows), std::pair(0, cols));
+  };
+  const auto none = corner(square, 0, 0);
+  const auto tau = Kokkos::subview(y.b.one(), Kokkos::ALL, 0);
+  const auto jpvt = y.first_pivots();
+  const auto info = y.infos.one();
+  const auto rank = Kokkos::subview(y.infos.all(), 1);
+  const auto real = Kokkos::subview(v.e, 0);
+  Real<T>*const s = u.d.data(), *const e = u.e.data();
+  GABBRO_SVD_ALIKE(gelsd(exec, tall, y.c.one(), v.d, 0.75, rank, info), gelsd, m, n, k, t.data, t.ld, c.data,
+                   c.ld, s, 0.75, x.info + 1, x.info);
+  GABBRO_SVD_ALIKE(gelsy(exec, tall, y.c.one(), jpvt, 0.75, rank, info), gelsy, m, n, k, t.data, t.ld, c.data,
+                   c.ld, x.ipiv, 0.75, x.info + 1, x.info);
+  GABBRO_SVD_ALIKE(pstrf(exec, Uplo::Upper, square, jpvt, Truncation{0.125, k}, rank, info), pstrf, 'U', n,
+                   a.data, a.ld, x.ipiv, x.info + 1, 0.125, k, x.info);
+  GABBRO_SVD_ALIKE(trcon(exec, Norm::Inf, Uplo::Upper, Diag::NonUnit, square, real), trcon, 'I', 'U', 'N', n,
+                   a.data, a.ld, e);
+  GABBRO_SVD_ALIKE(trcon(exec, Norm::One, Uplo::Lower, Diag::Unit, square, real), trcon, '1', 'L', 'U', n,
+                   a.data, a.ld, e);
+  GABBRO_SVD_ALIKE(gesvd_randomized(exec, tall, Kokkos::subview(v.d, std::pair(0, k)), y.c.one(),
+                                    corner(square, k, n), Randomized{1, 2, 5}, real, info),
+                   gesvd_randomized, 'S', 'S', m, n, k, t.data, t.ld, s, c.data, c.ld, a.data, a.ld, 1, 2, 5,
+                   e, x.info);
+  GABBRO_SVD_ALIKE(gesvd(exec, y.b.one(), v.d, square, corner(tall, k, k), info), gesvd, 'A', 'S', n, k,
+                   b.data, b.ld, s, a.data, a.ld, t.data, t.ld, x.info);
+  GABBRO_SVD_ALIKE(gesvd(exec, tall, v.d, none, square, info), gesvd, 'N', 'A', m, n, t.data, t.ld, s,
+                   nullptr, 1, a.data, a.ld, x.info);
+  GABBRO_SVD_ALIKE(geqp3(exec, tall, jpvt, tau, Truncation{0.125, k}, rank), geqp3_truncated, m, n, t.data,
+                   t.ld, x.ipiv, b.data, x.info + 1, 0.125, k);
+  GABBRO_SVD_ALIKE(geqp3(exec, tall, jpvt, tau), geqp3, m, n, t.data, t.ld, x.ipiv, b.data);
+  GABBRO_SVD_ALIKE(bdsdc(exec, Uplo::Lower, v.d, v.e, square, corner(tall, n, n), info), bdsdc, 'L', 'I', n,
+                   s, e, a.data, a.ld, t.data, t.ld, x.info);
+  GABBRO_SVD_ALIKE(bdsdc(exec, Uplo::Upper, v.d, v.e, none, none, info), bdsdc, 'U', 'N', n, s, e, nullptr, 1,
+                   nullptr, 1, x.info);
+  EXPECT_EQ(GABBRO_C(gesvd)(q, 'O', 'N', m, n, t.data, t.ld, s, nullptr, 1, nullptr, 1, x.info),
+            GABBRO_WRONG_ARGUMENT);
+  EXPECT_STREQ(gabbro_last_error() + std::strlen("gabbro_d"), "gesvd: jobu is 'O' but must be one of NSA");
+}
+
 TYPED_TEST(CInterface, StridedSolvers) {
   GABBRO_TWINS;
   const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;

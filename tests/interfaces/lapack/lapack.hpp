@@ -40,6 +40,19 @@ void dsytrd_(Text uplo, Int n, double* a, Int lda, double* d, double* e, double*
 void dorgtr_(Text uplo, Int n, double* a, Int lda, const double* tau, double* work, Int lwork, int& info);
 void dormtr_(Text side, Text uplo, Text op, Int m, Int n, const double* a, Int lda, const double* tau,
              double* c, Int ldc, double* work, Int lwork, int& info);
+void dgesvd_(Text jobu, Text jobvt, Int m, Int n, double* a, Int lda, double* s, double* u, Int ldu,
+             double* vt, Int ldvt, double* work, Int lwork, int& info);
+void dgesdd_(Text jobz, Int m, Int n, double* a, Int lda, double* s, double* u, Int ldu, double* vt, Int ldvt,
+             double* work, Int lwork, int* iwork, int& info);
+void dgelsd_(Int m, Int n, Int nrhs, double* a, Int lda, double* b, Int ldb, double* s, const double& rcond,
+             int& rank, double* work, Int lwork, int* iwork, int& info);
+void dgelss_(Int m, Int n, Int nrhs, double* a, Int lda, double* b, Int ldb, double* s, const double& rcond,
+             int& rank, double* work, Int lwork, int& info);
+void dgelsy_(Int m, Int n, Int nrhs, double* a, Int lda, double* b, Int ldb, int* jpvt, const double& rcond,
+             int& rank, double* work, Int lwork, int& info);
+void dgeqp3_(Int m, Int n, double* a, Int lda, int* jpvt, double* tau, double* work, Int lwork, int& info);
+void dpstrf_(Text uplo, Int n, double* a, Int lda, int* piv, int& rank, const double& tol, double* work,
+             int& info);
 void sgeqrf_(Int m, Int n, float* a, Int lda, float* tau, float* work, Int lwork, int& info);
 void zposv_(Text uplo, Int n, Int nrhs, void* a, Int lda, void* b, Int ldb, int& info);
 }

@@ -12,8 +12,9 @@ import sys
 from pathlib import Path
 
 ROUTINES = {
-    "scipy.linalg": ["getrf", "sytrf", "geqrf", "syev", "syevd", "syevr", "syevx", "sygv", "sygvd", "sygvx", "sytrd"],
-    "numpy.linalg": ["gesv", "potrf", "geqrf", "syevd"],
+    "scipy.linalg": ["getrf", "sytrf", "geqrf", "syev", "syevd", "syevr", "syevx", "sygv", "sygvd", "sygvx", "sytrd",
+                     "gesvd", "gesdd", "gelsd", "gelss", "gelsy", "geqp3", "pstrf"],
+    "numpy.linalg": ["gesv", "potrf", "geqrf", "syevd", "gesdd", "gelsd"],
 }
 
 

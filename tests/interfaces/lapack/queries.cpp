@@ -113,6 +113,62 @@ TEST(Queries, OfEigensolversAskForEnoughOfEachArray) {
   }
 }
 
+/// For a routine whose `lwork` is followed by an `rwork` if it is complex, and then perhaps by an `iwork`.
+template <class W, class... Arguments>
+void expect_enough_unsized(const std::string& symbol, bool has_iwork, const Arguments&... arguments) {
+  static void* const reference = dlopen(REFERENCE_LAPACK, RTLD_LAZY);
+  ASSERT_NE(reference, nullptr);
+  const auto answers_of = [&](void* library) {
+    W work[2] = {}, rwork = 0;
+    int iwork = 0, info = -1;
+    const int query = -1;
+    const std::size_t one = 1;
+    const auto call = [&](auto... all) {
+      reinterpret_cast<void (*)(decltype(all)...)>(dlsym(library, symbol.c_str()))(all...);
+    };
+    const auto ask = [&](auto... last) {
+      call(by_reference(arguments)..., work, &query, last..., &info, one, one);
+    };
+    if (symbol[0] == 'd') {
+      has_iwork ? ask(&iwork) : ask();
+    } else {
+      has_iwork ? ask(&rwork, &iwork) : ask(&rwork);
+    }
+    EXPECT_EQ(info, 0) << symbol;
+    return std::vector<double>{work[0], rwork, static_cast<double>(iwork)};
+  };
+  const auto ours = answers_of(RTLD_DEFAULT), theirs = answers_of(reference);
+  for (int k = 0; k < 3; ++k) EXPECT_GE(ours[k], theirs[k]) << symbol << ", array " << k;
+}
+
+TEST(Queries, OfTheSvdAndLeastSquaresAskForEnoughOfEachArray) {
+  const auto check = [](auto real, const std::string& letter, int m, int n) {
+    SCOPED_TRACE(std::to_string(m) + " x " + std::to_string(n));
+    using W = decltype(real);
+    const int ld = 3000;
+    for (const char* job : {"N", "O", "S", "A"}) {
+      expect_enough_unsized<W>(letter + "gesdd_", true, job, m, n, none, ld, none, none, ld, none, ld);
+      for (const char* jobvt : {"N", *job == 'O' ? "N" : "O", "S", "A"})
+        expect_enough_unsized<W>(letter + "gesvd_", false, job, jobvt, m, n, none, ld, none, none, ld, none,
+                                 ld);
+    }
+    for (const int nrhs : {1, 2000}) {
+      for (const std::string name : {"gelsd_", "gelss_", "gelsy_"})
+        expect_enough_unsized<W>(letter + name, name == "gelsd_", m, n, nrhs, none, ld, none, ld, none, none,
+                                 none);
+    }
+    expect_enough_unsized<W>(letter + "geqp3_", false, m, n, none, ld, none, none);
+  };
+  const auto sizes = {0, 1, 13, 14, 51, 52, 104, 400, 620, 700, 3000};
+  for (const int m : sizes) {
+    for (const int n : sizes) {
+      check(0.0, "d", m, n);
+      if (GABBRO_HAS_COMPLEX_FLOAT != 0) check(0.0F, "c", m, n);
+      if (GABBRO_HAS_COMPLEX_DOUBLE != 0) check(0.0, "z", m, n);
+    }
+  }
+}
+
 #if GABBRO_HAS_FLOAT
 TEST(Queries, AreRoundedUpAndFitAnInteger) {
   const auto answer_for = [](int n) {
