@@ -12,7 +12,7 @@ struct EigTuning : GpuEigTuning {
                                   gpu::ByScalar<T, std::tuple<Held<8, 16>>, std::tuple<Held<6, 12>>,
                                                 std::tuple<Held<6, 12>>, std::tuple<>>>;
 
-  /// Brings a line to the last cache.
+  /// Brings a column of a Fragment to the last cache.
   GABBRO_KERNEL static void prefetch(const void* address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
   }

@@ -24,7 +24,7 @@ struct EigTuning {
   static constexpr int min_chased_blocks = 4, chase_scratch = 0;
 
   template <class T>
-  static constexpr int fused_sweeps = 32;
+  static constexpr int fused_sweeps = 96;
   template <class T>
   static constexpr int staged_sweeps = 8;
 
@@ -32,7 +32,9 @@ struct EigTuning {
   static int bisecting_lanes(Index /*count*/) { return 1; }
   static constexpr bool merges_by_rows = false;
 
-  static void prefetch(const void* /*address*/) {}
+  static void prefetch(const void* address) {
+    for (int line = 0; line <= 256; line += 64) __builtin_prefetch(static_cast<const char*>(address) + line);
+  }
 };
 
 namespace backend {

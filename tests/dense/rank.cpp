@@ -95,6 +95,18 @@ TYPED_TEST(Rank, PivotedQrKeepsItsNormsFresh) {
   expect_pivoted_qr<Exec>(Dense<T>(40, 40));
 }
 
+// LAPACK's jpvt can name such columns, and the drop-in passes that on.
+TYPED_TEST(Rank, PivotedQrPutsLeadingColumnsFirstEvenBeyondItsSteps) {
+  GABBRO_CASE;
+  const Stored<Exec, T> a(Dense<T>{{5, 2, 3}}), tau(Dense<T>(1, 1));
+  const Infos<Exec> jpvt(3);
+  Kokkos::deep_copy(jpvt.one(0), 0);
+  detail::geqp3(detail::ContextFor(exec), a.shape().first, detail::describe(jpvt.all()), true,
+                tau.shape().first, {}, nullptr);
+  EXPECT_EQ(jpvt.fetch(), (std::vector<int>{2, 3, 1}));
+  EXPECT_TRUE(equal(a.fetch(), {{2, 3, 5}}));
+}
+
 TYPED_TEST(Rank, PivotedQrStopsAtAToleranceOrARank) {
   using Exec = typename TypeParam::Exec;
   using T = typename TypeParam::T;

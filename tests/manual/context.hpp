@@ -32,6 +32,13 @@ extern Kokkos::View<double*> w;
 extern Kokkos::View<int> info;
 }  // namespace eig_page
 
+namespace svd_page {
+extern Kokkos::View<double**> A, U, VH;
+extern Kokkos::View<double*> s, tau, b;
+extern Kokkos::View<int*> jpvt;
+extern Kokkos::View<int> info;
+}  // namespace svd_page
+
 namespace batched_page {
 using Member = Kokkos::TeamPolicy<>::member_type;
 using Scratch = Exec::scratch_memory_space;

@@ -114,6 +114,8 @@ TYPED_TEST(Workspace, EachCallIsOneProfilingRegion) {
     call.queue(exec, operands);
     Kokkos::Tools::Experimental::set_callbacks({});
     const std::string name = call.name;
+    for (std::size_t stage = 0; (stage = events.rfind("gabbro::stage::")) != std::string::npos;)
+      events.erase(stage, events.find(';', stage) + 1 - stage);  // An eigensolver's or an SVD's lie inside.
     EXPECT_EQ(events, "gabbro::" + name.substr(0, name.find(' ')) + ";");
   }
 }

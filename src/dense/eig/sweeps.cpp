@@ -156,9 +156,10 @@ struct ApplyBlocks {
         const Block* const arrived = scratch.stages[buffer];
         buffer ^= 1;
         if (stage + 1 < blocks / staged || step + 1 < steps) copy_stage();
-        if (const int row = passes.top_row(pass, step + 1) + 8 * window + lane;
-            stage == 0 && row < passes.n && first < zt.rows)
-          EigTuning::prefetch(zt.address(first, row));
+        for (int e = lane; stage == 0 && e < bandwidth && first < zt.rows; e += group_size) {
+          const int row = passes.top_row(pass, step + 1) + 8 * window + e;
+          if (row < passes.n) EigTuning::prefetch(zt.address(first, row));
+        }
         if (stage == blocks / staged - 1) {
           // By now the last step's stores have landed, so the release need not wait for them.
           if (rank == 0 && step % steps_to_publish == 0)

@@ -19,6 +19,12 @@ struct ColumnNorm {
   R now, last_exact;
 };
 
+template <class T>
+GABBRO_KERNEL void trade(T& x, T& y) {
+  const T first = x;
+  x = y, y = first;
+}
+
 /// The 2-norm of element(0) to element(count - 1), by a group of lanes.
 template <class Element>
 GABBRO_KERNEL auto length_of(Index count, int lane, const Element& element) {
@@ -137,11 +143,6 @@ struct PivotedQrPanel {
   }
 
  private:
-  GABBRO_KERNEL static void trade(T& x, T& y) {
-    const T first = x;
-    x = y, y = first;
-  }
-
   /// The first of equals wins.
   GABBRO_KERNEL PivotCandidate candidate(Index j) const {
     return PivotCandidate::of(jpvt(j, 0) < 0 ? HUGE_VAL : norms[j].now, ~static_cast<unsigned>(j));
@@ -175,6 +176,24 @@ struct PivotedQrPanel {
   }
 
   static constexpr R epsilon = std::numeric_limits<R>::epsilon() / 2;
+};
+
+/// Brings forward the leading columns for which there were no steps left. One team.
+template <class T>
+struct MoveLeading {
+  Matrix<T> a;
+  Matrix<int> jpvt;
+  const int* rank;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    for (int next = *rank, j = next; j < a.cols; ++j) {
+      if (jpvt(j, 0) > 0) continue;
+      for (Index i = member.team_rank(); i < a.rows; i += Plain::threads) trade(a(i, j), a(i, next));
+      backend::barrier(member);
+      if (member.team_rank() == 0) trade(jpvt(j, 0), jpvt(next, 0));
+      ++next;
+    }
+  }
 };
 
 template <class R>
@@ -230,6 +249,8 @@ void geqp3(const ContextFor<Space>& context, Matrix<T> a, Matrix<int> jpvt, bool
                                                   advance, origin, stop.tolerance});
     UpdateTrailing<T>{Part::All, rest, v.as_input(), f.as_input(), origin, &advance->rank}.launch_on(context);
   }
+  if (has_leading && steps < n)
+    launch<Plain, void>("gabbro::geqp3::leading", context, 1, MoveLeading<T>{a, jpvt, &advance->rank});
   launch_plain("gabbro::geqp3::finish", context, n, FinishPivots<R>{jpvt, advance, rank});
 }
 

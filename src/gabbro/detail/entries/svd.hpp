@@ -15,6 +15,7 @@ void check_randomized(const char* routine, const Randomized& options);
 void check_truncation(const char* routine, const Truncation& stop);
 void check_rcond(const char* routine, double rcond);
 
+/// U or VH may lie where A does, since A is copied before anything is written.
 template <class Space, class T>
 void gesvd(const ContextFor<Space>& context, Matrix<const T> a, Matrix<Real<T>> s, Matrix<T> u, Matrix<T> vh,
            int* info);
