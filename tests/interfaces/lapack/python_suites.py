@@ -12,8 +12,26 @@ import sys
 from pathlib import Path
 
 ROUTINES = {
-    "scipy.linalg": ["getrf", "sytrf", "geqrf", "syev", "syevd", "syevr", "syevx", "sygv", "sygvd", "sygvx", "sytrd",
-                     "gesvd", "gesdd", "gelsd", "gelss", "gelsy", "geqp3", "pstrf"],
+    "scipy.linalg": [
+        "getrf",
+        "sytrf",
+        "geqrf",
+        "syev",
+        "syevd",
+        "syevr",
+        "syevx",
+        "sygv",
+        "sygvd",
+        "sygvx",
+        "sytrd",
+        "gesvd",
+        "gesdd",
+        "gelsd",
+        "gelss",
+        "gelsy",
+        "geqp3",
+        "pstrf",
+    ],
     "numpy.linalg": ["gesv", "potrf", "geqrf", "syevd", "gesdd", "gelsd"],
 }
 
