@@ -55,7 +55,7 @@ struct TiledSymv {
       for (int c = 0; c < width; ++c, column += tile.col_stride) {
         GABBRO_UNROLL
         for (int e = 0; e < height; ++e)
-          elements[c][e] = (32 * e < rows) & (32 * e >= diagonal + c) ? column[32 * e] : T(0);
+          elements[c][e] = ((32 * e < rows) & (32 * e >= diagonal + c)) ? column[32 * e] : T(0);
       }
       GABBRO_UNROLL
       for (int e = 0; e < height; ++e) own_u[e] = row_u[lane + 32 * e];
