@@ -10,6 +10,10 @@ struct EigTuning : GpuEigTuning {
   template <class T>
   using HeldClasses = std::tuple<Held<2, 8>, Held<sizeof(T) <= 8 ? 4 : 3, 8>>;
 
+  /// Without matrix instructions, the code for more is too long for the compiler to unroll.
+  template <class T>
+  static constexpr int fused_sweeps = staged_sweeps<T>;
+
   GABBRO_KERNEL static void prefetch(const void* /*address*/) {}
 };
 

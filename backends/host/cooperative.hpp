@@ -25,8 +25,13 @@ struct OnEachThread {
   }
 };
 
-/// Kokkos' teams have at most 64 threads.
-inline int max_concurrent_teams(const Exec& exec) { return min(threads_of(exec), 64); }
+/// The largest team of this instance. Its concurrency() will not do: in Kokkos 4 that is the default
+/// instance's, which has more threads than a part of it.
+inline int max_concurrent_teams(const Exec& exec) {
+  if (is_in_parallel_region()) return 1;
+  const auto any_kernel = [](const Kokkos::TeamPolicy<Exec>::member_type& /*team*/) {};
+  return Kokkos::TeamPolicy<Exec>(exec, 1, 1).team_size_max(any_kernel, Kokkos::ParallelForTag());
+}
 
 template <class Kernel>
 void launch_cooperative(const char* label, const Exec& exec, int teams, const Kernel& kernel) {

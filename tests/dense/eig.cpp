@@ -36,8 +36,8 @@ Pairs<T> solve(const Dense<T>& given, Stages stages, int turn = 0, Job job = Job
                      w.shape().first, z.shape().first, info.all().data()));
   const auto values = w.fetch();
   const auto vectors = z.fetch();
-  const Pairs<T> found{values.leading(count, 1), vectors.leading(n, job == Job::Vectors ? count : 0),
-                       info.fetch()[0]};
+  Pairs<T> found{values.leading(count, 1), vectors.leading(n, job == Job::Vectors ? count : 0),
+                 info.fetch()[0]};
   EXPECT_TRUE(equal(a.fetch(), triangle));
   EXPECT_TRUE(equal(values, placed(found.w, n, 1, 0, 0, poison<Real<T>>())));
   EXPECT_TRUE(equal(vectors, placed(found.z, n, n, 0, 0, poison<T>())));

@@ -51,8 +51,10 @@ constexpr int n = 8;
 
 namespace c_and_fortran_page {
 extern void* stream;
-extern double *a, *b;
-extern int* info;
+extern gabbro_queue queue;
+extern double *a, *b, *w, *z, *s, *u;
+extern int64_t m, ldb;
+extern int *info, *rank;
 }  // namespace c_and_fortran_page
 
 namespace distributed_page {

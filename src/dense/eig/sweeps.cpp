@@ -166,7 +166,7 @@ struct ApplyBlocks {
             backend::store_release(progress, passes.top_row(pass, step));
           wait_for(passes.top_row(pass, step + 1) + 8 * window);
           GABBRO_UNROLL
-          for (int f = 0; f < per_step; ++f) reader.read(coming[f]);
+          for (auto& square : coming) reader.read(square);
         }
         GABBRO_UNROLL
         for (int e = 0; e < staged; ++e) apply(lane, arrived[e], z + (blocks - 1 - stage * staged - e));

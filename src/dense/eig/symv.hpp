@@ -76,7 +76,7 @@ struct TiledSymv {
       backend::barrier(member);
       if (rank < size) {
         T sum(0);
-        for (int group = 0; group < groups; ++group) sum += buffer[group][rank];
+        for (const auto& of_group : buffer) sum += of_group[rank];
         of_rows[rank] = sum;
       }
     }

@@ -25,7 +25,7 @@ struct ScreenPivots {
   int* info;
 
   GABBRO_KERNEL void operator()(const Member& member) const {
-    const auto is_wrong = [&](Index k) { return !is_pivot(pivots(k, 0), k, pivots.rows); };
+    const auto is_wrong = [&](Index k) { return !is_pivot(pivots(k, 0), static_cast<int>(k), pivots.rows); };
     if (backend::team_find(member, pivots.rows, is_wrong) == pivots.rows) return;
     fill_with_nan(result, member.team_rank(), member.team_size());
     if (member.team_rank() == 0) *info = wrong_pivots;

@@ -214,7 +214,7 @@ constexpr int pivoted_qr_width = 32;
 
 template <class T>
 Index GABBRO_BACKEND::geqp3_workspace(const Context& context, Index m, Index n) {
-  const Index width = min<Index>(pivoted_qr_width, min(m, n));
+  const auto width = min<Index>(pivoted_qr_width, min(m, n));
   return PanelGrid<T>::Buffers::bytes_for(context, max(m, n)) + matrix_bytes<T>(m, width) +
          matrix_bytes<T>(n, width) + matrix_bytes<ColumnNorm<Real<T>>>(n) +
          matrix_bytes<PivotCandidate>(Tuning::max_cooperative_teams(context.exec)) +

@@ -19,7 +19,7 @@ void clear_columns(const Context& context, BlockFactorizer<T>& factor, const Mat
                    const Matrix<T>& tau) {
   if (a.empty()) return;
   Workspace workspace(context);
-  const Index count = min<Index>(bandwidth, a.rows);
+  const auto count = min<Index>(bandwidth, a.rows);
   const bool is_last = a.cols <= bandwidth;
   const auto block = is_last ? Block<T>() : Block<T>::in(workspace, count, a);
   factor(a.block(0, 0, a.rows, bandwidth), tau.first_rows(count), block);
@@ -61,7 +61,7 @@ Index square_svd_workspace(const Context& context, Index n, bool has_u, bool has
   using R = Real<T>;
   Index for_vectors = 0;
   if (has_u || has_w) {
-    const Index rest = max<Index>(n - bandwidth, 0);
+    const auto rest = max<Index>(n - bandwidth, 0);
     for_vectors = svd_buffer_bytes<T>(n) + DivideAndConquer<R>::bytes_for(n, true, has_u) +
                   std::max({sweeps_workspace<T>(n, n), ormqr_workspace<T>(context, n, n, n),
                             ormqr_workspace<T>(context, rest, n, rest)});

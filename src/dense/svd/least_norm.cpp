@@ -78,7 +78,7 @@ struct ScaledSystem {
                      norm_workspace(Norm::Max, given_b.first_rows(given_a.rows).as_input()), to_solve});
   }
 
-  void check(const Context& context, int* info) const {
+  void check(const Context& context, int* info) const {  // NOLINT(readability-non-const-parameter)
     for_each_of("gabbro::least_norm::check", context, shape<T>(1, 1), CheckSizes<R>{sizes, info});
   }
   void write(const Context& context, const Matrix<T>& result, const Matrix<int>& jpvt,

@@ -59,9 +59,9 @@ Work<T> gesdd_work(char jobz, int m, int n, T* work, int lwork) {
     least = is(jobz, "N") ? by_scalar(1, 3) * k + for_bdsdc
                           : square + copy + std::max(3 * k + for_bdsdc, is(jobz, "A") ? k + sides.longer : 0);
   }
-  return {
-      work, lwork, 12, k == 0 ? 1 : least,
-      least + (is(jobz, "O") ? k * sides.longer : 0) + sides.for_blocks(is(jobz, "A") ? sides.longer : 0)};
+  // The blocked stages use bdsdc's space first. SciPy's tests expect the reference's answer at a large order.
+  const auto for_blocks = std::max<Index>(sides.for_blocks(is(jobz, "A") ? sides.longer : 0) - for_bdsdc, 0);
+  return {work, lwork, 12, k == 0 ? 1 : least, least + (is(jobz, "O") ? k * sides.longer : 0) + for_blocks};
 }
 
 /// In gesvd's terms. `of_m` is the position of m, and before(), if any, runs while A is still whole. Returns

@@ -18,10 +18,7 @@ inline Index threshold_of(std::string_view name) {
   if (GABBRO_HAS_GPU == 0 || name == "gecon" || name == "pocon") return never;
   const std::string_view family = name.substr(0, 4);
   if (family == "syev" || family == "heev" || family == "sygv" || family == "hegv") return 256;
-  for (const std::string_view reveals_rank :
-       {"gesvd", "gesdd", "gelsd", "gelss", "gelsy", "geqp3", "pstrf"}) {
-    if (name == reveals_rank) return 256;
-  }
+  if (name == "gesvd" || name == "gesdd" || name == "gelsd" || name == "gelss") return 256;
   // These do the least arithmetic for what they copy.
   const bool moves_much = name == "trsm" || name == "potrs" || name == "getrs" || name == "trtri";
   return moves_much ? 2048 : 1024;
