@@ -139,14 +139,14 @@ struct ReduceInRegisters {
         v[e] = choose(i == k + 1, T(1), h.scale * x[e]), w[e] = got[e].next + h.scale * got[e].product;
         v_y += real_product(v[e], w[e]);
         if (i == k + 1) scratch.first_y = w[e];
-        if (i < first || i >= first + width) return;
-        scratch.v[i - first] = v[e], scratch.y[i - first] = w[e];
-        if (i > k + 1 && i < n) a(i, k) = v[e];
+        if (i >= first && i < first + width) scratch.v[i - first] = v[e], scratch.y[i - first] = w[e];
       });
       v_y = group_sum(v_y, lane);
       if (lane == 0) scratch.v_y[rank / 32] = v_y;
       backend::barrier(member);
 
+      // Only now has this team heard from all others, which have therefore read A's first column.
+      if (const int i = first + rank; rank < width && i > k + 1 && i < n) a(i, k) = scratch.v[rank];
       v_y = total([&](int g) { return scratch.v_y[g]; });
       if (lane < width)
         own[lane] = {conjugate(scratch.v[lane]),
