@@ -92,7 +92,7 @@ function(gabbro_add_backend backend)
   set(src "${PROJECT_SOURCE_DIR}/src")
   string(REGEX REPLACE "cuda|hip" gpu kind ${backend})
   gabbro_add_objects(gabbro_${backend})
-  gabbro_add_unit(gabbro_${backend} runtime "${src}/runtime/*.cpp" "${src}/batched/screen.cpp"
+  gabbro_add_unit(gabbro_${backend} runtime "${src}/runtime/*.cpp" "${src}/batched/screen.cpp" "${src}/batched/conformity.cpp"
                   "${PROJECT_SOURCE_DIR}/backends/${kind}/stream.cpp" ${arg_BLAS} EXCEPT "checks|overlap|version")
   gabbro_add_unit(gabbro_${backend} schedule "${src}/distributed/schedule/*.cpp" "${src}/distributed/grid/grid.cpp"
                   "${src}/distributed/offload/job.cpp")
@@ -119,8 +119,10 @@ function(gabbro_add_backend backend)
     if(letter IN_LIST gabbro_mixed_precisions)
       gabbro_add_unit(${target} mixed "${src}/dense/mixed/*.cpp")
     endif()
-    gabbro_add_unit(${target} batched "${src}/batched/*.cpp" EXCEPT "screen|pivoted[a-z_]*")
+    gabbro_add_unit(${target} batched "${src}/batched/*.cpp" EXCEPT "screen|conformity|step_arrays|pivoted[a-z_]*")
     gabbro_add_unit(${target} batched_pivoted "${src}/batched/pivoted*.cpp")
+    gabbro_add_unit(${target} batched_spectral "${src}/batched/spectral/*.cpp" "${src}/batched/step_arrays.cpp")
+    gabbro_add_unit(${target} band "${src}/batched/band/*.cpp" "${src}/dense/band/*.cpp" EXCEPT checks)
     gabbro_add_unit(${target} distributed "${src}/distributed/grid/*.cpp" "${src}/distributed/offload/*.cpp"
                     EXCEPT "checks|grid|job")
     target_link_libraries(${target} PRIVATE ${settings})

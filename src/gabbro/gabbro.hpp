@@ -1,6 +1,7 @@
 // All of Gabbro but sparse.hpp and mpi.hpp. Each family's header can also be included alone.
 #pragma once
 
+#include <gabbro/band.hpp>
 #include <gabbro/batched.hpp>
 #include <gabbro/blas.hpp>
 #include <gabbro/cholesky.hpp>

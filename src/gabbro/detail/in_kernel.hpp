@@ -30,6 +30,20 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<T> output(const View& view) {
   return describe(view);
 }
 
+template <class T, class View>
+KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> input_vector(const View& view) {
+  static_assert(ViewTraits<View>::rank == 1 && is_scalar<T> && std::is_same_v<ScalarOf<View>, T>,
+                "gabbro::team and gabbro::serial: a vector must be a Kokkos::View of rank 1. Values, and the "
+                "d of a positive definite matrix, are real, and the others have the matrix's scalar");
+  return describe(view).as_input();
+}
+
+template <class T, class View>
+KOKKOS_FORCEINLINE_FUNCTION Matrix<T> output_vector(const View& view) {
+  input_vector<T>(view);
+  return output<T, 1>(view);
+}
+
 template <class View>
 KOKKOS_FORCEINLINE_FUNCTION auto pivots(const View& ipiv) {
   static_assert(ViewTraits<View>::rank == 1 && std::is_same_v<ScalarOf<View>, int>,

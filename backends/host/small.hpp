@@ -1,0 +1,32 @@
+// The host's tuning constants for the batched eigensolvers and the band solvers. gpu/small.hpp explains them.
+#pragma once
+
+#include <backend.hpp>
+
+namespace gabbro::detail::on_host {
+
+inline int knob(const char* /*name*/, int value) { return value; }  // TEMP
+
+struct SmallTuning {
+  static constexpr int lanes = 1, scratch_bytes = 47000;
+  static int preferred_bytes() { return scratch_bytes; }
+
+  static constexpr int reducing_threads = 1, iterating_threads = 1, iterating_residents = 1, fused_sweeps = 0;
+  static Index staged_at_once(const Exec& exec, Index bytes_each) {
+    return Tuning::matrices_at_once(exec, bytes_each);
+  }
+  static bool prefers_one_by_one(Index least_extent, Index /*greatest_extent*/) { return least_extent > 256; }
+
+  /// They lie side by side, so that one SIMD instruction serves several.
+  template <class T>
+  static constexpr int tridiagonal_systems = 8;
+  static constexpr int column_threads = 1, column_residents = 1, column_bytes = 44000;
+  /// It takes ten times the arithmetic.
+  static bool prefers_partition(Index /*n*/, Index /*right_hand_sides*/) { return false; }
+
+  /// In place, each element of an interleaved band would take a cache line of its own.
+  static bool prefers_windows(bool is_interleaved) { return is_interleaved; }
+  static constexpr int widest_unblocked = 64;
+};
+
+}  // namespace gabbro::detail::on_host

@@ -1,0 +1,229 @@
+// The factorizations of tridiagonal matrices, and the solves with them, as passes of tiles through scratch.
+// The rows that a tile's last steps change reach the next tile by way of memory.
+#include <batched/band/tiles.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+namespace {
+
+template <class T>
+struct FactorGeneral {
+  using Team = SystemTeam<T>;
+  struct Scratch {
+    typename Team::template Tile<T> l, d, u, fill;
+    typename Team::template Tile<int> ipiv;
+  };
+  SystemOrder order;
+  bool pivots;
+  DiagonalBatches<T> a;
+  Batch<int> ipiv;
+  Matrix<int> infos;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    auto& t = scratch_of<Scratch>(member);
+    Team team(member, order);
+    const int rank = team.lanes.rank;
+    const bool across = order.a_is_across;
+    typename Team::template Own<int> n{}, info{};
+    team.start(a.d, [&](int s, const auto& one) {
+      n[s] = one.n;
+      t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
+          t.u.point(s, a.du[one.matrix], one.n - 1);
+      t.fill.point(s, a.du2[one.matrix], one.n - 2), t.ipiv.point(s, ipiv[one.matrix], one.n);
+    });
+    team.tiles(false, [&](int begin) {
+      t.l.load(rank, across, begin), t.d.load(rank, across, begin, T(1)), t.u.load(rank, across, begin);
+      team.own([&](int s) { t.d.load_halo(s, begin, 1, T(1)), t.u.load_halo(s, begin, 1); });
+      finish_copies(team.lanes);
+      team.template steps<false>(begin, [&](int s, int k) {
+        const bool swaps = small::eliminate_row(pivots, t.l(s, k), t.d(s, k), t.u(s, k), t.fill(s, k),
+                                                t.d(s, k + 1), t.u(s, k + 1));
+        t.ipiv(s, k) = begin + k + (swaps ? 2 : 1), info[s] = first_zero(info[s], t.d(s, k), begin + k, n[s]);
+      });
+      team.own([&](int s) { t.d.store_halo(s, begin, 1), t.u.store_halo(s, begin, 1); });
+      team.lanes.barrier();
+      t.l.store(rank, across, begin), t.d.store(rank, across, begin), t.u.store(rank, across, begin);
+      t.fill.store(rank, across, begin);
+      t.ipiv.store(rank, across, begin);
+      team.lanes.barrier();
+    });
+    team.own([&](int s) {
+      if (team.system(a.d, s).exists) infos(team.id(s), 0) = info[s];
+    });
+  }
+};
+
+template <class T>
+struct FactorDefinite {
+  using Team = SystemTeam<T>;
+  struct Scratch {
+    typename Team::template Tile<T> e;
+    typename Team::template Tile<Real<T>> d;
+  };
+  SystemOrder order;
+  Batch<Real<T>> d;
+  Batch<T> e;
+  Matrix<int> infos;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    auto& t = scratch_of<Scratch>(member);
+    Team team(member, order);
+    const int rank = team.lanes.rank;
+    const bool across = order.a_is_across;
+    typename Team::template Own<int> n{}, info{};
+    team.start(d, [&](int s, const auto& one) {
+      n[s] = one.n, t.d.point(s, d[one.matrix], one.n), t.e.point(s, e[one.matrix], one.n - 1);
+    });
+    team.tiles(false, [&](int begin) {
+      t.d.load(rank, across, begin, 1), t.e.load(rank, across, begin);
+      team.own([&](int s) { t.d.load_halo(s, begin, 1, 1); });
+      finish_copies(team.lanes);
+      team.template steps<false>(begin, [&](int s, int k) {
+        small::definite_step(begin + k, t.d(s, k), t.e(s, k), t.d(s, k + 1), info[s]);
+      });
+      team.own([&](int s) { t.d.store_halo(s, begin, 1); });
+      team.lanes.barrier();
+      t.d.store(rank, across, begin), t.e.store(rank, across, begin);
+      team.lanes.barrier();
+    });
+    team.own([&](int s) {
+      if (team.system(d, s).exists) infos(team.id(s), 0) = info[s] <= n[s] ? info[s] : 0;
+    });
+  }
+};
+
+/// One pass over B. load(first row) brings the tiles of the factors that step(s, k, first row) needs.
+template <bool IsBackward, class Team, class Tile, class Load, class Step>
+GABBRO_KERNEL void pass(const Team& team, Tile& b, bool across, const Load& load, const Step& step) {
+  team.tiles(IsBackward, [&](int begin) {
+    load(begin), b.load(team.lanes.rank, across, begin);
+    team.own([&](int s) { b.load_halo(s, begin, 2); });
+    finish_copies(team.lanes);
+    team.template steps<IsBackward>(begin, [&](int s, int k) { step(s, k, begin); });
+    team.own([&](int s) { b.store_halo(s, begin, 2); });
+    team.lanes.barrier();
+    b.store(team.lanes.rank, across, begin);
+    team.lanes.barrier();
+  });
+}
+
+template <class T>
+struct SolveGeneral {
+  using Team = SystemTeam<T>;
+  struct Scratch {
+    typename Team::template Tile<T> l, d, u, fill, b;
+    typename Team::template Tile<int> ipiv;
+  };
+  SystemOrder order;
+  Op op;
+  DiagonalBatches<const T> a;
+  Batch<const int> ipiv;
+  Batch<T> b;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    auto& t = scratch_of<Scratch>(member);
+    Team team(member, order);
+    const int rank = team.lanes.rank;
+    const bool across = order.a_is_across;
+    team.start(a.d, [&](int s, const auto& one) {
+      t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
+          t.u.point(s, a.du[one.matrix], one.n - 1);
+      t.fill.point(s, a.du2[one.matrix], one.n - 2), t.ipiv.point(s, ipiv[one.matrix], one.n - 1);
+      Team::point_at_column(t.b, s, b, one);
+    });
+    const auto load_l = [&](int begin) { t.l.load(rank, across, begin), t.ipiv.load(rank, across, begin); };
+    const auto load_u = [&](int begin) {
+      t.d.load(rank, across, begin, T(1)), t.u.load(rank, across, begin), t.fill.load(rank, across, begin);
+    };
+    const auto swaps = [&](int s, int k, int begin) { return t.ipiv(s, k) > begin + k + 1; };
+    const auto turned = [&](const T& x) { return conjugate_if(op == Op::ConjTrans, x); };
+    if (op == Op::NoTrans) {
+      pass<false>(team, t.b, order.b_is_across, load_l, [&](int s, int k, int begin) {
+        small::lower_step(t.l(s, k), swaps(s, k, begin), t.b(s, k), t.b(s, k + 1));
+      });
+      pass<true>(team, t.b, order.b_is_across, load_u, [&](int s, int k, int /*begin*/) {
+        small::upper_step(t.d(s, k), t.u(s, k), t.fill(s, k), t.b(s, k), t.b(s, k + 1), t.b(s, k + 2));
+      });
+    } else {
+      pass<false>(team, t.b, order.b_is_across, load_u, [&](int s, int k, int /*begin*/) {
+        small::transposed_upper_step(turned(t.d(s, k)), turned(t.u(s, k)), turned(t.fill(s, k)), t.b(s, k),
+                                     t.b(s, k + 1), t.b(s, k + 2));
+      });
+      pass<true>(team, t.b, order.b_is_across, load_l, [&](int s, int k, int begin) {
+        small::transposed_lower_step(turned(t.l(s, k)), swaps(s, k, begin), t.b(s, k), t.b(s, k + 1));
+      });
+    }
+  }
+};
+
+template <class T>
+struct SolveDefinite {
+  using Team = SystemTeam<T>;
+  struct Scratch {
+    typename Team::template Tile<T> e, b;
+    typename Team::template Tile<Real<T>> d;
+  };
+  SystemOrder order;
+  Batch<const Real<T>> d;
+  Batch<const T> e;
+  Batch<T> b;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    auto& t = scratch_of<Scratch>(member);
+    Team team(member, order);
+    const int rank = team.lanes.rank;
+    team.start(d, [&](int s, const auto& one) {
+      t.d.point(s, d[one.matrix], one.n), t.e.point(s, e[one.matrix], one.n - 1),
+          Team::point_at_column(t.b, s, b, one);
+    });
+    const auto load_l = [&](int begin) { t.e.load(rank, order.a_is_across, begin); };
+    const auto load_both = [&](int begin) { load_l(begin), t.d.load(rank, order.a_is_across, begin, 1); };
+    const auto l = [&](int s, int k) { return conjugate_if(e.first.conjugated, t.e(s, k)); };
+    pass<false>(team, t.b, order.b_is_across, load_l, [&](int s, int k, int /*begin*/) {
+      small::lower_step(l(s, k), false, t.b(s, k), t.b(s, k + 1));
+    });
+    pass<true>(team, t.b, order.b_is_across, load_both, [&](int s, int k, int /*begin*/) {
+      small::definite_upper_step(t.d(s, k), l(s, k), t.b(s, k), t.b(s, k + 1));
+    });
+  }
+};
+
+}  // namespace
+
+template <class T>
+void tridiagonal_lu(const Context& context, bool pivots, const DiagonalBatches<T>& a, const Batch<int>& ipiv,
+                    const Matrix<int>& infos) {
+  SystemTeam<T>::launch_for("gabbro::gttrf", context, FactorGeneral<T>{{a.d, a.d}, pivots, a, ipiv, infos});
+}
+
+template <class T>
+void tridiagonal_ldl(const Context& context, const Batch<Real<T>>& d, const Batch<T>& e,
+                     const Matrix<int>& infos) {
+  SystemTeam<T>::launch_for("gabbro::pttrf", context, FactorDefinite<T>{{d, d}, d, e, infos});
+}
+
+template <class T>
+void solve_with_lu(const Context& context, Op op, const DiagonalBatches<const T>& a,
+                   const Batch<const int>& ipiv, const Batch<T>& b) {
+  if (b.empty()) return;
+  if (op == Op::NoTrans && suits_whole_columns(a.d.count, b)) return solve_whole_columns(context, a, ipiv, b);
+  SystemTeam<T>::launch_for("gabbro::gttrs", context, SolveGeneral<T>{{a.d, b}, op, a, ipiv, b});
+}
+
+template <class T>
+void solve_with_ldl(const Context& context, const Batch<const Real<T>>& d, const Batch<const T>& e,
+                    const Batch<T>& b) {
+  if (b.empty()) return;
+  if (suits_whole_columns(d.count, b)) return solve_whole_columns(context, d, e, b);
+  SystemTeam<T>::launch_for("gabbro::pttrs", context, SolveDefinite<T>{{d, b}, d, e, b});
+}
+
+template void tridiagonal_lu(const Context&, bool, const DiagonalBatches<Scalar>&, const Batch<int>&,
+                             const Matrix<int>&);
+template void tridiagonal_ldl(const Context&, const Batch<Real<Scalar>>&, const Batch<Scalar>&,
+                              const Matrix<int>&);
+template void solve_with_lu(const Context&, Op, const DiagonalBatches<const Scalar>&, const Batch<const int>&,
+                            const Batch<Scalar>&);
+template void solve_with_ldl(const Context&, const Batch<const Real<Scalar>>&, const Batch<const Scalar>&,
+                             const Batch<Scalar>&);
+
+}  // namespace gabbro::detail::GABBRO_BACKEND

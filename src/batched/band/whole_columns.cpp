@@ -1,0 +1,175 @@
+// Many right-hand sides of one tridiagonal matrix. A team holds whole columns in scratch, so B is read once
+// and written once, and it divides by each pivot once for all of them.
+#include <batched/band/tiles.hpp>
+
+namespace gabbro::detail::GABBRO_BACKEND {
+namespace {
+
+/// A step of L, and a row of U that has been divided by its pivot.
+template <class T>
+struct FactoredRow {
+  T multiplier, reciprocal, upper, fill;
+  float scale;  ///< the Divisor's, which is a power of two
+  int swaps;
+};
+
+template <class T>
+struct LuRows {
+  DiagonalBatches<const T> a;
+  Batch<const int> ipiv;
+
+  KOKKOS_FUNCTION const Batch<const T>& diagonals() const { return a.d; }
+  GABBRO_KERNEL FactoredRow<T> operator()(Index b, int k, int n) const {
+    const auto divide = Divisor<T>::of(a.d[b](k, 0));
+    const auto element = [&](const Batch<const T>& x, int length) { return k < length ? x[b](k, 0) : T(0); };
+    return {element(a.dl, n - 1),
+            divide.reciprocal,
+            divide(element(a.du, n - 1)),
+            divide(element(a.du2, n - 2)),
+            static_cast<float>(divide.scale),
+            k + 1 < n && ipiv[b](k, 0) != k + 1};
+  }
+};
+
+template <class T>
+struct LdlRows {
+  Batch<const Real<T>> d;
+  Batch<const T> e;
+
+  KOKKOS_FUNCTION const Batch<const Real<T>>& diagonals() const { return d; }
+  GABBRO_KERNEL FactoredRow<T> operator()(Index b, int k, int n) const {
+    const auto divide = Divisor<Real<T>>::of(d[b](k, 0));
+    const T l = k + 1 < n ? small::value(e[b], k, 0) : T(0);
+    return {l, T(divide.reciprocal), conjugate_if(true, l), T(0), static_cast<float>(divide.scale), 0};
+  }
+};
+
+/// How a team's scratch is divided: the rows of the factors, a pointer to each column, and the columns.
+template <class T>
+struct ColumnLayout {
+  static constexpr int together = 8;  ///< rows that are in registers at a time
+  static constexpr int min_columns = 8, max_columns = 128;
+  int rows, columns = max_columns;
+
+  explicit ColumnLayout(Index n) : rows(static_cast<int>(round_up(min<Index>(n, 1 << 16), together))) {
+    while (columns > min_columns && !fits()) columns /= 2;
+  }
+  KOKKOS_FUNCTION int pitch() const { return rows + 1; }
+  std::size_t bytes() const {
+    return rows * sizeof(FactoredRow<T>) + columns * (sizeof(T*) + pitch() * sizeof(T));
+  }
+  bool fits() const { return bytes() <= SmallTuning::column_bytes; }
+};
+
+template <class T, class Rows>
+struct SolveWholeColumns {
+  static constexpr int threads = SmallTuning::column_threads, resident = SmallTuning::column_residents,
+                       together = ColumnLayout<T>::together;
+  struct alignas(16) Scratch {
+    char bytes[SmallTuning::column_bytes];
+  };
+  Rows factors;
+  Batch<T> b;
+  ColumnLayout<T> layout{b.first.rows};
+  Index columns_each = b.first.cols * (b.count / factors.diagonals().count);  ///< of a matrix
+  int teams_each = static_cast<int>(ceil_div(columns_each, layout.columns));
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    auto* const rows = reinterpret_cast<FactoredRow<T>*>(scratch_of<Scratch>(member).bytes);
+    auto* const pointers = reinterpret_cast<T**>(rows + layout.rows);
+    auto* const values = reinterpret_cast<T*>(pointers + layout.columns);
+    const int rank = member.team_rank(), matrix = member.league_rank() / teams_each, pitch = layout.pitch();
+    const auto n = static_cast<int>(factors.diagonals()[matrix].rows);
+    if (n == 0) return;
+    for (int s = rank; s < layout.columns; s += threads) {
+      const Index column = Index{member.league_rank() % teams_each} * layout.columns + s,
+                  j = column % b.first.cols;
+      const auto sides = column < columns_each ? b[matrix + column / b.first.cols] : Matrix<T>();
+      pointers[s] = j < sides.cols ? sides.address(0, j) : nullptr;
+    }
+    backend::barrier(member);
+
+    const Index stride = b.first.row_stride;
+    const bool across = b.first.cols > 1 ? !b.first.by_columns() : stride != 1;
+    for_each_slot<threads>(rank, across, layout.columns, pitch, [&](int s, int k) {
+      backend::copy_async<1>(values + s * pitch + k, pointers[s] + k * stride,
+                             k < n && pointers[s] != nullptr);
+    });
+    backend::commit_copies();
+    for (int k = rank; k < layout.rows; k += threads)
+      rows[k] = k < n ? factors(matrix, k, n) : FactoredRow<T>();
+    backend::await_copies<0>();
+    backend::barrier(member);
+    for (int s = rank; s < layout.columns; s += threads)
+      solve(rows, round_up(n, together), values + s * pitch);
+    backend::barrier(member);
+    for_each_slot<threads>(rank, across, layout.columns, n, [&](int s, int k) {
+      if (pointers[s] != nullptr) backend::as_global(pointers[s])[k * stride] = values[s * pitch + k];
+    });
+  }
+
+ private:
+  /// Several rows are read before any is written, so that only the arithmetic is waited for.
+  GABBRO_KERNEL static void solve(const FactoredRow<T>* rows, int n, T* column) {
+    T carry = column[0], x[together];
+    GABBRO_KEEP_LOOP
+    for (int k = 0; k < n; k += together) {
+      GABBRO_UNROLL
+      for (int e = 0; e < together; ++e) {
+        const FactoredRow<T>& row = rows[k + e];
+        T next = column[k + e + 1];
+        small::lower_step(row.multiplier, row.swaps != 0, carry, next);
+        x[e] = Divisor<T>{row.reciprocal, row.scale}(carry), carry = next;
+      }
+      GABBRO_UNROLL
+      for (int e = 0; e < together; ++e) column[k + e] = x[e];
+    }
+    T x1 = 0, x2 = 0;
+    GABBRO_KEEP_LOOP
+    for (int k = n - together; k >= 0; k -= together) {
+      GABBRO_UNROLL
+      for (int e = together - 1; e >= 0; --e) {
+        x[e] = column[k + e] - rows[k + e].fill * x2 - rows[k + e].upper * x1;
+        x2 = x1, x1 = x[e];
+      }
+      GABBRO_UNROLL
+      for (int e = 0; e < together; ++e) column[k + e] = x[e];
+    }
+  }
+};
+
+template <class T, class Rows>
+void solve_with_rows(const Context& context, const Rows& factors, const Batch<T>& b) {
+  using Kernel = SolveWholeColumns<T, Rows>;
+  const Kernel kernel{factors, b};
+  launch<Kernel, typename Kernel::Scratch>("gabbro::tridiagonal::columns", context,
+                                           factors.diagonals().count * kernel.teams_each, kernel,
+                                           {0, sizeof(typename Kernel::Scratch) - kernel.layout.bytes()});
+}
+
+}  // namespace
+
+template <class T>
+bool suits_whole_columns(Index matrices, const Batch<T>& b) {
+  return !b.empty() && b.first.cols * (b.count / matrices) >= 16 && ColumnLayout<T>(b.first.rows).fits() &&
+         !(matrices > 1 && b.is_interleaved());
+}
+
+template <class T>
+void solve_whole_columns(const Context& context, const DiagonalBatches<const T>& a,
+                         const Batch<const int>& ipiv, const Batch<T>& b) {
+  solve_with_rows(context, LuRows<T>{a, ipiv}, b);
+}
+template <class T>
+void solve_whole_columns(const Context& context, const Batch<const Real<T>>& d, const Batch<const T>& e,
+                         const Batch<T>& b) {
+  solve_with_rows(context, LdlRows<T>{d, e}, b);
+}
+
+template bool suits_whole_columns(Index, const Batch<Scalar>&);
+template void solve_whole_columns(const Context&, const DiagonalBatches<const Scalar>&,
+                                  const Batch<const int>&, const Batch<Scalar>&);
+template void solve_whole_columns(const Context&, const Batch<const Real<Scalar>>&,
+                                  const Batch<const Scalar>&, const Batch<Scalar>&);
+
+}  // namespace gabbro::detail::GABBRO_BACKEND
