@@ -14,7 +14,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
-set(sources chemistry.cpp finite_elements.cpp gaussian_process.cpp host_matrix.cpp pca.cpp scf.cpp)
+set(sources adi.cpp chemistry.cpp finite_elements.cpp gaussian_process.cpp host_matrix.cpp pca.cpp principal_stresses.cpp scf.cpp)
 if(CMAKE_C_COMPILER_LOADED)
   list(APPEND sources c_solver.c)
 endif()

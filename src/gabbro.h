@@ -1,4 +1,4 @@
-/* Gabbro for C99 and later: solvers, eigenvalues, the SVD and strided batches, on raw pointers and a stream.
+/* Gabbro for C99 and later: solvers, eigenvalues, the SVD and batches, on raw pointers and a stream.
  *
  * A routine is named as in LAPACK, with the letter of its scalar: gabbro_dpotrf. It does what the C++ routine
  * of that name does, and makes the same promises. Its arguments are a queue and then LAPACK's, without
@@ -147,12 +147,55 @@ gabbro_status gabbro_download(gabbro_queue queue, size_t bytes, const void* memo
   gabbro_status gabbro_##x##trcon(gabbro_queue queue, char norm, char uplo, char diag, int64_t n, const T* a, \
       int64_t lda, R* rcond)
 
+/* The routines that end in _nopiv do not pivot, and their ab has no rows for fill-in: A(i, j) is in row ku + i - j.
+ * In gtsv_periodic, dl and du have n entries, and the last of each is a corner: A(1, n) and A(n, 1).
+ * pttrs is declared below, since it has an uplo only if it is complex. */
+#define GABBRO_DECLARE_BAND(x, T, R) \
+  gabbro_status gabbro_##x##gtsv(gabbro_queue queue, int64_t n, int64_t nrhs, T* dl, T* d, T* du, T* b, \
+      int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##gtsv_nopiv(gabbro_queue queue, int64_t n, int64_t nrhs, const T* dl, const T* d, \
+      const T* du, T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##gtsv_periodic(gabbro_queue queue, int64_t n, int64_t nrhs, const T* dl, const T* d, \
+      const T* du, T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##gttrf(gabbro_queue queue, int64_t n, T* dl, T* d, T* du, T* du2, int* ipiv, \
+      int* info); \
+  gabbro_status gabbro_##x##gttrs(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, const T* dl, \
+      const T* d, const T* du, const T* du2, const int* ipiv, T* b, int64_t ldb); \
+  gabbro_status gabbro_##x##ptsv(gabbro_queue queue, int64_t n, int64_t nrhs, R* d, T* e, T* b, int64_t ldb, \
+      int* info); \
+  gabbro_status gabbro_##x##pttrf(gabbro_queue queue, int64_t n, R* d, T* e, int* info); \
+  gabbro_status gabbro_##x##gbsv(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t nrhs, T* ab, \
+      int64_t ldab, int* ipiv, T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##gbtrf(gabbro_queue queue, int64_t m, int64_t n, int64_t kl, int64_t ku, T* ab, \
+      int64_t ldab, int* ipiv, int* info); \
+  gabbro_status gabbro_##x##gbtrs(gabbro_queue queue, char trans, int64_t n, int64_t kl, int64_t ku, \
+      int64_t nrhs, const T* ab, int64_t ldab, const int* ipiv, T* b, int64_t ldb); \
+  gabbro_status gabbro_##x##gbsv_nopiv(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t nrhs, \
+      T* ab, int64_t ldab, T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##gbtrf_nopiv(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, T* ab, \
+      int64_t ldab, int* info); \
+  gabbro_status gabbro_##x##gbtrs_nopiv(gabbro_queue queue, char trans, int64_t n, int64_t kl, int64_t ku, \
+      int64_t nrhs, const T* ab, int64_t ldab, T* b, int64_t ldb); \
+  gabbro_status gabbro_##x##pbsv(gabbro_queue queue, char uplo, int64_t n, int64_t kd, int64_t nrhs, T* ab, \
+      int64_t ldab, T* b, int64_t ldb, int* info); \
+  gabbro_status gabbro_##x##pbtrf(gabbro_queue queue, char uplo, int64_t n, int64_t kd, T* ab, int64_t ldab, \
+      int* info); \
+  gabbro_status gabbro_##x##pbtrs(gabbro_queue queue, char uplo, int64_t n, int64_t kd, int64_t nrhs, \
+      const T* ab, int64_t ldab, T* b, int64_t ldb)
+
 /* Matrix k of a batch starts k strides after the first, counted in elements. An input may have a stride of 0.
- * The pivots of one matrix follow those of the last without a gap, and there is an info for each matrix. */
-#define GABBRO_DECLARE_STRIDED(x, T) \
+ * The pivots, taus or values of one matrix follow those of the last without a gap, and there is an info for each
+ * matrix. Band matrices are square, and the e of pttrs is the subdiagonal.
+ *
+ * The tridiagonal routines can take interleaved batches: entry i of system k is at i * inc + k * stride in each
+ * diagonal and in ipiv, and its B(i, j) is b[i * incb + j * ldb + k * stride_b]. */
+#define GABBRO_DECLARE_STRIDED(x, he, T, R) \
   gabbro_status gabbro_##x##gemm_strided(gabbro_queue queue, char transa, char transb, int64_t m, int64_t n, \
       int64_t k, const T* alpha, const T* a, int64_t lda, int64_t stride_a, const T* b, int64_t ldb, \
       int64_t stride_b, const T* beta, T* c, int64_t ldc, int64_t stride_c, int64_t count); \
+  gabbro_status he##rk_strided(gabbro_queue queue, char uplo, char trans, int64_t n, int64_t k, const R* alpha, \
+      const T* a, int64_t lda, int64_t stride_a, const R* beta, T* c, int64_t ldc, int64_t stride_c, \
+      int64_t count); \
   gabbro_status gabbro_##x##trsm_strided(gabbro_queue queue, char side, char uplo, char trans, char diag, \
       int64_t m, int64_t n, const T* alpha, const T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, \
       int64_t stride_b, int64_t count); \
@@ -174,8 +217,145 @@ gabbro_status gabbro_download(gabbro_queue queue, size_t bytes, const void* memo
       int64_t stride_a, int* infos, int64_t count); \
   gabbro_status gabbro_##x##getrs_nopiv_strided(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, \
       const T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##gesv_nopiv_strided(gabbro_queue queue, int64_t n, int64_t nrhs, T* a, int64_t lda, \
+      int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##geqrf_strided(gabbro_queue queue, int64_t m, int64_t n, T* a, int64_t lda, \
+      int64_t stride_a, T* tau, int64_t count); \
   gabbro_status gabbro_##x##gels_strided(gabbro_queue queue, char trans, int64_t m, int64_t n, int64_t nrhs, \
-      T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count)
+      T* a, int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status he##evd_strided(gabbro_queue queue, char jobz, char uplo, int64_t n, T* a, int64_t lda, \
+      int64_t stride_a, R* w, int* infos, int64_t count); \
+  gabbro_status he##gvd_strided(gabbro_queue queue, int itype, char jobz, char uplo, int64_t n, T* a, \
+      int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, R* w, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gesvd_strided(gabbro_queue queue, char jobu, char jobvt, int64_t m, int64_t n, \
+      const T* a, int64_t lda, int64_t stride_a, R* s, T* u, int64_t ldu, int64_t stride_u, T* vt, int64_t ldvt, \
+      int64_t stride_vt, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gelsd_strided(gabbro_queue queue, int64_t m, int64_t n, int64_t nrhs, const T* a, \
+      int64_t lda, int64_t stride_a, T* b, int64_t ldb, int64_t stride_b, R* s, R rcond, int* ranks, int* infos, \
+      int64_t count); \
+  gabbro_status gabbro_##x##gtsv_strided(gabbro_queue queue, int64_t n, int64_t nrhs, T* dl, T* d, T* du, \
+      int64_t inc, int64_t stride, T* b, int64_t incb, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gtsv_nopiv_strided(gabbro_queue queue, int64_t n, int64_t nrhs, const T* dl, \
+      const T* d, const T* du, int64_t inc, int64_t stride, T* b, int64_t incb, int64_t ldb, int64_t stride_b, \
+      int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gtsv_periodic_strided(gabbro_queue queue, int64_t n, int64_t nrhs, const T* dl, \
+      const T* d, const T* du, int64_t inc, int64_t stride, T* b, int64_t incb, int64_t ldb, int64_t stride_b, \
+      int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gttrf_strided(gabbro_queue queue, int64_t n, T* dl, T* d, T* du, T* du2, int* ipiv, \
+      int64_t inc, int64_t stride, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gttrs_strided(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, const T* dl, \
+      const T* d, const T* du, const T* du2, const int* ipiv, int64_t inc, int64_t stride, T* b, int64_t incb, \
+      int64_t ldb, int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##ptsv_strided(gabbro_queue queue, int64_t n, int64_t nrhs, R* d, T* e, int64_t inc, \
+      int64_t stride, T* b, int64_t incb, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pttrf_strided(gabbro_queue queue, int64_t n, R* d, T* e, int64_t inc, \
+      int64_t stride, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pttrs_strided(gabbro_queue queue, int64_t n, int64_t nrhs, const R* d, const T* e, \
+      int64_t inc, int64_t stride, T* b, int64_t incb, int64_t ldb, int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##gbsv_strided(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t nrhs, \
+      T* ab, int64_t ldab, int64_t stride_ab, int* ipiv, T* b, int64_t ldb, int64_t stride_b, int* infos, \
+      int64_t count); \
+  gabbro_status gabbro_##x##gbtrf_strided(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, T* ab, \
+      int64_t ldab, int64_t stride_ab, int* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gbtrs_strided(gabbro_queue queue, char trans, int64_t n, int64_t kl, int64_t ku, \
+      int64_t nrhs, const T* ab, int64_t ldab, int64_t stride_ab, const int* ipiv, T* b, int64_t ldb, \
+      int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##gbsv_nopiv_strided(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, \
+      int64_t nrhs, T* ab, int64_t ldab, int64_t stride_ab, T* b, int64_t ldb, int64_t stride_b, int* infos, \
+      int64_t count); \
+  gabbro_status gabbro_##x##gbtrf_nopiv_strided(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, T* ab, \
+      int64_t ldab, int64_t stride_ab, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gbtrs_nopiv_strided(gabbro_queue queue, char trans, int64_t n, int64_t kl, \
+      int64_t ku, int64_t nrhs, const T* ab, int64_t ldab, int64_t stride_ab, T* b, int64_t ldb, \
+      int64_t stride_b, int64_t count); \
+  gabbro_status gabbro_##x##pbsv_strided(gabbro_queue queue, char uplo, int64_t n, int64_t kd, int64_t nrhs, \
+      T* ab, int64_t ldab, int64_t stride_ab, T* b, int64_t ldb, int64_t stride_b, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pbtrf_strided(gabbro_queue queue, char uplo, int64_t n, int64_t kd, T* ab, \
+      int64_t ldab, int64_t stride_ab, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pbtrs_strided(gabbro_queue queue, char uplo, int64_t n, int64_t kd, int64_t nrhs, \
+      const T* ab, int64_t ldab, int64_t stride_ab, T* b, int64_t ldb, int64_t stride_b, int64_t count)
+
+/* The same on arrays of pointers, as in MAGMA. Those arrays lie in the queue's memory too. */
+#define GABBRO_DECLARE_BATCHED(x, he, T, R) \
+  gabbro_status gabbro_##x##gemm_batched(gabbro_queue queue, char transa, char transb, int64_t m, int64_t n, \
+      int64_t k, const T* alpha, const T* const* a, int64_t lda, const T* const* b, int64_t ldb, const T* beta, \
+      T* const* c, int64_t ldc, int64_t count); \
+  gabbro_status he##rk_batched(gabbro_queue queue, char uplo, char trans, int64_t n, int64_t k, const R* alpha, \
+      const T* const* a, int64_t lda, const R* beta, T* const* c, int64_t ldc, int64_t count); \
+  gabbro_status gabbro_##x##trsm_batched(gabbro_queue queue, char side, char uplo, char trans, char diag, \
+      int64_t m, int64_t n, const T* alpha, const T* const* a, int64_t lda, T* const* b, int64_t ldb, \
+      int64_t count); \
+  gabbro_status gabbro_##x##potrf_batched(gabbro_queue queue, char uplo, int64_t n, T* const* a, int64_t lda, \
+      int* infos, int64_t count); \
+  gabbro_status gabbro_##x##potrs_batched(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, \
+      const T* const* a, int64_t lda, T* const* b, int64_t ldb, int64_t count); \
+  gabbro_status gabbro_##x##posv_batched(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, T* const* a, \
+      int64_t lda, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrf_batched(gabbro_queue queue, int64_t m, int64_t n, T* const* a, int64_t lda, \
+      int* const* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrs_batched(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, \
+      const T* const* a, int64_t lda, const int* const* ipiv, T* const* b, int64_t ldb, int64_t count); \
+  gabbro_status gabbro_##x##gesv_batched(gabbro_queue queue, int64_t n, int64_t nrhs, T* const* a, int64_t lda, \
+      int* const* ipiv, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getri_batched(gabbro_queue queue, int64_t n, T* const* a, int64_t lda, \
+      const int* const* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrf_nopiv_batched(gabbro_queue queue, int64_t m, int64_t n, T* const* a, \
+      int64_t lda, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##getrs_nopiv_batched(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, \
+      const T* const* a, int64_t lda, T* const* b, int64_t ldb, int64_t count); \
+  gabbro_status gabbro_##x##gesv_nopiv_batched(gabbro_queue queue, int64_t n, int64_t nrhs, T* const* a, \
+      int64_t lda, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##geqrf_batched(gabbro_queue queue, int64_t m, int64_t n, T* const* a, int64_t lda, \
+      T* const* tau, int64_t count); \
+  gabbro_status gabbro_##x##gels_batched(gabbro_queue queue, char trans, int64_t m, int64_t n, int64_t nrhs, \
+      T* const* a, int64_t lda, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status he##evd_batched(gabbro_queue queue, char jobz, char uplo, int64_t n, T* const* a, int64_t lda, \
+      R* const* w, int* infos, int64_t count); \
+  gabbro_status he##gvd_batched(gabbro_queue queue, int itype, char jobz, char uplo, int64_t n, T* const* a, \
+      int64_t lda, T* const* b, int64_t ldb, R* const* w, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gesvd_batched(gabbro_queue queue, char jobu, char jobvt, int64_t m, int64_t n, \
+      const T* const* a, int64_t lda, R* const* s, T* const* u, int64_t ldu, T* const* vt, int64_t ldvt, \
+      int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gelsd_batched(gabbro_queue queue, int64_t m, int64_t n, int64_t nrhs, \
+      const T* const* a, int64_t lda, T* const* b, int64_t ldb, R* const* s, R rcond, int* ranks, int* infos, \
+      int64_t count); \
+  gabbro_status gabbro_##x##gtsv_batched(gabbro_queue queue, int64_t n, int64_t nrhs, T* const* dl, T* const* d, \
+      T* const* du, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gtsv_nopiv_batched(gabbro_queue queue, int64_t n, int64_t nrhs, const T* const* dl, \
+      const T* const* d, const T* const* du, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gtsv_periodic_batched(gabbro_queue queue, int64_t n, int64_t nrhs, \
+      const T* const* dl, const T* const* d, const T* const* du, T* const* b, int64_t ldb, int* infos, \
+      int64_t count); \
+  gabbro_status gabbro_##x##gttrf_batched(gabbro_queue queue, int64_t n, T* const* dl, T* const* d, \
+      T* const* du, T* const* du2, int* const* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gttrs_batched(gabbro_queue queue, char trans, int64_t n, int64_t nrhs, \
+      const T* const* dl, const T* const* d, const T* const* du, const T* const* du2, const int* const* ipiv, \
+      T* const* b, int64_t ldb, int64_t count); \
+  gabbro_status gabbro_##x##ptsv_batched(gabbro_queue queue, int64_t n, int64_t nrhs, R* const* d, T* const* e, \
+      T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pttrf_batched(gabbro_queue queue, int64_t n, R* const* d, T* const* e, int* infos, \
+      int64_t count); \
+  gabbro_status gabbro_##x##pttrs_batched(gabbro_queue queue, int64_t n, int64_t nrhs, const R* const* d, \
+      const T* const* e, T* const* b, int64_t ldb, int64_t count); \
+  gabbro_status gabbro_##x##gbsv_batched(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t nrhs, \
+      T* const* ab, int64_t ldab, int* const* ipiv, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gbtrf_batched(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, T* const* ab, \
+      int64_t ldab, int* const* ipiv, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gbtrs_batched(gabbro_queue queue, char trans, int64_t n, int64_t kl, int64_t ku, \
+      int64_t nrhs, const T* const* ab, int64_t ldab, const int* const* ipiv, T* const* b, int64_t ldb, \
+      int64_t count); \
+  gabbro_status gabbro_##x##gbsv_nopiv_batched(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, \
+      int64_t nrhs, T* const* ab, int64_t ldab, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gbtrf_nopiv_batched(gabbro_queue queue, int64_t n, int64_t kl, int64_t ku, \
+      T* const* ab, int64_t ldab, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##gbtrs_nopiv_batched(gabbro_queue queue, char trans, int64_t n, int64_t kl, \
+      int64_t ku, int64_t nrhs, const T* const* ab, int64_t ldab, T* const* b, int64_t ldb, int64_t count); \
+  gabbro_status gabbro_##x##pbsv_batched(gabbro_queue queue, char uplo, int64_t n, int64_t kd, int64_t nrhs, \
+      T* const* ab, int64_t ldab, T* const* b, int64_t ldb, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pbtrf_batched(gabbro_queue queue, char uplo, int64_t n, int64_t kd, T* const* ab, \
+      int64_t ldab, int* infos, int64_t count); \
+  gabbro_status gabbro_##x##pbtrs_batched(gabbro_queue queue, char uplo, int64_t n, int64_t kd, int64_t nrhs, \
+      const T* const* ab, int64_t ldab, T* const* b, int64_t ldb, int64_t count)
 /* clang-format on */
 
 GABBRO_DECLARE_DENSE(s, float);
@@ -194,16 +374,34 @@ GABBRO_DECLARE_SVD(s, float, float);
 GABBRO_DECLARE_SVD(d, double, double);
 GABBRO_DECLARE_SVD(c, gabbro_complex_float, float);
 GABBRO_DECLARE_SVD(z, gabbro_complex_double, double);
-GABBRO_DECLARE_STRIDED(s, float);
-GABBRO_DECLARE_STRIDED(d, double);
-GABBRO_DECLARE_STRIDED(c, gabbro_complex_float);
-GABBRO_DECLARE_STRIDED(z, gabbro_complex_double);
+GABBRO_DECLARE_BAND(s, float, float);
+GABBRO_DECLARE_BAND(d, double, double);
+GABBRO_DECLARE_BAND(c, gabbro_complex_float, float);
+GABBRO_DECLARE_BAND(z, gabbro_complex_double, double);
+gabbro_status gabbro_spttrs(gabbro_queue queue, int64_t n, int64_t nrhs, const float* d, const float* e,
+                            float* b, int64_t ldb);
+gabbro_status gabbro_dpttrs(gabbro_queue queue, int64_t n, int64_t nrhs, const double* d, const double* e,
+                            double* b, int64_t ldb);
+gabbro_status gabbro_cpttrs(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, const float* d,
+                            const gabbro_complex_float* e, gabbro_complex_float* b, int64_t ldb);
+gabbro_status gabbro_zpttrs(gabbro_queue queue, char uplo, int64_t n, int64_t nrhs, const double* d,
+                            const gabbro_complex_double* e, gabbro_complex_double* b, int64_t ldb);
+GABBRO_DECLARE_STRIDED(s, gabbro_ssy, float, float);
+GABBRO_DECLARE_STRIDED(d, gabbro_dsy, double, double);
+GABBRO_DECLARE_STRIDED(c, gabbro_che, gabbro_complex_float, float);
+GABBRO_DECLARE_STRIDED(z, gabbro_zhe, gabbro_complex_double, double);
+GABBRO_DECLARE_BATCHED(s, gabbro_ssy, float, float);
+GABBRO_DECLARE_BATCHED(d, gabbro_dsy, double, double);
+GABBRO_DECLARE_BATCHED(c, gabbro_che, gabbro_complex_float, float);
+GABBRO_DECLARE_BATCHED(z, gabbro_zhe, gabbro_complex_double, double);
 
 #undef GABBRO_DECLARE_LDL
 #undef GABBRO_DECLARE_DENSE
 #undef GABBRO_DECLARE_EIG
 #undef GABBRO_DECLARE_SVD
+#undef GABBRO_DECLARE_BAND
 #undef GABBRO_DECLARE_STRIDED
+#undef GABBRO_DECLARE_BATCHED
 
 #ifdef __cplusplus
 }

@@ -11,6 +11,15 @@
 #define GABBRO_C_NAME(name) GABBRO_EXPAND_AND_JOIN(GABBRO_PRECISION, name)
 #define GABBRO_THIS_PRECISION GABBRO_C_NAME(precision)
 
+// For names that start with `sy` or `or` if real, and with `he` or `un` if complex.
+#if GABBRO_IS_COMPLEX
+#define GABBRO_HERMITIAN(name) GABBRO_C_NAME(he##name)
+#define GABBRO_ORTHOGONAL(name) GABBRO_C_NAME(un##name)
+#else
+#define GABBRO_HERMITIAN(name) GABBRO_C_NAME(sy##name)
+#define GABBRO_ORTHOGONAL(name) GABBRO_C_NAME(or ##name)
+#endif
+
 namespace gabbro::c {
 inline namespace GABBRO_THIS_PRECISION {
 
@@ -40,11 +49,24 @@ inline Side as_side(char side) { return option<Side>("side", side, "LR"); }
 inline Uplo as_uplo(char uplo) { return option<Uplo>("uplo", uplo, "LU"); }
 inline Op as_op(char trans) { return option<Op>("trans", trans, "NTC"); }
 inline Diag as_diag(char diag) { return option<Diag>("diag", diag, "NU"); }
+inline Job as_job(char jobz) { return option<Job>("jobz", jobz, "NV"); }
 
-inline T number(const char* name, const C* pointer) {
+/// How many singular vectors a job asks for. `letters` is a leading part of "NSA".
+inline Index vectors_for(const char* name, char job, std::string_view letters, Index thin, Index all) {
+  const Index counts[] = {0, thin, all};
+  return counts[option<int>(name, job, letters)];
+}
+
+/// What Kokkos has in place of C's type.
+template <class Given>
+using ValueOf = std::conditional_t<std::is_same_v<Given, C>, T,
+                                   std::conditional_t<std::is_same_v<Given, const C>, const T, Given>>;
+
+template <class Given>
+auto number(const char* name, const Given* pointer) {
   if (pointer == nullptr) throw Error(std::string(name) + " is null");
-  T value;
-  std::memcpy(static_cast<void*>(&value), pointer, sizeof(T));
+  ValueOf<Given> value;
+  std::memcpy(static_cast<void*>(&value), pointer, sizeof(value));
   return value;
 }
 
@@ -94,7 +116,7 @@ struct Array {
 };
 
 template <class Given>
-using ArrayOf = Array<std::conditional_t<std::is_const_v<Given>, const T, T>>;
+using ArrayOf = Array<ValueOf<Given>>;
 
 /// With `op`, the matrix for which op(A) is m x n.
 template <class Exec, class Given>
@@ -103,37 +125,26 @@ auto matrix(const Exec& exec, const char* name, Given* a, Index m, Index n, Inde
   return ArrayOf<Given>(name, a, m, n, ld).matrix(exec);
 }
 
-/// A vector of C or R.
 template <class Exec, class Given>
 auto vector(const Exec& exec, const char* name, Given* x, Index length) {
-  using Vector = std::conditional_t<std::is_same_v<const Given, const R>, Array<Given>, ArrayOf<Given>>;
-  return Vector(name, x, length, 1, length).vector(exec);
+  return ArrayOf<Given>(name, x, length, 1, length).vector(exec);
 }
 
-inline Index off_diagonal(Index n) { return std::max<Index>(n, 1) - 1; }
+inline Index off_diagonal(Index n, Index distance = 1) { return std::max(n, distance) - distance; }
 
-template <class Given>
-auto batch(const char* name, Given* a, Index m, Index n, Index ld, Index stride, Index count,
-           Op op = Op::NoTrans) {
-  if (op != Op::NoTrans) std::swap(m, n);
-  const ArrayOf<Given> array(name, a, m, n, ld, stride, count);
-  return batched::RawBatch<std::remove_pointer_t<decltype(array.data)>>{
-      {{array.data, m, n, 1, ld}, count, stride}};
+inline Index bandwidth(const char* name, Index diagonals) {
+  if (diagonals < 0) throw Error(name + (" is " + std::to_string(diagonals)) + " but must not be negative");
+  return diagonals;
 }
+
+// The rows of band storage: without pivoting, with it, and of one triangle.
+inline Index band_rows(Index kl, Index ku) { return bandwidth("kl", kl) + bandwidth("ku", ku) + 1; }
+inline Index pivoted_band_rows(Index kl, Index ku) { return kl + band_rows(kl, ku); }
+inline Index band_rows(Index kd) { return bandwidth("kd", kd) + 1; }
 
 template <class Exec, class Int>
 auto pivots(const Exec& exec, Int* ipiv, Index count) {
   return Array<Int>("ipiv", ipiv, count, 1, count).vector(exec);
-}
-
-template <class Exec, class Int>
-auto pivots(const Exec& exec, Int* ipiv, Index each, Index count) {
-  return Array<Int>("ipiv", ipiv, each, 1, each, each, count).vectors(exec);
-}
-
-template <class Exec>
-auto infos_at(const Exec& exec, int* infos, Index count) {
-  return Kokkos::subview(Array<int>("infos", infos, 1, 1, 1, 1, count).vectors(exec), Kokkos::ALL, 0);
 }
 
 template <class Exec>

@@ -2,19 +2,8 @@
 #include <algorithm>
 #include <interfaces/c/arguments.hpp>
 
-// For names that start with `sy` or `or` if real, and with `he` or `un` if complex.
-#if GABBRO_IS_COMPLEX
-#define GABBRO_HERMITIAN(name) GABBRO_C_NAME(he##name)
-#define GABBRO_ORTHOGONAL(name) GABBRO_C_NAME(un##name)
-#else
-#define GABBRO_HERMITIAN(name) GABBRO_C_NAME(sy##name)
-#define GABBRO_ORTHOGONAL(name) GABBRO_C_NAME(or ##name)
-#endif
-
 namespace gabbro::c {
 namespace {
-
-Job as_job(char jobz) { return option<Job>("jobz", jobz, "NV"); }
 
 /// The arguments of a search for some eigenvalues.
 struct Subset {

@@ -5,12 +5,6 @@
 namespace gabbro::c {
 namespace {
 
-/// How many singular vectors a job asks for. `letters` is a leading part of "NSA".
-Index vectors_for(const char* name, char job, std::string_view letters, Index thin, Index all) {
-  const Index counts[] = {0, thin, all};
-  return counts[option<int>(name, job, letters)];
-}
-
 /// A matrix of no vectors needs no leading dimension.
 template <class Exec>
 auto left_vectors(const Exec& exec, C* u, Index m, Index count, Index ldu) {

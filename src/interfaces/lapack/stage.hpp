@@ -26,6 +26,23 @@ void copy_bytes(Uplo uplo, const Matrix<const T>& from, const Matrix<T>& to) {
   }
 }
 
+/// The elements of band storage that belong to a matrix of m rows. LAPACK does not reference the corners
+/// that are left, and the caller's array may end before the last of them.
+struct BandPart {
+  Index diagonal;  ///< the row that holds it
+  Index m;
+
+  BandPart from_column(Index j) const { return {diagonal - j, m}; }
+};
+
+template <class T>
+void copy_bytes(const BandPart& part, const Matrix<const T>& from, const Matrix<T>& to) {
+  for (Index j = 0; j < to.cols; ++j) {
+    const Index begin = std::max<Index>(part.diagonal - j, 0), rows = part.diagonal - j + part.m - begin;
+    if (rows > 0) copy_bytes(Uplo::General, from.block(begin, j, rows, 1), to.block(begin, j, rows, 1));
+  }
+}
+
 /// The bytes of one of the caller's arrays.
 struct Footprint {
   std::uintptr_t first, column_bytes, pitch;
@@ -80,6 +97,21 @@ class Stage {
   }
   Matrix<const T> in(const T* vector, int count) { return in(vector, count, 1, count); }
   Matrix<T> in_out(T* vector, int count) { return in_out(vector, count, 1, count); }
+
+  /// Band storage, which is also written unless it is const.
+  template <class U>
+  Matrix<U> band(U* data, int rows, int cols, int ld, BandPart part) {
+    const Matrix<T> given{const_cast<T*>(data), rows, cols, 1, ld};
+    note(Matrix<U>{data, rows, cols, 1, ld});
+    const Matrix<T> staged = self().bring(given, std::nullopt);
+    if (staged.data != data) {
+      self().copy_band(part, given.as_input(), staged, true);
+      if (!std::is_const_v<U>)
+        returns.emplace_back(
+            [this, staged, given, part] { self().copy_band(part, staged.as_input(), given, false); });
+    }
+    return {staged.data, rows, cols, 1, staged.col_stride};
+  }
 
   /// An output that is not read. It gets up to `max_cols` columns, but the caller may have only `min_cols`.
   Matrix<T> out(T* data, int rows, int min_cols, int max_cols, int ld, const Written& written) {
@@ -175,6 +207,9 @@ class OnHost : public Stage<OnHost<T>, T> {
     return copy;
   }
   void give_back(const Matrix<const T>& from, const Matrix<T>& to, Uplo uplo) { copy_bytes(uplo, from, to); }
+  void copy_band(const BandPart& part, const Matrix<const T>& from, const Matrix<T>& to, bool /*is_upload*/) {
+    copy_bytes(part, from, to);
+  }
 
  private:
   std::vector<std::vector<T>> copies_;
@@ -227,6 +262,27 @@ class OnDevice : public Stage<OnDevice<T>, T> {
     });
   }
 
+  /// Whole columns go straight, and those that reach into a corner by way of the buffer.
+  void copy_band(const BandPart& part, const Matrix<const T>& from, const Matrix<T>& to, bool is_upload) {
+    const Index rows = to.rows, end_of_whole = std::min(part.diagonal + part.m - rows + 1, to.cols);
+    strip_.resize(rows * std::min(strip_width, to.cols));
+    for (Index j = 0, cols = 0; j < to.cols; j += cols) {
+      const bool is_whole = j >= part.diagonal && j < end_of_whole;
+      cols = is_whole ? end_of_whole - j : std::min(strip_width, to.cols - j);
+      const Matrix<const T> source = from.block(0, j, rows, cols);
+      const Matrix<T> target = to.block(0, j, rows, cols), strip{strip_.data(), rows, cols, 1, rows};
+      if (is_whole) {
+        detail::transfer(this->context(), source, target, is_upload);
+      } else if (is_upload) {
+        copy_bytes(part.from_column(j), source, strip);
+        detail::transfer(this->context(), strip.as_input(), target, true);
+      } else {
+        detail::transfer(this->context(), source, strip, false);
+        copy_bytes(part.from_column(j), strip.as_input(), target);
+      }
+    }
+  }
+
  private:
   static constexpr Index strip_width = 256;
 
@@ -246,7 +302,7 @@ class OnDevice : public Stage<OnDevice<T>, T> {
   }
 
   DeviceBuffer buffer_;
-  std::vector<T> square_;  ///< allocated before anything is written back
+  std::vector<T> square_, strip_;  ///< allocated before anything is written back
 };
 
 }  // namespace gabbro::drop_in

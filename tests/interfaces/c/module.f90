@@ -8,6 +8,8 @@ program module_test
   integer(c_int), target :: pivots(n, count), infos(count)
   integer(c_int64_t) :: found
   type(c_ptr) :: q, a, b, c, ipiv, info
+  type(c_ptr), target :: each_a(count), each_b(count), each_ipiv(count)
+  real(c_double), target :: lower(count, n), main(count, n), upper(count, n), fill(1), lines(count, n)
 
   a = c_loc(as); b = c_loc(bs); c = c_loc(cs); ipiv = c_loc(pivots); info = c_loc(infos)
   call ok(gabbro_initialize())
@@ -53,10 +55,30 @@ program module_test
   call ok(gabbro_dgetri_strided(q, n, a, ld, sa, ipiv, info, count))
   call solved(2, gabbro_dgemm_strided(q, 'N', 'N', n, one, n, 1d0, a, ld, sa, c, ldb, sb, 0d0, b, ldb, sb, count))
 
+  each_a = [a, c_loc(as(1, 1, 2))]; each_b = [b, c_loc(bs(1, 2))]; each_ipiv = [ipiv, c_loc(pivots(1, 2))]
+  call solved(2, gabbro_dgesv_batched(q, n, one, c_loc(each_a), ld, c_loc(each_ipiv), c_loc(each_b), ldb, info, count))
+  call ok(gabbro_dsyrk_batched(q, 'L', 'N', one, one, 0.125d0, c_loc(each_b), ldb, -1d0, c_loc(each_a), ld, count))
+  call solved(1, gabbro_dposv_batched(q, 'L', n, one, c_loc(each_a), ld, c_loc(each_b), ldb, info, one))
+
+  ! The same systems as bands, and as tridiagonals that lie along the second axis of an array.
+  as(1, 2, :) = as(2, 2, :)
+  call solved(2, gabbro_dpbsv_strided(q, 'L', n, one, one, a, ld, sa, b, ldb, sb, info, count))
+  lower = as(2, 1, 1); main(1, 1) = as(1, 1, 1); main(2, 1) = as(2, 2, 1); upper = lower
+  call ok(gabbro_dgttrf(q, n, c_loc(lower), c_loc(main), c_loc(upper), c_loc(fill), ipiv, info))
+  call solved(1, gabbro_dgttrs(q, 'N', n, one, c_loc(lower), c_loc(main), c_loc(upper), c_loc(fill), ipiv, b, ldb))
+  lower(:, 1) = as(2, 1, :); main(:, 1) = as(1, 1, :); main(:, 2) = as(2, 2, :); upper = lower; lines = transpose(bs(:n, :))
+  call ok(gabbro_dgtsv_strided(q, n, one, c_loc(lower), c_loc(main), c_loc(upper), count, one, c_loc(lines), count, n, one, &
+                               info, count))
+  call ok(gabbro_wait(q))
+  bs(:n, :) = transpose(lines)
+  call solved(2, gabbro_success)
+
   ! The eigenvalues of A are (9 - sqrt(17))/2 and (9 + sqrt(17))/2, and the second matrix is 2 A.
   call ok(gabbro_dsyevdx(q, 'V', 'V', 'L', n, a, ld, 3d0, 7d0, one, one, found, b, c, ldb, info))
   if (found /= 1) error stop 'm is wrong'
   call has_eigenvalue((9 + sqrt(17d0))/2)
+  call ok(gabbro_dsyevd_strided(q, 'N', 'L', n, a, ld, sa, b, info, count))
+  call has_eigenvalue((9 - sqrt(17d0))/2)
   call ok(gabbro_dsygvd(q, 1, 'V', 'U', n, a, ld, c_loc(as(1, 1, 2)), ld, b, info))
   call has_eigenvalue(0.5d0)
   call ok(gabbro_dsytrd(q, 'L', n, a, ld, b, c, c_loc(cs(1, 2))))

@@ -53,6 +53,11 @@ void dgelsy_(Int m, Int n, Int nrhs, double* a, Int lda, double* b, Int ldb, int
 void dgeqp3_(Int m, Int n, double* a, Int lda, int* jpvt, double* tau, double* work, Int lwork, int& info);
 void dpstrf_(Text uplo, Int n, double* a, Int lda, int* piv, int& rank, const double& tol, double* work,
              int& info);
+void dgtsv_(Int n, Int nrhs, double* dl, double* d, double* du, double* b, Int ldb, int& info);
+void dgbsv_(Int n, Int kl, Int ku, Int nrhs, double* ab, Int ldab, int* ipiv, double* b, Int ldb, int& info);
+void dgbtrf_(Int m, Int n, Int kl, Int ku, double* ab, Int ldab, int* ipiv, int& info);
+void dpbsv_(Text uplo, Int n, Int kd, Int nrhs, double* ab, Int ldab, double* b, Int ldb, int& info);
+void zpbsv_(Text uplo, Int n, Int kd, Int nrhs, void* ab, Int ldab, void* b, Int ldb, int& info);
 void sgeqrf_(Int m, Int n, float* a, Int lda, float* tau, float* work, Int lwork, int& info);
 void zposv_(Text uplo, Int n, Int nrhs, void* a, Int lda, void* b, Int ldb, int& info);
 }
