@@ -17,12 +17,16 @@ gabbro_add_unit(gabbro-tester harness *.cpp elsewhere/one_process.cpp EXCEPT "op
 gabbro_add_unit(gabbro-tester batched routines/*_batched.cpp routines/team_*.cpp)
 gabbro_add_unit(gabbro-tester eig routines/heevd.cpp routines/hetrd.cpp)
 gabbro_add_unit(gabbro-tester svd routines/gesvd.cpp routines/rank.cpp)
+gabbro_add_unit(gabbro-tester small small/*.cpp)
+gabbro_add_unit(gabbro-tester band band/*.cpp)
 gabbro_add_unit(gabbro-tester dense routines/*.cpp EXCEPT "[a-z]*_batched|team_[a-z_]*|heevd|hetrd|gesvd|rank")
 target_link_libraries(gabbro-tester PRIVATE gabbro_program gabbro_tester_text LAPACK::LAPACK
                                             $<TARGET_NAME_IF_EXISTS:gabbro_peers>
+                                            $<TARGET_NAME_IF_EXISTS:gabbro_small_peers>
                                             $<TARGET_NAME_IF_EXISTS:gabbro_magma_peer>
                                             $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_PEERS=$<TARGET_EXISTS:gabbro_peers>
+                                                 GABBRO_HAS_SMALL_PEERS=$<TARGET_EXISTS:gabbro_small_peers>
                                                  GABBRO_HAS_MAGMA=$<TARGET_EXISTS:gabbro_magma_peer>
                                                  GABBRO_HAS_KOKKOS_KERNELS=$<TARGET_EXISTS:Kokkos::kokkoskernels>)
 gabbro_set_warnings(gabbro-tester)

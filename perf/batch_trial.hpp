@@ -64,13 +64,13 @@ class BatchTrial {
     });
   }
 
- private:
   static Index count_for(const Options& options, Index rows, Index cols) {
     const Index fitting =
         options.batch / static_cast<Index>(sizeof(T)) / std::max<Index>(rows, 1) / std::max<Index>(cols, 1);
     return options.batch_is_bytes ? std::max<Index>(fitting, 1) : options.batch;
   }
 
+ private:
   Trial<T>& trial_;
   Sizes sizes_;
 };

@@ -30,7 +30,9 @@ void check_flags(const Options& options) {
   if (options.stages) require("--stages", eigensolvers);
   if (options.stage_times) require("--stage-times", eigensolvers + " gesvd");
   if (options.warmup_size) require("--warmup-size", eigensolvers + " gesvd");
-  if (options.magma) require("--magma", eigensolvers + " geqp3");
+  if (options.magma) require("--magma", eigensolvers + " geqp3 gesvd_batched gbsv_batched");
+  if (options.bandwidth)
+    require("--bandwidth", "gbsv gbsv_nopiv pbsv gbsv_batched gbsv_nopiv_batched pbsv_batched");
   if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv");
   if (options.ngpu) return require("--ngpu", "trsm potrf potrs posv");
   if (options.grid && GABBRO_HAS_MPI == 0) throw UsageError("--grid needs a build with GABBRO_BUILD_MPI");
@@ -132,7 +134,7 @@ int run(const Words& arguments) {
   if (!options.help.empty()) return std::fputs(options.help.c_str(), stdout), 0;
   if (options.version) return std::fputs(build_summary().c_str(), stdout), 0;
   if (options.list) {
-    for (const auto& [name, routine] : routines()) std::printf("%-22s%s\n", name.c_str(), routine.summary);
+    for (const auto& [name, routine] : routines()) std::printf("%-23s%s\n", name.c_str(), routine.summary);
     return 0;
   }
   const auto commands =

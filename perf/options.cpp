@@ -193,6 +193,8 @@ Options parse(const std::vector<std::string>& arguments) {
                   .description(""));
   app.add_option("--nrhs", options.nrhs, "Right-hand sides (default 1; for trsm, from the size)")
       ->check(at_least(0).description(""));
+  app.add_option("--bandwidth", options.bandwidth, "Diagonals of a band matrix on each side (default 2)")
+      ->check(at_least(0).description(""));
   app.add_option("--norm", norm, "max, one (default), inf or fro")
       ->check(CLI::IsMember(std::vector<std::string>(norm_names, norm_names + 4)).description(""));
   app.add_option("--itype", options.itype, "The generalized eigenproblem: 1 (default), 2 or 3")
@@ -238,7 +240,7 @@ Options parse(const std::vector<std::string>& arguments) {
       ->check(at_least(1).description(""));
   app.add_flag("-l,--lapack", options.lapack, "Time the system's LAPACK and BLAS too, on the host");
   app.add_flag("--vendor", options.vendor, "Time the GPU vendor's library too");
-  app.add_flag("--magma", options.magma, "Time MAGMA's eigensolver or geqp3 too");
+  app.add_flag("--magma", options.magma, "Time MAGMA's routine too");
   app.add_flag("--json", options.json, "Print a JSON object for each row, one to a line");
   app.add_option("--label", options.label, "Put this in each JSON object");
   app.add_flag("--list", options.list, "List the routines");

@@ -53,7 +53,7 @@ struct Options {
   Side side = Side::Left;
   Diag diag = Diag::NonUnit;
   Op op_a = Op::NoTrans, op_b = Op::NoTrans;
-  std::optional<Index> nrhs;
+  std::optional<Index> nrhs, bandwidth;
   Index batch = 300;
   bool batch_is_bytes = false;
   std::string layout_name = "col";

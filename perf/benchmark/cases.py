@@ -9,10 +9,12 @@ from typing import Dict, List, Optional, Tuple
 SCALARS = {"d": "double", "s": "float", "c": "complex float", "z": "complex double"}
 
 # The tester's name for each peer. "best" is the fastest case of the same routine, at an order within 15%.
+# "fastest" is the faster of the vendor and MAGMA in the same run.
 PEERS = {
     "vendor": "the vendor",
     "lapack": "LAPACK",
     "magma": "MAGMA",
+    "fastest": "the faster of the vendor and MAGMA",
     "scalapack": "ScaLAPACK",
     "copy": "a copy",
     "double": "Gabbro in double",
@@ -37,6 +39,7 @@ class Case:
 
     def command(self, matrix: str = "") -> str:
         peers = {"vendor": " --vendor", "lapack": " --lapack", "scalapack": " --lapack", "magma": " --magma"}
+        peers["fastest"] = " --vendor --magma"
         kind = f" --matrix {matrix}" if matrix else ""
         return f"{self.arguments} --precision {self.precision}{peers.get(self.peer, '')}{kind}"
 
@@ -77,6 +80,7 @@ ONCE = "--warmup-size 4096"  # for sizes at which a run takes seconds
 FASTEST = "against the fastest of cuSOLVER's Xgesvd, Xgesvdp and gesvdj that passes the same check"
 SVD_ONCE = "--warmup-size 2048"
 SMALL, LARGE = "-n 8:32:8", "-n 48 -n 64:512:x2"
+TINY = "-n 3 -n 4 -n 6 -n 8"
 BATCHED = ("getrf", "getrf_nopiv", "potrf", "trsm", "gemm")
 TRIPLE = "-n 1024 -n 4096 -n 8192"
 OBLONG = "-n 64,100000 -n 256,16384 -n 2048,8192 -n 8192,2048 -n 16384,256"
@@ -329,6 +333,69 @@ GROUPS: Dict[str, Group] = {
         "team::getrf_nopiv on a LayoutRight batch, against Kokkos Kernels' TeamLU.",
         [Case("getrf_nopiv", "team_getrf_nopiv --batch 1GiB -n 16:32:8 -n 48 -n 64 --layout row", "TeamLU", 1.5)],
     ),
+    "batched_eig": Group(
+        "Batches of eigenproblems",
+        "With vectors, against the faster of cuSOLVER's XsyevBatched and syevjBatched. A batch has 2^20 matrices up to "
+        "n = 8, takes 256 MiB up to n = 256, and has 512 matrices at n = 512.",
+        [
+            Case("heevd", batch("heevd", TINY, "1048576"), target=5),
+            Case("heevd", batch("heevd", "-n 16 -n 32", "256MiB"), target=2),
+            Case("heevd", batch("heevd", "-n 64:256:x2", "256MiB"), target=1.3),
+            Case("heevd", batch("heevd", "-n 512", "512"), target=1.3),
+        ],
+    ),
+    "batched_svd": Group(
+        "Batches of SVDs",
+        "With vectors, against the faster of cuSOLVER's gesvdjBatched and MAGMA's gesvj. A batch has 2^19 matrices up "
+        "to n = 8, and then takes 256 MiB. It needs a build with MAGMA, so run.py leaves this out unless it is named.",
+        [
+            Case("gesvd", batch("gesvd", TINY, "524288"), "fastest", 2),
+            Case("gesvd", batch("gesvd", "-n 16:256:x2", "256MiB"), "fastest", 1.2),
+        ],
+        on_request=True,
+    ),
+    "in_kernel": Group(
+        "3 x 3 eigenproblems and SVDs inside a kernel",
+        "A thread to each matrix of a View<double*[3][3]> of 256 MiB, against Kokkos Kernels' SerialSVD and a copy.",
+        [
+            Case(f"serial::{routine}{name}", f"serial_{routine} --batch 256MiB -n 3", peer, target)
+            for routine in ("heevd", "gesvd")
+            for name, peer, target in (("", "Kernels", 3), (", its roofline", "copy", None))
+        ],
+    ),
+    "batched_tridiagonal": Group(
+        "Batches of tridiagonal systems",
+        "The four operands take 1 GiB in all, and are compared with a copy of them and with cuSPARSE's fastest routine "
+        "for the layout. For a contiguous batch that is gtsv2StridedBatch, which does not pivot.",
+        [
+            Case(f"{r}, {layout}{name}", batch(r, f"-n 32 -n 128 -n 512 -n 1024 --layout {layout}"), peer, target)
+            for r, share in (("gtsv_nopiv", 0.6), ("gtsv", 0.4))
+            for layout in ("col", "interleaved")
+            for name, peer, target in (("", "vendor", 1), (", its roofline", "copy", share))
+        ],
+    ),
+    "tridiagonal": Group(
+        "One tridiagonal matrix",
+        "A random matrix, with pivoting. A million right-hand sides are compared with a copy of them, and one long "
+        "system with cuSPARSE's gtsv2.",
+        [
+            *(
+                Case(f"gtsv, 10^6 right-hand sides, {x}", f"gtsv -n 256 --nrhs 1000000 --layout {x}", "copy", 0.7)
+                for x in ("col", "row")
+            ),
+            Case("gtsv, one right-hand side", "gtsv -n 16777216", target=1.2),
+        ],
+    ),
+    "batched_band": Group(
+        "Batches of band systems",
+        "Batches of 1 GiB with one right-hand side, against MAGMA's gbsv_batched. It needs a build with MAGMA, so "
+        "run.py leaves this out unless it is named.",
+        [
+            Case(f"gbsv, kl = ku = {k}", batch("gbsv", f"-n 128 -n 1024 --bandwidth {k}"), "magma", 1.3)
+            for k in (2, 8, 32)
+        ],
+        on_request=True,
+    ),
     "batched_variants": Group(
         "Layouts of a batch",
         "The rate as a share of the best layout at that size or one next to it.",
@@ -405,6 +472,13 @@ GROUPS: Dict[str, Group] = {
         ],
         on_gpu=False,
         has_plot=True,
+    ),
+    "host_small": Group(
+        "Spectral and band batches on the host",
+        "Batches of 4 MiB on one core, against a loop over OpenBLAS. heevd and gesvd have vectors, and gbsv has "
+        "kl = ku = 2.",
+        [Case(r, batch(r, "-n 4:16:4 --niter 3", "4MiB"), "lapack", 3) for r in ("heevd", "gesvd", "gtsv", "gbsv")],
+        on_gpu=False,
     ),
     "host_ranks": Group(
         "Two MPI ranks on the host",

@@ -56,6 +56,10 @@ def size_of(row: Row) -> str:
 
 
 def ratio_of(case: Case, row: Row, group_rows: List[Row]) -> Optional[float]:
+    if case.peer == "fastest":
+        # The vendor lacks some sizes, but a run without MAGMA would be an easier case.
+        magma = row.get("magma_ratio")
+        return None if magma is None else min(magma, row.get("vendor_ratio") or magma)
     if case.peer != "best":
         return row.get(f"{case.peer}_ratio")
     return row["gflops"] / max(

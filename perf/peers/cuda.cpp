@@ -1,39 +1,11 @@
 // cuSOLVER and cuBLAS' batched solvers as gabbro-tester's peers. No part of the library.
 #include <cublasXt.h>
-#include <cusolverDn.h>
 
-#include <peers/gpu.hpp>
+#include <peers/cusolver.hpp>
 #include <tools/memory.hpp>
 
 namespace gabbro::tester::vendor {
 namespace {
-
-void check_solver(cusolverStatus_t status) {
-  if (status != CUSOLVER_STATUS_SUCCESS)
-    throw Refusal("cuSOLVER failed with status " + std::to_string(status));
-}
-
-cusolverDnHandle_t solver() {
-  static const cusolverDnHandle_t handle = [] {
-    cusolverDnHandle_t made = nullptr;
-    check_solver(cusolverDnCreate(&made));
-    check_solver(cusolverDnSetStream(made, Exec().cuda_stream()));
-    Kokkos::push_finalize_hook([made] { cusolverDnDestroy(made); });
-    return made;
-  }();
-  return handle;
-}
-
-template <class T>
-cudaDataType data_type() {
-  return is_complex<T>    ? (sizeof(T) == 8 ? CUDA_C_32F : CUDA_C_64F)
-         : sizeof(T) == 4 ? CUDA_R_32F
-                          : CUDA_R_64F;
-}
-
-cusolverEigMode_t mode(Job job) {
-  return job == Job::Vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-}
 
 /// call(work, info), with a workspace of the size that a query has given.
 template <class T, class F>
@@ -44,12 +16,6 @@ Checked with_workspace(Index size, const F& call) {
   const Buffer<int> info("info", 1);
   return {[=, work = Buffer<T>("work", size)] { check_solver(call(work.data(), info.data())); },
           [=] { return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), info)(0); }};
-}
-
-std::shared_ptr<cusolverDnParams> default_params() {
-  cusolverDnParams_t made = nullptr;
-  check_solver(cusolverDnCreateParams(&made));
-  return {made, cusolverDnDestroyParams};
 }
 
 template <class T>

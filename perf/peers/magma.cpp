@@ -1,20 +1,9 @@
 // MAGMA's Hermitian eigensolvers and pivoted QR as gabbro-tester's peers. No part of the library.
-#include <magma_v2.h>
-
-#include <peers/gpu.hpp>
+#include <peers/magma.hpp>
 #include <queried.hpp>
 
 namespace gabbro::tester::vendor {
 namespace {
-
-void start_magma() {
-  static const bool has_started = [] {
-    if (magma_init() != MAGMA_SUCCESS) return false;
-    Kokkos::push_finalize_hook([] { magma_finalize(); });
-    return true;
-  }();
-  if (!has_started) throw Refusal("MAGMA did not start");
-}
 
 /// MAGMA copies between its host workspace and the GPU, and so is faster if that is pinned.
 HostMemory pinned_memory(std::size_t bytes) {

@@ -78,6 +78,12 @@ class Commands(unittest.TestCase):
             self.assertTrue(worst["command"].endswith(f"--matrix {matrix}"))
             self.assertEqual([row["matrix"] for row in worst["rows"]], ["rands", "poev_cluster1"])
 
+    def test_takes_the_faster_of_two_peers(self):
+        case = cases.Case("gesvd", "gesvd_batched", "fastest")
+        self.assertIn("--vendor --magma", case.command())
+        for vendor, magma, ratio in ((2, 3, 2), (3, 2, 2), (None, 3, 3), (2, None, None)):
+            self.assertEqual(run.ratio_of(case, {"vendor_ratio": vendor, "magma_ratio": magma}, []), ratio)
+
     def test_reports_what_went_wrong_and_goes_on(self):
         done = self.measure("solvers", "helpers", "one_rank", STOPS_AT="trtri", WRONG_AT="getrf")
         self.assertEqual(done.returncode, 1)
