@@ -20,16 +20,19 @@ if(NOT gabbro_letters MATCHES "[dc]")
   string(APPEND left_out "|in_kernel")
 endif()
 gabbro_add_unit(gabbro-tests runtime main.cpp runtime/*.cpp stress/*.cpp EXCEPT ${left_out})
-gabbro_add_unit(gabbro-tests dense dense/*.cpp EXCEPT "${left_out}|eig|tridiagonal|svd|rank|spectra")
+gabbro_add_unit(gabbro-tests dense dense/*.cpp EXCEPT "${left_out}|eig|tridiagonal|svd|rank|spectra|band")
 gabbro_add_unit(gabbro-tests eig dense/eig.cpp dense/tridiagonal.cpp dense/svd.cpp dense/rank.cpp dense/spectra.cpp)
-gabbro_add_unit(gabbro-tests batched batched/*.cpp EXCEPT ${left_out})
+gabbro_add_unit(gabbro-tests batched batched/*.cpp EXCEPT "${left_out}|spectral|band|in_kernel_solvers")
+gabbro_add_unit(gabbro-tests spectral batched/spectral.cpp)
+gabbro_add_unit(gabbro-tests band batched/band.cpp dense/band.cpp)
 gabbro_add_unit(gabbro-tests distributed distributed/*.cpp interfaces/c/*.cpp)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_program
                                            GTest::gtest Threads::Threads)
 gabbro_set_up_test_program(gabbro-tests)
 
 if(gabbro_letters MATCHES "[dc]")
-  add_library(gabbro_test_kernels OBJECT support/kernels.cpp) # optimized as a user's would be
+  gabbro_add_unit(gabbro-tests in_kernel batched/in_kernel_solvers.cpp)
+  add_library(gabbro_test_kernels OBJECT support/kernels.cpp support/solver_kernels.cpp) # optimized as a user's are
   target_link_libraries(gabbro_test_kernels PRIVATE gabbro_program GTest::gtest)
   gabbro_set_warnings(gabbro_test_kernels)
   target_sources(gabbro-tests PRIVATE $<TARGET_OBJECTS:gabbro_test_kernels>)
@@ -43,8 +46,9 @@ if(NOT gabbro_gpu)
   list(APPEND absent OffloadLarge)
 endif()
 gabbro_add_suites(gabbro-tests no_suite_is_left_out ABSENT ${absent} LARGE Large OffloadLarge WideOffsets
-                  QUICK Accesses Arguments BatchedForms CInterface CInterfaceStreams ComplexArguments Footprints Graphs Instances
-                        Overlap ReflectorArguments SolverArguments WrongPivots)
+                  QUICK Accesses Arguments BandArguments BatchedBandArguments BatchedForms BatchedSpectralArguments CInterface
+                        CInterfaceStreams ComplexArguments Footprints Graphs Instances Overlap ReflectorArguments
+                        SolverArguments WrongPivots)
 set(GABBRO_TEST_SPECTRA "" CACHE PATH "A folder of hard eigenproblems, in tridiagonal/ and pairs/")
 if(GABBRO_TEST_SPECTRA)
   set_property(TEST Spectra APPEND PROPERTY ENVIRONMENT "GABBRO_TEST_SPECTRA=${GABBRO_TEST_SPECTRA}")

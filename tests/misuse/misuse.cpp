@@ -39,6 +39,19 @@ void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
   gabbro::batched::variable(a, Kokkos::View<int**>());
   // expect: gabbro::team and gabbro::serial: all matrices must share one scalar
   gabbro::serial::potrs(Uplo::Lower, Kokkos::View<float**>(), x);
+  // expect: gabbro::gtsv: d is written, so it must not be a View of const
+  gabbro::gtsv(exec, x, Kokkos::View<const double*>(x), x, a, info);
+  // expect: gabbro::pttrf: d has the wrong value type
+  gabbro::pttrf(exec, Kokkos::View<float*>(), x, info);
+  // expect: gabbro::gbtrs_nopiv: B is written, so it must not be a View of const
+  gabbro::gbtrs_nopiv(exec, gabbro::Op::NoTrans, 1, 1, a, gabbro::along(Kokkos::View<const double***>(), 1));
+  // expect: gabbro::batched::heevd: ws must be a Kokkos::View of rank 2 or 3
+  gabbro::batched::heevd(exec, gabbro::Job::Values, Uplo::Lower, Kokkos::View<double***>(), x,
+                         Kokkos::View<int*>());
+  // expect: gabbro::batched::gbtrf: ipivs has the wrong value type
+  gabbro::batched::gbtrf(exec, 1, 1, Kokkos::View<double***>(), Kokkos::View<long**>(), Kokkos::View<int*>());
+  // expect: gabbro::team and gabbro::serial: a vector must be a Kokkos::View of rank 1
+  (void)gabbro::serial::heevd(gabbro::Job::Values, Uplo::Lower, a, a);
   // expect with a GPU: gabbro::batched::potrs: Bs is in a memory space that exec cannot reach
   gabbro::batched::potrs(exec, Uplo::Lower, Kokkos::View<double***>(),
                          gabbro::batched::variable(a, Kokkos::View<int*, Kokkos::HostSpace>()));

@@ -58,8 +58,33 @@ class Operands {
   }
   batched::RawBatch<T> as() const { return batch(3 * n); }
   batched::RawBatch<T> bs() const { return batch(3 * n + small); }
-  View<T**> taus() const {
-    return View<T**>(tau().data(), Kokkos::LayoutStride(few, small * ld_, small, ld_));
+  batched::RawBatch<T> cs() const { return batch(0); }
+  View<T**> taus(int k = 0) const {
+    return View<T**>(tau(k).data(), Kokkos::LayoutStride(few, small * ld_, small, ld_));
+  }
+  View<Real<T>**> values() const {
+    return View<Real<T>**>(d.data(), Kokkos::LayoutStride(few, small, small, 1));
+  }
+  View<int*> ranks() const { return View<int*>(pivots_.data(), Kokkos::LayoutStride(few, 1)); }
+
+  /// Of A, or of its blocks on the diagonal. As reals, they are the real parts.
+  template <class S = T>
+  View<S*> diagonal() const {
+    const Index step = (ld_ + 1) * (std::is_same_v<S, T> || !is_complex<T> ? 1 : 2);
+    return View<S*>(reinterpret_cast<S*>(memory_.data()), Kokkos::LayoutStride(n, step));
+  }
+  template <class S = T>
+  View<S**> diagonals() const {
+    const auto all = diagonal<S>();
+    return View<S**>(all.data(), Kokkos::LayoutStride(few, small * all.stride(0), small, all.stride(0)));
+  }
+  /// The band storage of the second matrix, or of its blocks, with so many rows above the diagonal and two
+  /// below.
+  View<T**> ab(int above) const {
+    return View<T**>(memory_.data() + n - above, Kokkos::LayoutStride(above + 3, 1, n, ld_ + 1));
+  }
+  batched::RawBatch<T> bands(int above) const {
+    return batched::strided(ab(above).data(), above + 3, small, ld_ + 1, small * (ld_ + 1), few);
   }
   View<int*> ipiv() const { return View<int*>(pivots_.data(), Kokkos::LayoutStride(n, 1)); }
   auto rank() const { return Kokkos::subview(infos, 0); }
@@ -177,6 +202,18 @@ std::vector<Call<Exec, T>> every_call() {
       {"pstrf", often, [](E e, O o) { pstrf(e, upper, o.a(), o.ipiv(), {}, o.rank(), o.info); }},
       {"gelsd", never, [](E e, O o) { gelsd(e, o.a(), o.b(o.few), o.d, -1, o.rank(), o.info); }},
       {"gelsy", never, [](E e, O o) { gelsy(e, o.a(), o.b(o.few), o.ipiv(), -1, o.rank(), o.info); }},
+      {"gtsv", never, [](E e, O o) { gtsv(e, o.tau(), o.diagonal(), o.tau(1), o.b(o.few), o.info); }},
+      {"gtsv_nopiv", never,
+       [](E e, O o) { gtsv_nopiv(e, o.tau(), o.diagonal(), o.tau(1), o.b(o.n), o.info); }},
+      {"gtsv_periodic", never,
+       [](E e, O o) { gtsv_periodic(e, o.tau(), o.diagonal(), o.tau(1), o.x(), o.info); }},
+      {"gttrf", never, [](E e, O o) { gttrf(e, o.tau(), o.diagonal(), o.tau(1), o.x(), o.ipiv(), o.info); }},
+      {"gttrs", never,
+       [](E e, O o) { gttrs(e, adjoint, o.tau(), o.diagonal(), o.tau(1), o.tau(), o.ipiv(), o.b(o.n)); }},
+      {"ptsv", never, [](E e, O o) { ptsv(e, o.template diagonal<Real<T>>(), o.tau(), o.b(o.few), o.info); }},
+      {"gbsv", never, [](E e, O o) { gbsv(e, 2, 1, o.ab(3), o.ipiv(), o.x(), o.info); }},
+      {"gbtrs_nopiv", never, [](E e, O o) { gbtrs_nopiv(e, adjoint, 2, 1, o.ab(1), o.x()); }},
+      {"pbsv", never, [](E e, O o) { pbsv(e, lower, o.ab(0), o.x(), o.info); }},
       {"trcon", never, [](E e, O o) { trcon(e, Norm::Inf, upper, stored, o.a(), o.number); }},
       {"lange", never, [](E e, O o) { lange(e, Norm::Frobenius, o.a(), o.number); }},
       {"transpose", never, [](E e, O o) { transpose(e, o.a(), o.a()); }},
@@ -188,6 +225,25 @@ std::vector<Call<Exec, T>> every_call() {
       {"batched::getri", never, [](E e, O o) { batched::getri(e, o.as(), o.ipivs(), o.infos); }},
       {"batched::geqrf", never, [](E e, O o) { batched::geqrf(e, o.as(), o.taus()); }},
       {"batched::gels", never, [](E e, O o) { batched::gels(e, plain, o.as(), o.bs(), o.infos); }},
+      {"batched::heevd", never,
+       [](E e, O o) { batched::heevd(e, Job::Vectors, lower, o.bs(), o.values(), o.infos); }},
+      {"batched::hegvd", never,
+       [](E e, O o) { batched::hegvd(e, 1, Job::Vectors, upper, o.bs(), o.as(), o.values(), o.infos); }},
+      {"batched::gesvd", never,
+       [](E e, O o) { batched::gesvd(e, o.bs(), o.values(), o.as(), o.cs(), o.infos); }},
+      {"batched::gelsd", never,
+       [](E e, O o) { batched::gelsd(e, o.as(), o.bs(), o.values(), -1, o.ranks(), o.infos); }},
+      {"batched::gtsv", never,
+       [](E e, O o) { batched::gtsv(e, o.taus(), o.diagonals(), o.taus(1), o.bs(), o.infos); }},
+      {"batched::gtsv_nopiv", never,
+       [](E e, O o) { batched::gtsv_nopiv(e, o.taus(), o.diagonals(), o.taus(1), o.bs(), o.infos); }},
+      {"batched::gtsv_periodic", never,
+       [](E e, O o) { batched::gtsv_periodic(e, o.taus(), o.diagonals(), o.taus(1), o.bs(), o.infos); }},
+      {"batched::ptsv", never,
+       [](E e, O o) { batched::ptsv(e, o.template diagonals<Real<T>>(), o.taus(), o.bs(), o.infos); }},
+      {"batched::gbsv", never,
+       [](E e, O o) { batched::gbsv(e, 2, 1, o.bands(3), o.ipivs(), o.bs(), o.infos); }},
+      {"batched::pbsv", never, [](E e, O o) { batched::pbsv(e, lower, o.bands(0), o.bs(), o.infos); }},
   };
 }
 
