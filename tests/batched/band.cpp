@@ -66,7 +66,7 @@ template <class TypeParam, class F>
 void for_each_tridiagonal_plan(const F& f) {
   int turn = 0;
   const auto run = [&](std::vector<int> sizes, bool varies, bool interleaves) {
-    const int nrhs = std::array{1, 2, 0, 1, 5, 1, 40}[turn % 7];
+    const int nrhs = std::vector<int>{1, 2, 0, 1, 5, 1, 40}[turn % 7];
     if (nrhs == 40) sizes.resize(9);
     run_plan<TypeParam>({sizes, turn++, varies, interleaves}, nrhs, f);
   };
@@ -86,7 +86,7 @@ void for_each_band_plan(const F& f) {
   for (const auto& widths : bandwidths) {
     const int kl = widths.first, ku = widths.second;
     const auto run = [&](const std::vector<int>& sizes, bool varies) {
-      const int nrhs = std::array{1, 2, 0, 1, 5, 1, 40}[turn % 7];
+      const int nrhs = std::vector<int>{1, 2, 0, 1, 5, 1, 40}[turn % 7];
       run_plan<TypeParam>(
           {sizes, turn++, varies}, nrhs,
           [&](const auto& solver, const Plan& plan, int columns) { f(solver, plan, columns, kl, ku); });

@@ -207,7 +207,7 @@ TYPED_TEST(InKernelBand, TridiagonalSolversMatchTheReference) {
   for_each_caller<TypeParam>(squares(), {Extents::FourByFour},
                              [](const Solver<T>& solver, int n, int /*n*/, int turn) {
                                const Plan plan{std::vector<int>(9, n), turn};
-                               const int nrhs = n == 4 ? 2 : std::array{1, 0, 5, 40}[turn % 4];
+                               const int nrhs = n == 4 ? 2 : std::vector<int>{1, 0, 5, 40}[turn % 4];
                                expect_tridiagonal_solvers(solver, plan, nrhs);
                                expect_definite_tridiagonal_solvers(solver, plan, nrhs);
                              });
@@ -216,7 +216,7 @@ TYPED_TEST(InKernelBand, TridiagonalSolversMatchTheReference) {
 TYPED_TEST(InKernelBand, PeriodicSystemsAreSolved) {
   using T = typename TypeParam::T;
   for_each_caller<TypeParam>(squares(), {}, [](const Solver<T>& solver, int n, int /*n*/, int turn) {
-    expect_periodic_solver(solver, {std::vector<int>(10, n), turn}, std::array{1, 2, 5, 40}[turn % 4]);
+    expect_periodic_solver(solver, {std::vector<int>(10, n), turn}, std::vector<int>{1, 2, 5, 40}[turn % 4]);
   });
 }
 
@@ -226,7 +226,7 @@ TYPED_TEST(InKernelBand, BandSolversMatchTheReference) {
   for_each_caller<TypeParam>(widths, {}, [](const Solver<T>& solver, int kl, int ku, int turn) {
     for (const int n : {turn % 4, 50}) {
       const Plan plan{std::vector<int>(4, n), turn + n};
-      const int nrhs = std::array{1, 2, 0, 5, 40}[plan.turn % 5];
+      const int nrhs = std::vector<int>{1, 2, 0, 5, 40}[plan.turn % 5];
       expect_band_solvers(solver, plan, nrhs, kl, ku, true);
       for (const Uplo uplo : triangles) expect_definite_band_solvers(solver, plan, nrhs, kl, uplo);
     }

@@ -107,7 +107,7 @@ testing::AssertionResult are_generalized_eigenpairs(int itype, const Dense<T>& z
     return testing::AssertionFailure() << "w does not ascend";
   auto weighted = itype == 3 ? z : product(b, z);
   if (itype == 3) {
-    const auto factor = b;
+    const auto factor = b.triangle(Uplo::Lower, T(0));
     lapack::potrf(Uplo::Lower, factor.raw());
     lapack::potrs(Uplo::Lower, factor.raw(), weighted.raw());
   }
@@ -246,7 +246,8 @@ TYPED_TEST(BatchedSvd, HardMatricesAreSolvedBesideOnesThatAreNotFinite) {
 TYPED_TEST(BatchedSvd, GelsdFindsTheRankAndTheLeastNorm) {
   for_each_shape([](Shapes shapes, int turn, bool varies) {
     shapes.resize(std::min<std::size_t>(shapes.size(), 41));
-    expect_least_norm(spectral_solver<TypeParam>(turn, varies), shapes, std::array{1, 2, 5, 1, 40}[turn % 5]);
+    expect_least_norm(spectral_solver<TypeParam>(turn, varies), shapes,
+                      std::vector<int>{1, 2, 5, 1, 40}[turn % 5]);
   });
 }
 

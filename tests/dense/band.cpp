@@ -119,7 +119,7 @@ TYPED_TEST(BandArguments, RightHandSidesRunAlongAnyAxis) {
   using T = typename TypeParam::T;
   int turn = 0;
   const auto check = [&](const Solver<T>& solver) {
-    const int n = std::array{5, 37, 1, 70, 450}[turn % 5];
+    const int n = std::vector<int>{5, 37, 1, 70, 450}[turn % 5];
     expect_all_tridiagonal_solvers(solver, n, 24, turn);
     const Plan plan{std::vector<int>(4, n), turn++};
     for (const bool pivots : {true, false}) expect_band_solvers(solver, plan, 24, 2, 3, pivots);
@@ -232,7 +232,7 @@ void for_each_single_band(const F& f) {
     for (const int n : {0, 1, 3, 33, 100, kl > 32 ? 330 : 257}) {
       const Plan plan{std::vector<int>(n > 100 && kl > 100 ? 1 : 4, n), turn++};
       SCOPED_TRACE(testing::Message() << "turn " << plan.turn);
-      f(single_solver<TypeParam>(plan.turn), plan, std::array{1, 40, 2, 0, 5}[plan.turn % 5], kl, ku);
+      f(single_solver<TypeParam>(plan.turn), plan, std::vector<int>{1, 40, 2, 0, 5}[plan.turn % 5], kl, ku);
     }
   }
 }

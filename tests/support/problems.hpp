@@ -137,7 +137,10 @@ class HeldPivots {
   Kokkos::View<std::uintptr_t*, typename Exec::memory_space> array_;
 };
 
-inline std::vector<int> unset_pivots(int count) { return std::vector<int>(count, HeldPivots<Host>::unset); }
+inline std::vector<int> unset_pivots(int count) {
+  std::vector<int> pivots(count, HeldPivots<Host>::unset);
+  return pivots;
+}
 
 /// Problems in an execution space's memory. Each operand is Held, in any form, or Stored, as a View.
 template <class Exec, class T, bool IsHeld>

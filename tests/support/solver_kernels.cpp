@@ -102,7 +102,7 @@ struct SolverKernel {
 
   template <int M, int N>
   KOKKOS_FUNCTION void operator()(Shape<M, N> /*tag*/, const int e) const {
-    constexpr int rows = M > N ? M : N;
+    constexpr int rows = detail::max(M, N);
     T a_elements[M * N] = {}, b_elements[rows * 2] = {}, d_elements[M] = {};
     Real<T> w_elements[M] = {};
     const Kokkos::View<T[M][N], Kokkos::AnonymousSpace> a(a_elements);
