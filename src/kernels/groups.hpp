@@ -30,6 +30,10 @@ struct OneLane : Solo<0> {
     GABBRO_INDEPENDENT
     for (int i = begin; i < end; ++i) f(i);
   }
+  template <class F>
+  GABBRO_KERNEL void once(const F& f) const {
+    f();
+  }
   template <class T>
   GABBRO_KERNEL T sum(const T& own) const {
     return own;
@@ -103,6 +107,10 @@ class LanesOfTeam : public Loop<0> {
 };
 
 using LaneGroup = std::conditional_t<SmallTuning::lanes == 1, OneLane, LanesOfTeam<SmallTuning::lanes>>;
+
+/// A LaneGroup as the algorithms of gabbro::team take it. They are compiled for the GPU too, and so must call
+/// nothing that only the host has.
+using SharedLoops = std::conditional_t<SmallTuning::lanes == 1, Solo<0>, LaneGroup>;
 
 /// A launch is declared with a whole wavefront of 64, and leaves half of it out.
 struct GroupTeam {

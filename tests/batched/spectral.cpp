@@ -271,7 +271,8 @@ TYPED_TEST(BatchedSvd, LargeMatricesAreSolvedOneByOne) {
   const auto bad = svd_problem(ones_but_for<T>(n + 1, n, NAN), Wanted::Thin, Wanted::Thin);
   const auto solver = spectral_solver<TypeParam>(2);
   const auto results = solver.run({Request::Gesvd}, {bad, svd_problem(a, Wanted::Thin, Wanted::Thin)});
-  expect_given_up(Level::Batched, bad, results[0]);
+  EXPECT_GT(results[0].info, 0);
+  EXPECT_TRUE(std::isnan(results[0].values(n - 1, 0)));
   const auto& svd = results[1];
   EXPECT_EQ(svd.info, 0);
   EXPECT_TRUE(equal(svd.a, a));

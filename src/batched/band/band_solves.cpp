@@ -75,9 +75,8 @@ struct SweepInWindows {
       });
       for_each_side([](T* near, const T* far, bool exists) { backend::copy_async<1>(near, far, exists); });
       finish_copies(group);
-      sweep.on_columns(
-          group, band.as_input(), steps, [&](int k) { return max(pivots[k], 1) - 1 - base; }, x,
-          tasks.columns);
+      sweep.on_columns<SharedLoops>(group, band.as_input(), steps, {{pivots, steps, 1, 1, steps}, base}, x,
+                                    tasks.columns);
       for_each_side([](const T* near, T* far, bool exists) {
         if (exists) *backend::as_global(far) = *near;
       });

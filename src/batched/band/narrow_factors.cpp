@@ -55,11 +55,10 @@ struct FactorInWindows {
       for_each_in(group, 0, base == 0 ? 0 : kept_rows, kept_cols, window.cols, steps, load);
       finish_copies(group);
 
+      const small::Swaps<int> swaps{ipiv.from(base, 0).first_rows(order - base), base};
       const int failed = all.is_hermitian
-                             ? small::band_cholesky(group, shape, w, steps, info != 0)
-                             : small::band_lu(group, shape, w, steps, reach, [&](int k, int row) {
-                                 if (base + k < order) ipiv(base + k, 0) = base + row + 1;
-                               });
+                             ? small::band_cholesky<SharedLoops>(group, shape, w, steps, info != 0)
+                             : small::band_lu<SharedLoops>(group, shape, w, steps, reach, swaps);
       if (info == 0 && failed != 0 && base + failed <= order) info = base + failed;
 
       for_each_in(group, 0, steps, 0, window.cols, steps, store);
@@ -99,13 +98,9 @@ struct FactorInPlace {
   GABBRO_KERNEL void operator()(const Member& member) const {
     const Index b = member.league_rank();
     if (all.ab.skips(b)) return;
-    const auto ipiv = all.pivots(b);
-    const auto factor = [&](const Matrix<T>& a) {
-      return all.is_hermitian
-                 ? small::band_cholesky(Solo<0>(), all.shape, a, small::cols(a))
-                 : small::band_lu(Solo<0>(), all.shape, a, [&](int k, int row) { ipiv(k, 0) = row + 1; });
-    };
-    infos(b, 0) = factor(all[b]);
+    const auto a = all[b];
+    infos(b, 0) = all.is_hermitian ? small::band_cholesky(Solo<0>(), all.shape, a, small::cols(a))
+                                   : small::band_lu(Solo<0>(), all.shape, a, {all.pivots(b)});
   }
 };
 

@@ -122,8 +122,7 @@ KOKKOS_FORCEINLINE_FUNCTION int gbtrf(const Threads& threads, int kl, int ku, co
   if (!holds_band(kl, ku, ab, rows)) return wrong_extents;
   const small::BandShape shape{kl, ku, true};
   threads.barrier();
-  return small::band_lu(threads, shape, shape.matrix(ab, ab.cols),
-                        [&](int k, int row) { rows(k, 0) = row + 1; });
+  return small::band_lu(threads, shape, shape.matrix(ab, ab.cols), {rows});
 }
 
 template <class Threads, class BandView, class PivotView, class BView>

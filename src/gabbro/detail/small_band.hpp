@@ -36,6 +36,13 @@ struct BandShape {
   }
 };
 
+/// The pivots of the part of a matrix that starts at row and column `origin`.
+template <class Int>
+struct Swaps {
+  Matrix<Int> ipiv;
+  int origin = 0;
+};
+
 /// Zeroes the diagonals of column j that row swaps will fill.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void clear_fill(const BandShape& shape, const Matrix<T>& a, int j) {
@@ -58,11 +65,11 @@ KOKKOS_FORCEINLINE_FUNCTION void subtract_from_row(const Matrix<T>& a, int i, in
   for (; j < end; ++j) multiply_subtract(a(i, j), x, y(j));
 }
 
-/// The first steps of gbtf2. `reach` is the end of the columns that the rows so far have elements in. One
-/// thread calls on_pivot(k, row). Returns LAPACK's info.
-template <class Threads, class T, class OnPivot>
+/// The first steps of gbtf2. `reach` is the end of the columns that the rows so far have elements in. Returns
+/// LAPACK's info.
+template <class Threads, class T>
 KOKKOS_FORCEINLINE_FUNCTION int band_lu(const Threads& threads, const BandShape& shape, const Matrix<T>& a,
-                                        int steps, int& reach, const OnPivot& on_pivot) {
+                                        int steps, int& reach, const Swaps<int>& swaps) {
   int info = 0;
   for (int k = 0; k < steps; ++k) {
     const int end = k + 1 + min(shape.lower, rows(a) - k - 1);
@@ -71,7 +78,7 @@ KOKKOS_FORCEINLINE_FUNCTION int band_lu(const Threads& threads, const BandShape&
     reach = max(reach, p + 1 + min(shape.upper, cols(a) - p - 1));
     if (shape.pivots) {
       threads.barrier();
-      threads.once([&] { on_pivot(k, p); });
+      if (k < rows(swaps.ipiv)) threads.once([&] { swaps.ipiv(k, 0) = swaps.origin + p + 1; });
       swap_rows(threads, a.from(0, k).first_cols(reach - k), k, p);
       threads.barrier();
     }
@@ -174,13 +181,13 @@ struct BandSweep {
     return is_reversed ? a.rows_reversed().cols_reversed() : a;
   }
 
-  /// Applies the first columns of L to column j of B. Step k swaps with row pivot(k).
-  template <class Threads, class T, class Pivot, class B>
+  /// Applies the first columns of L to column j of B. A wrong pivot swaps with the nearest row that it could.
+  template <class Threads, class T, class B>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Threads& threads, const Matrix<const T>& l, int steps,
-                                              const Pivot& pivot, const B& b, int j) const {
+                                              const Swaps<const int>& swaps, const B& b, int j) const {
     const auto end_of = [&](int k) { return k + 1 + min(width, rows(l) - k - 1); };
     const auto swap = [&](int k) {
-      const int p = max(k, min(pivot(k), end_of(k) - 1));
+      const int p = max(k, min(max(swaps.ipiv(k, 0), 1) - 1 - swaps.origin, end_of(k) - 1));
       const T x = b(p, j);
       b(p, j) = b(k, j), b(k, j) = x;
     };
@@ -202,13 +209,13 @@ struct BandSweep {
   }
 
   /// The same on all columns of B. Threads take one each if there are enough, and otherwise share each.
-  template <class Threads, class T, class Pivot, class B>
+  template <class Threads, class T, class B>
   KOKKOS_FORCEINLINE_FUNCTION void on_columns(const Threads& threads, const Matrix<const T>& l, int steps,
-                                              const Pivot& pivot, const B& b, int columns) const {
+                                              const Swaps<const int>& swaps, const B& b, int columns) const {
     if (Threads::is_team && 2 * columns <= width && !is_backward) {
-      for (int j = 0; j < columns; ++j) (*this)(threads, l, steps, pivot, b, j);
+      for (int j = 0; j < columns; ++j) (*this)(threads, l, steps, swaps, b, j);
     } else {
-      threads.each(0, columns, [&](int j) { (*this)(Solo<0>(), l, steps, pivot, b, j); });
+      threads.each(0, columns, [&](int j) { (*this)(Solo<0>(), l, steps, swaps, b, j); });
       threads.barrier();
     }
   }
@@ -218,20 +225,18 @@ struct BandSweep {
   KOKKOS_FORCEINLINE_FUNCTION void in_place(const Threads& threads, const Matrix<const T>& factors,
                                             const Matrix<const int>& ipiv, Sides<T> sides) const {
     sides.is_reversed = is_reversed;
-    on_columns(
-        threads, triangle(factors), rows(factors), [&](int k) { return max(ipiv(k, 0), 1) - 1; }, sides,
-        cols(sides.b));
+    on_columns(threads, triangle(factors), rows(factors), {ipiv}, sides, cols(sides.b));
   }
 };
 
 /// All of gbtf2, where the matrix lies.
-template <class Threads, class T, class OnPivot>
+template <class Threads, class T>
 KOKKOS_FORCEINLINE_FUNCTION int band_lu(const Threads& threads, const BandShape& shape, const Matrix<T>& a,
-                                        const OnPivot& on_pivot) {
+                                        const Swaps<int>& swaps) {
   threads.each(0, cols(a), [&](int j) { clear_fill(shape, a, j); });
   threads.barrier();
   int reach = 0;
-  return band_lu(threads, shape, a, min(rows(a), cols(a)), reach, on_pivot);
+  return band_lu(threads, shape, a, min(rows(a), cols(a)), reach, swaps);
 }
 
 }  // namespace gabbro::detail::small

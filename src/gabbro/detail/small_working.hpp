@@ -89,8 +89,8 @@ struct Normalizer {
     threads.steps(0, n, [&](int j) {
       threads.steps(0, m, [&](int i) {
         if (!part.has(i, j)) return;
-        const R half = pivot_size(R(0.5) * element(i, j));
-        largest = max(largest, half), zero += 0 * half;
+        const R halved = pivot_size(R(0.5) * element(i, j));
+        largest = max(largest, halved), zero += 0 * halved;
       });
     });
     threads.barrier();
