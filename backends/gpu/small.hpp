@@ -15,10 +15,22 @@ struct GpuSmallTuning {
   static constexpr int lanes = 32, scratch_bytes = 47000;
   /// A group gets more lanes until its team needs no more scratch than this, so that enough teams are
   /// resident.
-  static int preferred_bytes() { return knob("K_BYTES", 20000); }
+  static int preferred_bytes() { return knob("K_BYTES", 22000); }
 
-  /// The teams that reduce a matrix in global memory, and that iterate on it.
-  static constexpr int reducing_threads = 256, iterating_threads = 128;
+  /// The eigenproblems or SVDs that a group takes turns with.
+  static constexpr int problems_per_group = 1;
+  /// What a lane computes on at once, and the sum of its elements. The host's is a SIMD register of rows.
+  template <class T>
+  using Cell = T;
+  template <class T>
+  GABBRO_KERNEL static T total(const T& cell) {
+    return cell;
+  }
+
+  /// The teams that reduce a matrix in global memory. The tridiagonal reduction needs more registers.
+  static constexpr int reducing_threads(bool is_svd) { return is_svd ? 256 : 128; }
+  /// The teams that iterate on it, and those that solve with a wide band.
+  static constexpr int iterating_threads = 128, substituting_threads = 256;
   /// The sweeps of the QR iteration that are applied in one pass over the vectors.
   static constexpr int fused_sweeps = 16;
   /// How many matrices take those stages together, at this much workspace each. A multiprocessor needs
@@ -35,7 +47,9 @@ struct GpuSmallTuning {
   template <class T>
   static constexpr int tridiagonal_systems = 128 / sizeof(T);
   /// A team that holds whole right-hand sides of one tridiagonal matrix.
-  static constexpr int column_threads = 64, column_bytes = 44000;
+  static constexpr int column_threads = 128, column_bytes = 44000;
+  /// So many such teams keep the last wave of them short.
+  static constexpr int min_column_teams = 8192;
   /// Whether one tridiagonal system is split among threads.
   static bool prefers_partition(Index n, Index right_hand_sides) {
     return n >= 2048 && right_hand_sides <= 256;

@@ -8,10 +8,24 @@ namespace gabbro::detail::on_host {
 inline int knob(const char* /*name*/, int value) { return value; }  // TEMP
 
 struct SmallTuning {
-  static constexpr int lanes = 1, scratch_bytes = 47000;
+  static constexpr int lanes = 1, problems_per_group = 4, scratch_bytes = 200000;
   static int preferred_bytes() { return scratch_bytes; }
 
-  static constexpr int reducing_threads = 1, iterating_threads = 1, iterating_residents = 1, fused_sweeps = 0;
+  template <class T>
+  using Cell = backend::Pack<T>;
+  template <class T>
+  static T total(const Cell<T>& cell) {
+    T parts[Cell<T>::size];
+    cell.store(parts);
+    for (int count = Cell<T>::size / 2; count > 0; count /= 2) {
+      for (int e = 0; e < count; ++e) parts[e] += parts[e + count];
+    }
+    return parts[0];
+  }
+
+  static constexpr int reducing_threads(bool /*is_svd*/) { return 1; }
+  static constexpr int substituting_threads = 1, iterating_threads = 1, iterating_residents = 1,
+                       fused_sweeps = 0;
   static Index staged_at_once(const Exec& exec, Index bytes_each) {
     return Tuning::matrices_at_once(exec, bytes_each);
   }
@@ -20,7 +34,7 @@ struct SmallTuning {
   /// They lie side by side, so that one SIMD instruction serves several.
   template <class T>
   static constexpr int tridiagonal_systems = 8;
-  static constexpr int column_threads = 1, column_residents = 1, column_bytes = 44000;
+  static constexpr int column_threads = 1, column_residents = 1, column_bytes = 44000, min_column_teams = 256;
   /// It takes ten times the arithmetic.
   static bool prefers_partition(Index /*n*/, Index /*right_hand_sides*/) { return false; }
 

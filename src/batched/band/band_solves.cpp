@@ -88,7 +88,7 @@ struct SweepInWindows {
 /// A team to each column, where it lies.
 template <class T>
 struct SweepInPlace {
-  static constexpr int threads = SmallTuning::reducing_threads, resident = 1;
+  static constexpr int threads = SmallTuning::substituting_threads, resident = 1;
   SweptColumns<T> tasks;
 
   GABBRO_KERNEL void operator()(const Member& member) const {

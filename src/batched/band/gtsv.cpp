@@ -8,113 +8,127 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-template <class T>
+template <class T, bool Pivots>
 struct EliminateAndSolve {
   using Team = SystemTeam<T>;
+  template <class U>
+  using Own = typename Team::template Own<U>;
   struct Scratch {
     typename Team::template Tile<T> l, d, u, b;
   };
-  struct Row {
-    T d, u, b;
+  /// A row of each system, from the diagonal on.
+  struct Rows {
+    Own<T> d, u, b;
+
+    GABBRO_KERNEL void read(Scratch& t, int s, int k) {
+      d[s] = t.d(s, k), u[s] = t.u(s, k), b[s] = t.b(s, k);
+    }
+    GABBRO_KERNEL void write(Scratch& t, int s, int k) {
+      t.d(s, k) = d[s], t.u(s, k) = u[s], t.b(s, k) = b[s];
+    }
   };
 
   SystemOrder order;
-  Elimination how;
+  bool stores_u;
   DiagonalBatches<T> a;
   Batch<T> b;
   Matrix<int> infos;
-  Matrix<T> checkpoints;  ///< For each system, a Row for each tile but the first.
+  Matrix<T> checkpoints;  ///< For each system, the row that reaches each tile but the first and the last.
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& t = scratch_of<Scratch>(member);
     Team team(member, order);
-    const int rank = team.lanes.rank;
-    typename Team::template Own<int> n{}, info{};
+    Own<int> n{}, info{}, is_plain{};
+    Own<int*> report{};
     team.start(a.d, [&](int s, const auto& one) {
-      n[s] = one.n;
+      n[s] = one.n, report[s] = one.exists && one.column == 0 && one.matrix == one.batch
+                                    ? infos.address(one.matrix, 0)
+                                    : nullptr;
       t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
           t.u.point(s, a.du[one.matrix], one.n - 1);
       Team::point_at_column(t.b, s, b, one);
     });
 
-    const auto load = [&](int begin) {
-      t.l.load(rank, order.a_is_across, begin), t.d.load(rank, order.a_is_across, begin, T(1));
-      t.u.load(rank, order.a_is_across, begin), t.b.load(rank, order.b_is_across, begin);
-    };
-    const auto row = [&](int s, int k) { return Row{t.d(s, k), t.u(s, k), t.b(s, k)}; };
-    const auto set_row = [&](int s, int k, const Row& x) {
-      t.d(s, k) = x.d, t.u(s, k) = x.u, t.b(s, k) = x.b;
-    };
-    const auto checkpoint = [&](int s, int begin, int part) -> T& {
-      return checkpoints(team.id(s), begin / tile_rows * 3 - 3 + part);
-    };
-    const bool pivots = how.pivots;
-    const auto eliminate = [&](int begin) {
-      team.template steps<false>(begin, [&](int s, int k) {
-        T multiplier = t.l(s, k);
-        const bool swaps = small::eliminate_row(pivots, multiplier, t.d(s, k), t.u(s, k), t.l(s, k),
-                                                t.d(s, k + 1), t.u(s, k + 1));
-        small::lower_step(multiplier, swaps, t.b(s, k), t.b(s, k + 1));
-        info[s] = first_zero(info[s], t.d(s, k), begin + k, n[s]);
-      });
-    };
-
-    // `given` is a tile's first row as it was given, which the tile above needs after it has been
-    // overwritten.
-    typename Team::template Own<Row> given{}, reached{};
-    team.tiles(false, [&](int begin) {
+    // `reached` is what elimination has left of the next row. `below` is the first row of the tile below as
+    // it was given, since that tile has been overwritten by the time that it is needed.
+    Rows reached{}, below{};
+    const auto load = [&](const TilePlace& at) {
       team.lanes.barrier();
-      load(begin);
-      team.own([&](int s) {
-        t.d.load_halo(s, begin, 1, T(1)), t.u.load_halo(s, begin, 1), t.b.load_halo(s, begin, 1);
+      t.l.load(at, order.a_is_across), t.d.load(at, order.a_is_across), t.u.load(at, order.a_is_across),
+          t.b.load(at, order.b_is_across);
+    };
+    const auto with_checkpoint = [&](int s, const TilePlace& at, const auto& f) {
+      if (at.begin == 0 || at.begin >= n[s]) return;
+      const auto row = checkpoints.from(team.id(s), at.begin / tile_rows * 3 - 3);
+      f(reached.d[s], row(0, 0)), f(reached.u[s], row(0, 1)), f(reached.b[s], row(0, 2));
+    };
+    const auto eliminate = [&](const TilePlace& at, bool keeps) {
+      team.template steps<false>(at, [&](int s, int k) {
+        T l = t.l(s, k), d = reached.d[s], u = reached.u[s], fill, y = reached.b[s];
+        reached.read(t, s, k + 1);
+        const bool swaps = small::eliminate_row(Pivots, l, d, u, fill, reached.d[s], reached.u[s]);
+        small::lower_step(l, swaps, y, reached.b[s]);
+        info[s] = first_zero(info[s], d, at.begin + k, n[s]);
+        if (!keeps) return;
+        t.b(s, k) = y, t.d(s, k) = d = small::either(at.begin + k < n[s], d, T(1));
+        if (Pivots) t.u(s, k) = u, t.l(s, k) = fill;
+        if (backend::is_gpu) is_plain[s] &= is_ordinary(d);
       });
+    };
+    const auto is_last = [&](const TilePlace& at) { return at.begin + tile_rows >= team.n; };
+
+    team.tiles(false, [&](const TilePlace& at) {
+      if (is_last(at)) return;
+      load(at);
+      team.own([&](int s) { t.d.load_halo(s, at, 1), t.u.load_halo(s, at, 1), t.b.load_halo(s, at, 1); });
+      team.own([&](int s) { with_checkpoint(s, at, [](const T& x, T& kept) { kept = x; }); });
+      finish_copies(team.lanes);
+      if (at.begin == 0) team.own([&](int s) { reached.read(t, s, 0); });
+      eliminate(at, false);
+    });
+
+    Own<T> x1{}, x2{};
+    team.tiles(true, [&](const TilePlace& at) {
+      load(at);
+      if (!is_last(at))
+        team.own([&](int s) { with_checkpoint(s, at, [](T& x, const T& kept) { x = kept; }); });
       finish_copies(team.lanes);
       team.own([&](int s) {
-        given[s] = row(s, 0);
-        if (begin == 0 || n[s] == 0) return;
-        set_row(s, 0, reached[s]);
-        checkpoint(s, begin, 0) = reached[s].d, checkpoint(s, begin, 1) = reached[s].u,
-                             checkpoint(s, begin, 2) = reached[s].b;
+        if (at.begin == 0 || at.begin >= n[s]) reached.read(t, s, 0);
+        below.write(t, s, tile_rows), below.read(t, s, 0), is_plain[s] = 1;
       });
-      eliminate(begin);
-      team.own([&](int s) { reached[s] = row(s, tile_rows); });
-    });
-
-    typename Team::template Own<T> x1{}, x2{};
-    team.own([&](int s) {
-      const auto one = team.system(a.d, s);
-      if (one.exists && one.column == 0 && one.matrix == one.batch) infos(one.matrix, 0) = info[s];
-      if (info[s] != 0) t.b.forget(s);
-    });
-    team.tiles(true, [&](int begin) {
-      if (begin + tile_rows < team.n) {
-        team.lanes.barrier();
-        load(begin);
-        team.own([&](int s) {
-          if (begin > 0 && n[s] > 0)
-            reached[s] = {checkpoint(s, begin, 0), checkpoint(s, begin, 1), checkpoint(s, begin, 2)};
-        });
-        finish_copies(team.lanes);
-        team.own([&](int s) {
-          set_row(s, tile_rows, given[s]), given[s] = row(s, 0);
-          if (begin > 0) set_row(s, 0, reached[s]);
-        });
-        eliminate(begin);
-      }
-      team.template steps<true>(begin, [&](int s, int k) {
-        small::upper_step(t.d(s, k), t.u(s, k), t.l(s, k), t.b(s, k), x1[s], x2[s]);
-        x2[s] = x1[s], x1[s] = t.b(s, k);
-      });
+      eliminate(at, true);
+      substitute(team, t, at, backend::is_gpu && is_plain[0] != 0, x1, x2);
+      team.own([&](int s) { info[s] != 0 ? t.b.forget(s) : void(); });
       team.lanes.barrier();
-      t.b.store(rank, order.b_is_across, begin);
-      if (!how.stores_u) return;
-      t.l.store(rank, order.a_is_across, begin), t.d.store(rank, order.a_is_across, begin),
-          t.u.store(rank, order.a_is_across, begin);
+      t.b.store(at, order.b_is_across);
+      if (Pivots && stores_u)
+        t.l.store(at, order.a_is_across), t.d.store(at, order.a_is_across), t.u.store(at, order.a_is_across);
+    });
+    team.own([&](int s) { report[s] != nullptr ? void(*report[s] = info[s]) : void(); });
+  }
+
+ private:
+  /// x1 and x2 are the two unknowns below. Where no pivot is near overflow or underflow, a GPU multiplies by
+  /// their reciprocals, which need not wait for the unknowns as a division would.
+  GABBRO_KERNEL static void substitute(const Team& team, Scratch& t, const TilePlace& at,
+                                       bool has_ordinary_pivots, Own<T>& x1, Own<T>& x2) {
+    const auto with = [&](const auto& divide) {
+      team.template steps<true>(at, [&](int s, int k) {
+        const T x =
+            divide((Pivots ? t.b(s, k) - t.l(s, k) * x2[s] : t.b(s, k)) - t.u(s, k) * x1[s], t.d(s, k));
+        x2[s] = x1[s], t.b(s, k) = x1[s] = x;
+      });
+    };
+    if (!has_ordinary_pivots) return with([](const T& x, const T& d) { return small::quotient(x, d); });
+    with([](const T& x, const T& d) {
+      return x * (is_complex<T> ? conjugate_if(true, d) * backend::reciprocal(denominator(d))
+                                : T(backend::reciprocal(real_part(d))));
     });
   }
 };
 
-Index checkpoints_of(Index n) { return 3 * (max<Index>(n - 1, 0) / tile_rows); }
+Index checkpoints_of(Index n) { return 3 * max<Index>(ceil_div(n, tile_rows) - 2, 0); }
 
 }  // namespace
 
@@ -129,8 +143,11 @@ void eliminate_and_solve(const Context& context, Elimination how, const Diagonal
   const SystemOrder order(a.d, b);
   Workspace workspace(context);
   const auto checkpoints = workspace.matrix<T>(order.systems(), checkpoints_of(a.d.first.rows));
-  SystemTeam<T>::launch_for("gabbro::gtsv", context,
-                            EliminateAndSolve<T>{order, how, a, b, infos, checkpoints});
+  const char* label = "gabbro::gtsv";
+  how.pivots ? SystemTeam<T>::launch_for(
+                   label, context, EliminateAndSolve<T, true>{order, how.stores_u, a, b, infos, checkpoints})
+             : SystemTeam<T>::launch_for(label, context,
+                                         EliminateAndSolve<T, false>{order, false, a, b, infos, checkpoints});
 }
 
 template Index eliminate_and_solve_workspace(Index, const Batch<Scalar>&);

@@ -11,87 +11,100 @@ namespace gabbro::detail::GABBRO_BACKEND {
 
 inline constexpr int tile_rows = 32;
 
-/// Calls f(s, k) for s < count and k < length, a power of two and any number. Neighbouring threads take
-/// neighbouring s if `across`, and otherwise neighbouring k.
-template <int Threads, class F>
-GABBRO_KERNEL void for_each_slot(int rank, bool across, int count, int length, const F& f) {
-  if (across) {
-    for (int k = rank / min(count, Threads); k < length; k += max(Threads / count, 1)) {
-      for (int s = rank & (count - 1); s < count; s += Threads) f(s, k);
-    }
-  } else {
-    constexpr int run = min(Threads, 32);
-    GABBRO_UNROLL_BY_4
-    for (int s = rank / run; s < count; s += Threads / run) {
-      for (int k = rank % run; k < length; k += run) f(s, k);
-    }
-  }
-}
+/// Where a team is: this thread's rank, and the rows of the tile that a step can reach.
+struct TilePlace {
+  int rank, begin, rows;
+};
 
-/// A tile of one vector of each system, and the two rows after it, which the last steps reach.
+/// A tile of one vector of each system, and the two rows after it, which the last steps reach. It holds zeros
+/// beyond a vector's end.
 template <class T, int Systems>
-class Tile1d {
+class VectorTile {
  public:
   GABBRO_KERNEL T& operator()(int s, int k) {
     return values_[backend::is_gpu ? s * pitch + k : k * Systems + s];
   }
 
-  /// Beyond the length, the tile holds a fill value.
+  /// The vectors must all have the same stride.
   template <class U>
   GABBRO_KERNEL void point(int s, const Matrix<U>& column, int length) {
-    lines_[s] = {const_cast<T*>(column.data), column.row_stride, length};
+    lines_[s] = {const_cast<T*>(column.data), length};
+    if (s == 0) stride_ = column.row_stride;
   }
   GABBRO_KERNEL void forget(int s) { lines_[s].length = 0; }
 
-  GABBRO_KERNEL void load(int rank, bool across, int begin, T fill = T(0)) {
-    for_each(rank, across, [&](const Line& line, int s, int k) { load_slot(line, s, begin, k, fill); });
-  }
-  GABBRO_KERNEL void store(int rank, bool across, int begin) {
-    for_each(rank, across, [&](const Line& line, int s, int k) { store_slot(line, s, begin, k); });
-  }
-  GABBRO_KERNEL void load_halo(int s, int begin, int rows, T fill = T(0)) {
-    for (int k = tile_rows; k < tile_rows + rows; ++k) load_slot(lines_[s], s, begin, k, fill);
-  }
-  GABBRO_KERNEL void store_halo(int s, int begin, int rows) {
-    for (int k = tile_rows; k < tile_rows + rows; ++k) store_slot(lines_[s], s, begin, k);
+  /// Neighbouring lanes take neighbouring systems if `across`, and otherwise neighbouring rows.
+  GABBRO_KERNEL void load(const TilePlace& at, bool across) { for_each(at, across, Load()); }
+  GABBRO_KERNEL void store(const TilePlace& at, bool across) { for_each(at, across, Store()); }
+
+  GABBRO_KERNEL void load_halo(int s, const TilePlace& at, int rows) { for_halo(s, at, rows, Load()); }
+  GABBRO_KERNEL void store_halo(int s, const TilePlace& at, int rows) { for_halo(s, at, rows, Store()); }
+
+  /// Puts ones beyond the end of a diagonal that is to be divided by.
+  GABBRO_KERNEL void pad_with_ones(int s, const TilePlace& at) {
+    for (int k = max(lines_[s].length - at.begin, 0); k < at.rows; ++k) (*this)(s, k) = 1;
   }
 
  private:
   static constexpr int pitch = tile_rows + 3;  // odd, so that the lanes are in different banks
 
-  struct Line {
+  struct alignas(16) Line {
     T* data;
-    Index stride;
     int length;
+  };
+  struct Load {
+    GABBRO_KERNEL void operator()(T* near, const T* far, bool exists) const {
+      backend::copy_async<1>(near, far, exists);
+    }
+  };
+  struct Store {
+    GABBRO_KERNEL void operator()(const T* near, T* far, bool exists) const {
+      const T value = *near;
+      if (exists) *backend::as_global(far) = value;
+    }
   };
 
   template <class F>
-  GABBRO_KERNEL void for_each(int rank, bool across, const F& f) {
+  GABBRO_KERNEL void for_each(const TilePlace& at, bool across, const F& f) {
     constexpr int lanes = SmallTuning::lanes;
-    if (across && lanes >= Systems) {
-      const int s = rank % Systems;
-      const Line line = lines_[s];
-      GABBRO_UNROLL_BY_4
-      for (int k = 0; k < tile_rows; k += max(lanes / Systems, 1)) f(line, s, k + rank / Systems);
-    } else {
-      GABBRO_UNROLL_BY_4
+    const Index stride = stride_;
+    if constexpr (lanes == 1) {
       for (int s = 0; s < Systems; ++s) {
         const Line line = lines_[s];
-        for (int k = 0; k < tile_rows; k += lanes) f(line, s, k + rank);
+        const int given = max(min(line.length - at.begin, at.rows), 0);
+        for (int k = 0; k < given; ++k) f(&(*this)(s, k), line.data + (at.begin + k) * stride, true);
+        for (int k = given; k < at.rows; ++k) f(&(*this)(s, k), line.data, false);
+      }
+    } else if (across) {
+      constexpr int step = lanes / Systems;
+      const int s = at.rank % Systems, first = at.rank / Systems, left = lines_[s].length - at.begin - first;
+      T *const near = &(*this)(s, first), *far = lines_[s].data + (at.begin + first) * stride;
+      GABBRO_UNROLL
+      for (int k = 0; k < tile_rows; k += step, far += step * stride) f(near + k, far, k < left);
+    } else {
+      static_assert(lanes == 1 || lanes == tile_rows);
+      constexpr int together = 8;
+      const int k = at.begin + at.rank;
+      GABBRO_UNROLL
+      for (int first = 0; first < Systems; first += together) {
+        Line lines[together];
+        GABBRO_UNROLL
+        for (int s = 0; s < together; ++s) lines[s] = lines_[first + s];
+        GABBRO_UNROLL
+        for (int s = 0; s < together; ++s)
+          f(&(*this)(first + s, at.rank), lines[s].data + k * stride, k < lines[s].length);
       }
     }
   }
 
-  GABBRO_KERNEL void load_slot(const Line& line, int s, int begin, int k, const T& fill) {
-    begin + k < line.length
-        ? backend::copy_async<1>(&(*this)(s, k), line.data + (begin + k) * line.stride, true)
-        : void((*this)(s, k) = fill);
-  }
-  GABBRO_KERNEL void store_slot(const Line& line, int s, int begin, int k) {
-    if (begin + k < line.length) backend::as_global(line.data)[(begin + k) * line.stride] = (*this)(s, k);
+  template <class F>
+  GABBRO_KERNEL void for_halo(int s, const TilePlace& at, int rows, const F& f) {
+    for (int k = tile_rows; k < tile_rows + rows; ++k)
+      f(&(*this)(s, k), lines_[s].data + (at.begin + k) * stride_, at.begin + k < lines_[s].length);
   }
 
   Line lines_[Systems];
+  Index stride_;
   T values_[Systems * pitch];
 };
 
@@ -126,7 +139,7 @@ class SystemTeam {
  public:
   static constexpr int systems = SmallTuning::tridiagonal_systems<T>;
   template <class U>
-  using Tile = Tile1d<U, systems>;
+  using Tile = VectorTile<U, systems>;
 
   /// A value for each system, in its own lane's registers.
   template <class U>
@@ -176,7 +189,7 @@ class SystemTeam {
 
   template <class U>
   GABBRO_KERNEL static void point_at_column(Tile<U>& tile, int s, const Batch<U>& b, const System& one) {
-    const auto sides = one.n > 0 ? b[one.batch] : Matrix<U>();
+    const auto sides = one.n > 0 ? b[one.batch] : b.first;
     tile.point(s, sides.from(0, one.column), one.column < sides.cols ? one.n : 0);
   }
 
@@ -185,18 +198,21 @@ class SystemTeam {
     lanes.each(0, systems, f);
   }
 
-  /// Calls f(first row) for each tile.
+  /// Calls f(place) for each tile.
   template <class F>
   GABBRO_KERNEL void tiles(bool is_backward, const F& f) const {
     const int count = ceil_div(n, tile_rows);
     GABBRO_KEEP_LOOP
-    for (int turn = 0; turn < count; ++turn) f((is_backward ? count - 1 - turn : turn) * tile_rows);
+    for (int turn = 0; turn < count; ++turn) {
+      const int begin = (is_backward ? count - 1 - turn : turn) * tile_rows;
+      f(TilePlace{lanes.rank, begin, min(n - begin + 2, int{tile_rows})});
+    }
   }
 
   /// Calls f(s, k) for each row of the tile, in order.
   template <bool IsBackward, class F>
-  GABBRO_KERNEL void steps(int begin, const F& f) const {
-    const int count = min(n - begin, int{tile_rows});
+  GABBRO_KERNEL void steps(const TilePlace& at, const F& f) const {
+    const int count = min(n - at.begin, int{tile_rows});
     if constexpr (backend::is_gpu) {
       if (lanes.rank >= systems) return;
       GABBRO_UNROLL_BY_4

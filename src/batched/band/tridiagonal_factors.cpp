@@ -21,7 +21,6 @@ struct FactorGeneral {
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& t = scratch_of<Scratch>(member);
     Team team(member, order);
-    const int rank = team.lanes.rank;
     const bool across = order.a_is_across;
     typename Team::template Own<int> n{}, info{};
     team.start(a.d, [&](int s, const auto& one) {
@@ -30,20 +29,21 @@ struct FactorGeneral {
           t.u.point(s, a.du[one.matrix], one.n - 1);
       t.fill.point(s, a.du2[one.matrix], one.n - 2), t.ipiv.point(s, ipiv[one.matrix], one.n);
     });
-    team.tiles(false, [&](int begin) {
-      t.l.load(rank, across, begin), t.d.load(rank, across, begin, T(1)), t.u.load(rank, across, begin);
-      team.own([&](int s) { t.d.load_halo(s, begin, 1, T(1)), t.u.load_halo(s, begin, 1); });
+    team.tiles(false, [&](const TilePlace& at) {
+      t.l.load(at, across), t.d.load(at, across), t.u.load(at, across);
+      team.own([&](int s) { t.d.load_halo(s, at, 1), t.u.load_halo(s, at, 1); });
       finish_copies(team.lanes);
-      team.template steps<false>(begin, [&](int s, int k) {
+      team.template steps<false>(at, [&](int s, int k) {
         const bool swaps = small::eliminate_row(pivots, t.l(s, k), t.d(s, k), t.u(s, k), t.fill(s, k),
                                                 t.d(s, k + 1), t.u(s, k + 1));
-        t.ipiv(s, k) = begin + k + (swaps ? 2 : 1), info[s] = first_zero(info[s], t.d(s, k), begin + k, n[s]);
+        t.ipiv(s, k) = at.begin + k + (swaps ? 2 : 1),
+                  info[s] = first_zero(info[s], t.d(s, k), at.begin + k, n[s]);
       });
-      team.own([&](int s) { t.d.store_halo(s, begin, 1), t.u.store_halo(s, begin, 1); });
+      team.own([&](int s) { t.d.store_halo(s, at, 1), t.u.store_halo(s, at, 1); });
       team.lanes.barrier();
-      t.l.store(rank, across, begin), t.d.store(rank, across, begin), t.u.store(rank, across, begin);
-      t.fill.store(rank, across, begin);
-      t.ipiv.store(rank, across, begin);
+      t.l.store(at, across), t.d.store(at, across), t.u.store(at, across);
+      t.fill.store(at, across);
+      t.ipiv.store(at, across);
       team.lanes.barrier();
     });
     team.own([&](int s) {
@@ -67,22 +67,21 @@ struct FactorDefinite {
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& t = scratch_of<Scratch>(member);
     Team team(member, order);
-    const int rank = team.lanes.rank;
     const bool across = order.a_is_across;
     typename Team::template Own<int> n{}, info{};
     team.start(d, [&](int s, const auto& one) {
       n[s] = one.n, t.d.point(s, d[one.matrix], one.n), t.e.point(s, e[one.matrix], one.n - 1);
     });
-    team.tiles(false, [&](int begin) {
-      t.d.load(rank, across, begin, 1), t.e.load(rank, across, begin);
-      team.own([&](int s) { t.d.load_halo(s, begin, 1, 1); });
+    team.tiles(false, [&](const TilePlace& at) {
+      t.d.load(at, across), t.e.load(at, across);
+      team.own([&](int s) { t.d.load_halo(s, at, 1); });
       finish_copies(team.lanes);
-      team.template steps<false>(begin, [&](int s, int k) {
-        small::definite_step(begin + k, t.d(s, k), t.e(s, k), t.d(s, k + 1), info[s]);
+      team.template steps<false>(at, [&](int s, int k) {
+        small::definite_step(at.begin + k, t.d(s, k), t.e(s, k), t.d(s, k + 1), info[s]);
       });
-      team.own([&](int s) { t.d.store_halo(s, begin, 1); });
+      team.own([&](int s) { t.d.store_halo(s, at, 1); });
       team.lanes.barrier();
-      t.d.store(rank, across, begin), t.e.store(rank, across, begin);
+      t.d.store(at, across), t.e.store(at, across);
       team.lanes.barrier();
     });
     team.own([&](int s) {
@@ -91,17 +90,19 @@ struct FactorDefinite {
   }
 };
 
-/// One pass over B. load(first row) brings the tiles of the factors that step(s, k, first row) needs.
-template <bool IsBackward, class Team, class Tile, class Load, class Step>
-GABBRO_KERNEL void pass(const Team& team, Tile& b, bool across, const Load& load, const Step& step) {
-  team.tiles(IsBackward, [&](int begin) {
-    load(begin), b.load(team.lanes.rank, across, begin);
-    team.own([&](int s) { b.load_halo(s, begin, 2); });
+/// One pass over B. load(place) brings the tiles of the factors that step(s, k, first row) needs.
+template <bool IsBackward, class Team, class Tile, class Diagonal, class Load, class Step>
+GABBRO_KERNEL void pass(const Team& team, Tile& b, bool across, Diagonal& d, const Load& load,
+                        const Step& step) {
+  team.tiles(IsBackward, [&](const TilePlace& at) {
+    load(at), b.load(at, across);
+    team.own([&](int s) { b.load_halo(s, at, 2); });
     finish_copies(team.lanes);
-    team.template steps<IsBackward>(begin, [&](int s, int k) { step(s, k, begin); });
-    team.own([&](int s) { b.store_halo(s, begin, 2); });
+    team.own([&](int s) { d.pad_with_ones(s, at); });
+    team.template steps<IsBackward>(at, [&](int s, int k) { step(s, k, at.begin); });
+    team.own([&](int s) { b.store_halo(s, at, 2); });
     team.lanes.barrier();
-    b.store(team.lanes.rank, across, begin);
+    b.store(at, across);
     team.lanes.barrier();
   });
 }
@@ -122,7 +123,6 @@ struct SolveGeneral {
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& t = scratch_of<Scratch>(member);
     Team team(member, order);
-    const int rank = team.lanes.rank;
     const bool across = order.a_is_across;
     team.start(a.d, [&](int s, const auto& one) {
       t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
@@ -130,25 +130,25 @@ struct SolveGeneral {
       t.fill.point(s, a.du2[one.matrix], one.n - 2), t.ipiv.point(s, ipiv[one.matrix], one.n - 1);
       Team::point_at_column(t.b, s, b, one);
     });
-    const auto load_l = [&](int begin) { t.l.load(rank, across, begin), t.ipiv.load(rank, across, begin); };
-    const auto load_u = [&](int begin) {
-      t.d.load(rank, across, begin, T(1)), t.u.load(rank, across, begin), t.fill.load(rank, across, begin);
+    const auto load_l = [&](const TilePlace& at) { t.l.load(at, across), t.ipiv.load(at, across); };
+    const auto load_u = [&](const TilePlace& at) {
+      t.d.load(at, across), t.u.load(at, across), t.fill.load(at, across);
     };
     const auto swaps = [&](int s, int k, int begin) { return t.ipiv(s, k) > begin + k + 1; };
     const auto turned = [&](const T& x) { return conjugate_if(op == Op::ConjTrans, x); };
     if (op == Op::NoTrans) {
-      pass<false>(team, t.b, order.b_is_across, load_l, [&](int s, int k, int begin) {
+      pass<false>(team, t.b, order.b_is_across, t.d, load_l, [&](int s, int k, int begin) {
         small::lower_step(t.l(s, k), swaps(s, k, begin), t.b(s, k), t.b(s, k + 1));
       });
-      pass<true>(team, t.b, order.b_is_across, load_u, [&](int s, int k, int /*begin*/) {
+      pass<true>(team, t.b, order.b_is_across, t.d, load_u, [&](int s, int k, int /*begin*/) {
         small::upper_step(t.d(s, k), t.u(s, k), t.fill(s, k), t.b(s, k), t.b(s, k + 1), t.b(s, k + 2));
       });
     } else {
-      pass<false>(team, t.b, order.b_is_across, load_u, [&](int s, int k, int /*begin*/) {
+      pass<false>(team, t.b, order.b_is_across, t.d, load_u, [&](int s, int k, int /*begin*/) {
         small::transposed_upper_step(turned(t.d(s, k)), turned(t.u(s, k)), turned(t.fill(s, k)), t.b(s, k),
                                      t.b(s, k + 1), t.b(s, k + 2));
       });
-      pass<true>(team, t.b, order.b_is_across, load_l, [&](int s, int k, int begin) {
+      pass<true>(team, t.b, order.b_is_across, t.d, load_l, [&](int s, int k, int begin) {
         small::transposed_lower_step(turned(t.l(s, k)), swaps(s, k, begin), t.b(s, k), t.b(s, k + 1));
       });
     }
@@ -170,18 +170,17 @@ struct SolveDefinite {
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& t = scratch_of<Scratch>(member);
     Team team(member, order);
-    const int rank = team.lanes.rank;
     team.start(d, [&](int s, const auto& one) {
       t.d.point(s, d[one.matrix], one.n), t.e.point(s, e[one.matrix], one.n - 1),
           Team::point_at_column(t.b, s, b, one);
     });
-    const auto load_l = [&](int begin) { t.e.load(rank, order.a_is_across, begin); };
-    const auto load_both = [&](int begin) { load_l(begin), t.d.load(rank, order.a_is_across, begin, 1); };
+    const auto load_l = [&](const TilePlace& at) { t.e.load(at, order.a_is_across); };
+    const auto load_both = [&](const TilePlace& at) { load_l(at), t.d.load(at, order.a_is_across); };
     const auto l = [&](int s, int k) { return conjugate_if(e.first.conjugated, t.e(s, k)); };
-    pass<false>(team, t.b, order.b_is_across, load_l, [&](int s, int k, int /*begin*/) {
+    pass<false>(team, t.b, order.b_is_across, t.d, load_l, [&](int s, int k, int /*begin*/) {
       small::lower_step(l(s, k), false, t.b(s, k), t.b(s, k + 1));
     });
-    pass<true>(team, t.b, order.b_is_across, load_both, [&](int s, int k, int /*begin*/) {
+    pass<true>(team, t.b, order.b_is_across, t.d, load_both, [&](int s, int k, int /*begin*/) {
       small::definite_upper_step(t.d(s, k), l(s, k), t.b(s, k), t.b(s, k + 1));
     });
   }

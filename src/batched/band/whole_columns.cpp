@@ -1,6 +1,7 @@
 // Many right-hand sides of one tridiagonal matrix. A team holds whole columns in scratch, so B is read once
 // and written once, and it divides by each pivot once for all of them.
-#include <batched/band/tiles.hpp>
+#include <batched/band/solvers.hpp>
+#include <kernels/groups.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -72,43 +73,71 @@ struct SolveWholeColumns {
   Batch<T> b;
   ColumnLayout<T> layout{b.first.rows};
   Index columns_each = b.first.cols * (b.count / factors.diagonals().count);  ///< of a matrix
-  int teams_each = static_cast<int>(ceil_div(columns_each, layout.columns));
+  /// A team takes a few blocks of columns with one copy of the factors, if there are enough teams even so.
+  Index span = layout.columns *
+               std::clamp<Index>(
+                   b.count * b.first.cols / (Index{SmallTuning::min_column_teams} * layout.columns), 1, 16);
+  int teams_each = static_cast<int>((columns_each + span - 1) / span);
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto* const rows = reinterpret_cast<FactoredRow<T>*>(scratch_of<Scratch>(member).bytes);
     auto* const pointers = reinterpret_cast<T**>(rows + layout.rows);
     auto* const values = reinterpret_cast<T*>(pointers + layout.columns);
-    const int rank = member.team_rank(), matrix = member.league_rank() / teams_each, pitch = layout.pitch();
+    const int rank = member.team_rank(), matrix = member.league_rank() / teams_each;
     const auto n = static_cast<int>(factors.diagonals()[matrix].rows);
     if (n == 0) return;
-    for (int s = rank; s < layout.columns; s += threads) {
-      const Index column = Index{member.league_rank() % teams_each} * layout.columns + s,
-                  j = column % b.first.cols;
-      const auto sides = column < columns_each ? b[matrix + column / b.first.cols] : Matrix<T>();
-      pointers[s] = j < sides.cols ? sides.address(0, j) : nullptr;
-    }
-    backend::barrier(member);
-
-    const Index stride = b.first.row_stride;
-    const bool across = b.first.cols > 1 ? !b.first.by_columns() : stride != 1;
-    for_each_slot<threads>(rank, across, layout.columns, pitch, [&](int s, int k) {
-      backend::copy_async<1>(values + s * pitch + k, pointers[s] + k * stride,
-                             k < n && pointers[s] != nullptr);
-    });
-    backend::commit_copies();
     for (int k = rank; k < layout.rows; k += threads)
       rows[k] = k < n ? factors(matrix, k, n) : FactoredRow<T>();
-    backend::await_copies<0>();
-    backend::barrier(member);
-    for (int s = rank; s < layout.columns; s += threads)
-      solve(rows, round_up(n, together), values + s * pitch);
-    backend::barrier(member);
-    for_each_slot<threads>(rank, across, layout.columns, n, [&](int s, int k) {
-      if (pointers[s] != nullptr) backend::as_global(pointers[s])[k * stride] = values[s * pitch + k];
-    });
+
+    const Index begin = member.league_rank() % teams_each * span;
+    for (Index first = begin; first < min(begin + span, columns_each); first += layout.columns) {
+      for (int s = rank; s < layout.columns; s += threads) {
+        pointers[s] = column_at(matrix, first + s);
+        for (int k = n; k < layout.pitch(); ++k) values[s * layout.pitch() + k] = 0;
+      }
+      backend::barrier(member);
+      for_each_element(rank, pointers, values, n,
+                       [](T* near, const T* far) { backend::copy_async<1>(near, far, true); });
+      backend::commit_copies();
+      backend::await_copies<0>();
+      backend::barrier(member);
+      for (int s = rank; s < layout.columns; s += threads) {
+        if (pointers[s] != nullptr) solve(rows, round_up(n, together), values + s * layout.pitch());
+      }
+      backend::barrier(member);
+      for_each_element(rank, pointers, values, n,
+                       [](const T* near, T* far) { *backend::as_global(far) = *near; });
+      backend::barrier(member);
+    }
   }
 
  private:
+  /// Null if there is none.
+  GABBRO_KERNEL T* column_at(int matrix, Index column) const {
+    if (column >= columns_each) return nullptr;
+    const Index passed = column < b.first.cols ? 0 : column / b.first.cols,
+                j = column - passed * b.first.cols;
+    const auto sides = b[matrix + passed];
+    return j < sides.cols ? sides.address(0, j) : nullptr;
+  }
+
+  /// Calls f(in scratch, in B), with neighbouring threads on neighbours in B.
+  template <class F>
+  GABBRO_KERNEL void for_each_element(int rank, T* const* pointers, T* values, int n, const F& f) const {
+    const Index stride = b.first.row_stride;
+    const bool is_across = b.first.cols > 1 ? !b.first.by_columns() : stride != 1;
+    const int sharers = is_across ? max(threads / layout.columns, 1) : min(int{threads}, 32),
+              columns = threads / sharers;
+    const int top = is_across ? rank / columns : rank % sharers;
+    GABBRO_KEEP_LOOP
+    for (int s = is_across ? rank % columns : rank / sharers; s < layout.columns; s += columns) {
+      if (pointers[s] == nullptr) continue;
+      T *near = values + s * layout.pitch() + top, *far = pointers[s] + top * stride;
+      GABBRO_UNROLL_BY_4
+      for (int k = top; k < n; k += sharers, near += sharers, far += sharers * stride) f(near, far);
+    }
+  }
+
   /// Several rows are read before any is written, so that only the arithmetic is waited for.
   GABBRO_KERNEL static void solve(const FactoredRow<T>* rows, int n, T* column) {
     T carry = column[0], x[together];

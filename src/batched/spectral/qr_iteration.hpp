@@ -7,12 +7,14 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-template <class R, bool IsSvd>
+/// A sweep writes the element before e, and reads the one after d and the one after e.
+template <class R, bool IsSvd, bool IsAlone>
 class QrIteration {
  public:
   /// The block that the next sweep takes. Those after it have converged.
-  int first = 0, last;
+  int first = 0, last = -1;
 
+  QrIteration() = default;
   GABBRO_KERNEL QrIteration(R* d, R* e, int n)
       : last(n - 1), d_(d), e_(e), sweeps_left_(sweeps_per_value * n) {
     if constexpr (IsSvd) {
@@ -41,12 +43,32 @@ class QrIteration {
 
   /// Calls left(i, rotation), and for an SVD right(i, rotation), for columns i and i + 1 of the vectors.
   template <class Left, class Right>
-  GABBRO_KERNEL void sweep(const Left& left, [[maybe_unused]] const Right& right) const {
-    if constexpr (IsSvd) {
-      has_zero_ ? sweep_without_shift(left, right) : sweep_bidiagonal(left, right);
+  GABBRO_KERNEL void sweep(const Left& left, const Right& right) {
+    if (IsSvd && has_zero_) return sweep_without_shift(left, right);
+    start();
+    // A lane that waits for others gains nothing from unrolling.
+    if constexpr (IsAlone) {
+      GABBRO_UNROLL_BY_4
+      for (int i = first; i < last; ++i) step(i, left, right);
     } else {
-      sweep_tridiagonal(left);
+      GABBRO_KEEP_LOOP
+      for (int i = first; i < last; ++i) step(i, left, right);
     }
+    stop();
+  }
+
+  /// The whole iteration, a step to a call, for a thread that takes turns with several. Returns false at its
+  /// end.
+  template <class Left, class Right>
+  GABBRO_KERNEL bool advance(const Left& left, const Right& right) {
+    if (next_step_ < 0) {
+      if (!find_block()) return false;
+      if (IsSvd && has_zero_) return sweep_without_shift(left, right), true;
+      start(), next_step_ = first;
+    }
+    step(next_step_, left, right);
+    if (++next_step_ == last) stop(), next_step_ = -1;
+    return true;
   }
 
  private:
@@ -77,46 +99,49 @@ class QrIteration {
     return c - b * b * backend::reciprocal(delta + std::copysign(squares * inverse_root(squares), delta));
   }
 
-  /// The shift is explicit (Ortega and Kaiser, 1963), so that each rotation waits for little more than the
-  /// last one's root.
-  template <class Rotate>
-  GABBRO_KERNEL void sweep_tridiagonal(const Rotate& rotate) const {
-    const R shift = shift_of(d_[last - 1], e_[last - 1], d_[last]);
-    R p = d_[first] - shift, gamma = p, next_d = d_[first + 1], next_e = e_[first];
-    Givens<R> g{1, 0};
-    GABBRO_KEEP_LOOP
-    for (int i = first; i < last; ++i) {
-      const R d = next_d, e = next_e;
-      next_d = d_[min(i + 2, last)], next_e = e_[i + 1];
-      const R squares = p * p + e * e, scale = inverse_root(squares),
-              scaled_p = p * (d - shift) - g.c * e * e;
-      if (i > first) e_[i - 1] = g.s * squares * scale;
-      g = {p * scale, e * scale}, p = scaled_p * scale;
-      d_[i] = gamma + (d - g.c * p), gamma = g.c * p;
-      rotate(i, g);
+  GABBRO_KERNEL void start() {
+    R *const d = at_.d = d_ + first, *const e = at_.e = e_ + first;
+    if constexpr (IsSvd) {
+      const R above = last - 1 > first ? e_[last - 2] : 0;
+      const R shift = shift_of(squared(d_[last - 1]) + squared(above), d_[last - 1] * e_[last - 1],
+                               squared(d_[last]) + squared(e_[last - 1]));
+      chase_ = {d[0], e[0], d[0] * d[0] - shift, d[0] * e[0]};
+    } else {
+      const R shift = shift_of(d_[last - 1], e_[last - 1], d_[last]);
+      chase_ = {shift, d[0] - shift, d[0] - shift, {1, 0}};
     }
-    e_[last - 1] = g.s * p, d_[last] = gamma + shift;
+    at_.next_d = d[1], at_.next_e = e[IsSvd ? 1 : 0];
   }
 
   template <class Left, class Right>
-  GABBRO_KERNEL void sweep_bidiagonal(const Left& left, const Right& right) const {
-    const R above = last - 1 > first ? e_[last - 2] : 0;
-    const R shift = shift_of(squared(d_[last - 1]) + squared(above), d_[last - 1] * e_[last - 1],
-                             squared(d_[last]) + squared(e_[last - 1]));
-    R d = d_[first], e = e_[first], f = d * d - shift, bulge = d * e;
-    GABBRO_KEEP_LOOP
-    for (int i = first; i < last; ++i) {
-      const R next_d = d_[i + 1], next_e = e_[i + 1];
-      R above_diagonal, diagonal;
-      const auto v = clear(f, bulge, above_diagonal);
-      const auto u = clear(v.c * d + v.s * e, v.s * next_d, diagonal);
-      const R x = v.c * e - v.s * d, y = v.c * next_d;
-      f = u.c * x + u.s * y, d = u.c * y - u.s * x, bulge = u.s * next_e, e = u.c * next_e;
-      if (i > first) e_[i - 1] = above_diagonal;
-      d_[i] = diagonal;
+  GABBRO_KERNEL void step(int i, const Left& left, [[maybe_unused]] const Right& right) {
+    R *const d = at_.d++, *const e = at_.e++;
+    const R below = at_.next_d, off = at_.next_e;
+    at_.next_d = d[2], at_.next_e = e[IsSvd ? 2 : 1];
+    if constexpr (IsSvd) {
+      const Bulge b = chase_;
+      const auto v = clear(b.f, b.bulge, e[-1]);
+      const auto u = clear(v.c * b.d + v.s * b.e, v.s * below, d[0]);
+      const R x = v.c * b.e - v.s * b.d, y = v.c * below;
+      chase_ = {u.c * y - u.s * x, u.c * off, u.c * x + u.s * y, u.s * off};
       left(i, u), right(i, v);
+    } else {
+      const Shifted t = chase_;
+      const R squares = t.p * t.p + off * off, scale = inverse_root(squares);
+      const Givens<R> g{t.p * scale, off * scale};
+      const R p = (t.p * (below - t.shift) - t.g.c * (off * off)) * scale, gamma = g.c * p;
+      e[-1] = t.g.s * squares * scale, d[0] = t.gamma + (below - gamma);
+      chase_ = {t.shift, p, gamma, g};
+      left(i, g);
     }
-    e_[last - 1] = f, d_[last] = d;
+  }
+
+  GABBRO_KERNEL void stop() const {
+    if constexpr (IsSvd) {
+      at_.e[-1] = chase_.f, at_.d[0] = chase_.d, e_[first - 1] = 0;
+    } else {
+      at_.e[-1] = chase_.g.s * chase_.p, at_.d[0] = chase_.gamma + chase_.shift;
+    }
   }
 
   /// Takes a zero on the diagonal to the end, where it splits off (Demmel and Kahan, 1990).
@@ -136,8 +161,28 @@ class QrIteration {
     e_[last - 1] = h * u.s, d_[last] = h * u.c;
   }
 
-  R *d_, *e_;
-  int sweeps_left_;
+  /// A tridiagonal sweep's shift is explicit (Ortega and Kaiser, 1963), so that each rotation waits for
+  /// little
+  /// more than the last one's root.
+  struct Shifted {
+    R shift, p, gamma;
+    Givens<R> g;
+  };
+  /// A bidiagonal one has the row at hand, and the two elements that the next rotation makes one.
+  struct Bulge {
+    R d, e, f, bulge;
+  };
+  /// Each step reads ahead for the next.
+  struct Place {
+    R *d, *e;
+    R next_d, next_e;
+  };
+
+  std::conditional_t<IsSvd, Bulge, Shifted> chase_{};
+  Place at_{};
+  int next_step_ = -1;
+  R *d_ = nullptr, *e_ = nullptr;
+  int sweeps_left_ = 0;
   R floor_ = IsSvd ? 0 : unit * unit / 16;  ///< An element of this size counts as zero.
   bool has_zero_ = false;
 };

@@ -32,26 +32,40 @@ GABBRO_KERNEL R rotate_and_carry(const Givens<R>& g, R& carry, R x) {
   return finished;
 }
 
-/// The host applies each rotation at once, while the next one waits for its root.
+/// An iteration, and the vectors that it rotates.
 template <class Iteration, class R>
-GABBRO_KERNEL void iterate(const OneLane& thread, Iteration& iteration, const Rotated<R>& left,
-                           const Rotated<R>& right) {
-  const auto apply_to = [&](const Rotated<R>& z) {
-    return [&thread, z](int k, const Givens<R> g) {
-      R *const x = z.data + k * z.ld, *const y = x + z.ld;
-      thread.each(0, z.rows, [&](int i) {
-        R carry = x[i];
-        x[i] = rotate_and_carry(g, carry, y[i]), y[i] = carry;
-      });
+struct Iterate {
+  Iteration iteration;
+  Rotated<R> left, right;
+};
+
+/// The host applies each rotation at once. It takes turns with several matrices, since each step waits for a
+/// root.
+template <class Iteration, class R, int Count>
+GABBRO_KERNEL void iterate(const OneLane& /*thread*/, Iterate<Iteration, R> (&all)[Count]) {
+  const auto apply_to = [](const Rotated<R>& z) {
+    return [&z](int k, const Givens<R> g) {
+      const Index ld = z.ld;
+      for (R *x = z.data + k * ld, *const end = x + z.rows; x < end; x += cell_rows<R>) {
+        const auto first = cell_at(x), second = cell_at(x + ld);
+        auto finished = first * g.c, carry = second * g.c;
+        multiply_subtract(finished, second, R(-g.s)), multiply_subtract(carry, first, g.s);
+        store(finished, x), store(carry, x + ld);
+      }
     };
   };
-  while (iteration.find_block()) iteration.sweep(apply_to(left), apply_to(right));
+  for (bool is_active = true; is_active;) {
+    is_active = false;
+    GABBRO_UNROLL_ON_GPU  // Copies of the step might round differently.
+    for (auto& one : all) is_active |= one.iteration.advance(apply_to(one.left), apply_to(one.right));
+  }
 }
 
 /// In scratch, one lane makes a sweep, and then each takes it along its rows.
 template <int Lanes, class Iteration, class R>
-GABBRO_KERNEL void iterate(const LanesOfTeam<Lanes>& group, Iteration& iteration, const Rotated<R>& left,
-                           const Rotated<R>& right) {
+GABBRO_KERNEL void iterate(const LanesOfTeam<Lanes>& group, Iterate<Iteration, R> (&all)[1]) {
+  Iteration& iteration = all[0].iteration;
+  const Rotated<R> left = all[0].left, right = all[0].right;
   const auto record_for = [](const Rotated<R>& z) {
     return [z](int k, const Givens<R>& g) {
       if (z.rows > 0) z.table[2 * k] = g.c, z.table[2 * k + 1] = g.s;
@@ -100,17 +114,20 @@ struct FusedSweeps {
   template <class Threads, class Iteration>
   GABBRO_KERNEL void iterate(const Threads& threads, Iteration& iteration, const Rotated<R>& left,
                              const Rotated<R>& right) {
+    // The teams of a multiprocessor should not all give their one busy thread to the same scheduler.
+    const auto hash = static_cast<unsigned>(threads.member.league_rank()) * 0x9E3779B9U;
+    const auto leader = static_cast<int>((hash >> 24) * (threads.size / 32) >> 8) * 32;
     while (iteration.last > 0) {
       clear(threads, left, iteration.last), clear(threads, right, iteration.last);
       threads.barrier();
-      threads.once([&] {
+      if (threads.rank == leader) {
         int low = INT_MAX, high = 0;
         for (int sweep = 0; sweep < sweeps && iteration.find_block(); ++sweep) {
           iteration.sweep(record_for(left, sweep), record_for(right, sweep));
           low = min(low, iteration.first), high = max(high, iteration.last);
         }
         first = low, last = high, unconverged = iteration.last;
-      });
+      }
       threads.barrier();
       const int low = first, high = last;
       iteration.last = unconverged;
@@ -126,8 +143,9 @@ struct FusedSweeps {
   }
 
   GABBRO_KERNEL static auto record_for(const Rotated<R>& z, int sweep) {
-    return [z, sweep](int k, const Givens<R>& g) {
-      if (z.rows > 0) table_of(z)[Index{k + 1 + sweep} * sweeps + sweep] = g;
+    return [is_wanted = z.rows > 0, column = table_of(z) + (sweep + 1) * sweeps + sweep](int k,
+                                                                                         const Givens<R>& g) {
+      if (is_wanted) backend::as_global(column)[Index{k} * sweeps] = g;
     };
   }
 

@@ -39,7 +39,7 @@ class Course {
   using R = Real<T>;
 
  public:
-  using Iteration = QrIteration<R, Problems::is_svd>;
+  using Iteration = QrIteration<R, Problems::is_svd, is_whole_team<Threads>>;
 
   GABBRO_KERNEL Course(const Problems& all, Index b, const Threads& threads, const Storage<T>& own)
       : all_(all), b_(b), problem_(all[b]), threads_(threads), own_(own) {}
@@ -70,7 +70,7 @@ class Course {
       for_each_in(threads_, 0, static_cast<int>(v.rows), 0, all_.layout.n, 32, [&](int i, int k) {
         if (i < k || i >= m || factor.tau[k] == T(0)) v(i, k) = 0;
       });
-      for_each_in(threads_, 0, static_cast<int>(q.rows), 0, static_cast<int>(q.cols), 32,
+      for_each_in(threads_, 0, static_cast<int>(q.col_stride), 0, static_cast<int>(q.cols), 32,
                   [&](int i, int j) { q(i, j) = i == j ? 1 : 0; });
     };
     prepare(own_.left, m_), prepare(own_.right, n_);
@@ -80,13 +80,16 @@ class Course {
 
   GABBRO_KERNEL int order() const { return n_; }
 
-  /// run(iteration, left, right) iterates on d and e, which may be copies.
-  template <class Run>
-  GABBRO_KERNEL void finish(R* d, R* e, const Run& run) const {
-    Iteration iteration(d, e, n_);
+  /// On d and e, which may be copies.
+  GABBRO_KERNEL Iterate<Iteration, R> start_iterating(R* d, R* e) const {
+    const Iteration iteration(d, e, n_);
     threads_.barrier();
-    run(iteration, Rotated<R>::of(own_.left, left_cols() > 0 ? m_ : 0),
-        Rotated<R>::of(own_.right, right_cols() > 0 ? n_ : 0));
+    return {iteration, Rotated<R>::of(own_.left, left_cols() > 0 ? m_ : 0),
+            Rotated<R>::of(own_.right, right_cols() > 0 ? n_ : 0)};
+  }
+  GABBRO_KERNEL const Storage<T>& storage() const { return own_; }
+
+  GABBRO_KERNEL void finish(const Iteration& iteration, const R* d, R* e) const {
     const int info = is_finite() ? max(iteration.last, 0) : 1;
 
     // e becomes each value's place in their order.
@@ -128,20 +131,35 @@ class Course {
 template <class Problems>
 struct SolveInScratch {
   using T = typename Problems::Scalar;
+  using Own = Course<Problems, LaneGroup>;
+  static constexpr int together = SmallTuning::problems_per_group;
   Problems all;
   Grouping<T> grouping;
 
   GABBRO_KERNEL void operator()(const Member& member) const {
+    solve(member, std::make_integer_sequence<int, together>());
+  }
+
+ private:
+  template <int... Each>
+  GABBRO_KERNEL void solve(const Member& member, std::integer_sequence<int, Each...> /*problems*/) const {
     const LaneGroup group(member, grouping.lanes);
     StorageLayout layout = all.layout;
     layout.is_staged = false, layout.is_svd = Problems::is_svd;  // which the compiler then knows
-    const auto own = layout.at(grouping.memory_of(member, group));
-    Course<Problems, LaneGroup> course(all, grouping.problem_of(member, group), group, own);
-    course.reduce();
-    course.form_vectors();
-    course.finish(own.d, own.e, [&](auto& iteration, const auto& left, const auto& right) {
-      iterate(group, iteration, left, right);
-    });
+    T* const memory = grouping.memory_of(member, group);
+    const Index first = grouping.problem_of(member, group) * together;
+    Own courses[] = {
+        Own(all, first + Each, group, layout.at(memory + Each * (grouping.stride / together)))...};
+    Iterate<typename Own::Iteration, Real<T>> iterates[together];
+    GABBRO_UNROLL_ON_GPU
+    for (int k = 0; k < together; ++k) {
+      courses[k].reduce(), courses[k].form_vectors();
+      iterates[k] = courses[k].start_iterating(courses[k].storage().d, courses[k].storage().e);
+    }
+    iterate(group, iterates);
+    GABBRO_UNROLL_ON_GPU
+    for (int k = 0; k < together; ++k)
+      courses[k].finish(iterates[k].iteration, courses[k].storage().d, courses[k].storage().e);
   }
 };
 
@@ -159,8 +177,10 @@ struct Staged {
 
 template <class Problems>
 struct ReduceInMemory : Staged<Problems> {
-  static constexpr int threads = SmallTuning::reducing_threads,
-                       resident = sizeof(typename Problems::Scalar) <= 8 ? 4 : 2;
+  static constexpr int threads = SmallTuning::reducing_threads(Problems::is_svd),
+                       resident = sizeof(typename Problems::Scalar) > 8 ? 2
+                                  : Problems::is_svd                    ? 4
+                                                                        : 5;
   using Threads = WholeTeam<threads>;
   using Scratch = typename Threads::Scratch;
 
@@ -182,7 +202,7 @@ struct IterateInMemory : Staged<Problems> {
   struct Scratch {
     typename Threads::Scratch team;
     FusedSweeps<R> sweeps;
-    R diagonals[2 * held];
+    R diagonals[2 * held + 2];
   };
 
   GABBRO_KERNEL void operator()(const Member& member) const {
@@ -192,16 +212,16 @@ struct IterateInMemory : Staged<Problems> {
     Course<Problems, Threads> course(this->all, this->first + member.league_rank(), team, own);
     course.take_over();
     const int n = course.order();
-    R *const d = n <= held ? scratch.diagonals : own.d, *const e = n <= held ? d + n : own.e;
+    R *const d = n <= held ? scratch.diagonals : own.d, *const e = n <= held ? d + n + 1 : own.e;
     team.each(0, n, [&](int i) { d[i] = own.d[i], e[i] = own.e[i]; });
     team.barrier();
-    course.finish(d, e, [&](auto& iteration, const auto& left, const auto& right) {
-      if constexpr (is_whole_team<Threads>) {
-        scratch.sweeps.iterate(team, iteration, left, right);
-      } else {
-        iterate(team, iteration, left, right);
-      }
-    });
+    decltype(course.start_iterating(d, e)) one[] = {course.start_iterating(d, e)};
+    if constexpr (is_whole_team<Threads>) {
+      scratch.sweeps.iterate(team, one[0].iteration, one[0].left, one[0].right);
+    } else {
+      iterate(team, one);
+    }
+    course.finish(one[0].iteration, d, e);
   }
 };
 
@@ -224,7 +244,7 @@ inline Index part_of(const Context& context, Index count, Index bytes_each) {
 template <class T>
 struct SpectralPlan {
   StorageLayout layout;
-  Grouping<T> grouping{layout.elements<T>()};
+  Grouping<T> grouping{SmallTuning::problems_per_group * round_up(layout.elements<T>(), cell_rows<T>)};
   Index stride = 0, part = 0;
 
   SpectralPlan(const Context& context, const StorageLayout& given, Index count) : layout(given) {
@@ -250,7 +270,8 @@ void solve_problems(const Context& context, Problems all) {
   const SpectralPlan<T> plan(context, all.layout, count);
   all.layout = plan.layout;
   if (!plan.layout.is_staged)
-    return plan.grouping.launch_for("gabbro::batched::spectral", context, count,
+    return plan.grouping.launch_for("gabbro::batched::spectral", context,
+                                    ceil_div(count, SmallTuning::problems_per_group),
                                     SolveInScratch<Problems>{all, plan.grouping});
 
   context.reserve(plan.workspace());

@@ -5,6 +5,20 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
+/// Loops go down a column by whole cells. On the host they so take in some rows above and under those that
+/// are meant, in which a reflector and its products hold zeros.
+template <class T>
+using RowCell = SmallTuning::Cell<T>;
+template <class T>
+inline constexpr int cell_rows = cell_size<RowCell<T>>;
+
+template <class T>
+GABBRO_KERNEL RowCell<T> cell_at(const T* first) {
+  RowCell<T> cell;
+  load(cell, first);
+  return cell;
+}
+
 template <class R>
 struct alignas(2 * sizeof(R)) Givens {
   R c, s;
@@ -58,8 +72,9 @@ struct StorageLayout {
     const auto reals = [&](Index count) {
       return reinterpret_cast<R*>(take(is_complex<T> ? ceil_div(count, 2) : count));
     };
+    const auto whole = [](int rows) { return round_up(rows, cell_rows<T>); };
     const auto matrix = [&](int rows, int cols) {
-      const Index ld = is_staged ? round_up(rows, 4) : SmallTuning::lanes > 1 ? rows | 1 : rows;
+      const Index ld = is_staged ? round_up(whole(rows), 4) : SmallTuning::lanes > 1 ? rows | 1 : whole(rows);
       return Matrix<T>{take(ld * cols), rows, cols, 1, ld};
     };
     const auto factor = [&](int rows, int cols, int wanted) {
@@ -71,11 +86,11 @@ struct StorageLayout {
     // A tridiagonal reduction's first reflector is the identity, and its matrix starts in the next column.
     return {factor(m, is_svd ? n : n + 1, left_cols),
             factor(is_svd ? n : 0, is_svd ? n : 0, right_cols),
-            take(is_svd ? 0 : m),
-            take(m),
+            take(is_svd ? 0 : whole(m)),
+            take(whole(m)),
             take(is_staged && !is_svd ? Index{ceil_div(n, 32)} * n : 0),
-            reals(n),
-            reals(n),
+            reals(n + 1),
+            reals(n + 2) + 1,
             reals(1)};
   }
 };
