@@ -1,21 +1,16 @@
-// A GPU's tuning constants for the batched eigensolvers and the band solvers, measured on an H100 80GB HBM3.
+// A GPU's tuning constants for the batched eigensolvers and the band solvers, measured on an H200.
 #pragma once
 
 #include <backend.hpp>
-#include <cstdlib>
 
 namespace gabbro::detail::GABBRO_BACKEND {
-
-inline int knob(const char* name, int value) {
-  return std::getenv(name) ? std::atoi(std::getenv(name)) : value;
-}  // TEMP
 
 struct GpuSmallTuning {
   /// The threads of a team that is divided into groups of lanes, and the most scratch that it takes.
   static constexpr int lanes = 32, scratch_bytes = 47000;
   /// A group gets more lanes until its team needs no more scratch than this, so that enough teams are
   /// resident.
-  static int preferred_bytes() { return knob("K_BYTES", 22000); }
+  static constexpr int preferred_bytes = 22000;
 
   /// The eigenproblems or SVDs that a group takes turns with.
   static constexpr int problems_per_group = 1;

@@ -5,11 +5,9 @@
 
 namespace gabbro::detail::on_host {
 
-inline int knob(const char* /*name*/, int value) { return value; }  // TEMP
-
 struct SmallTuning {
   static constexpr int lanes = 1, problems_per_group = 4, scratch_bytes = 200000;
-  static int preferred_bytes() { return scratch_bytes; }
+  static constexpr int preferred_bytes = scratch_bytes;
 
   template <class T>
   using Cell = backend::Pack<T>;

@@ -38,6 +38,7 @@ template <class Exec, class LowerView, class MainView, class UpperView, class BV
 }
 
 /// gtsv without pivoting, which is stable for a diagonally dominant A. The diagonals are only read.
+/// A system that a GPU splits is solved as by gtsv, and so meets no zero pivot unless A is singular.
 template <class Exec, class LowerView, class MainView, class UpperView, class BView, class InfoView>
 void gtsv_nopiv(const Exec& exec, const LowerView& dl, const MainView& d, const UpperView& du, const BView& B,
                 const InfoView& info) {

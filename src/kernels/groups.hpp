@@ -132,7 +132,7 @@ struct Grouping {
     for (;; lanes *= 2) {
       // Each group starts in the bank after those of the one before.
       stride = lanes >= SmallTuning::lanes ? elements : (ceil_div(elements, lanes) | 1) * lanes;
-      if (lanes >= SmallTuning::lanes || (lanes >= min_lanes && bytes() <= SmallTuning::preferred_bytes()))
+      if (lanes >= SmallTuning::lanes || (lanes >= min_lanes && bytes() <= SmallTuning::preferred_bytes))
         break;
     }
   }
@@ -168,6 +168,13 @@ GABBRO_KERNEL void for_each_in(const Threads& threads, int top, int bottom, int 
     GABBRO_KEEP_LOOP
     for (int i = top + (threads.rank & (down - 1)); i < bottom; i += down) f(i, j);
   }
+}
+
+/// The thread's rank, counted from 32 lanes that differ from team to team. Where only the first ranks have
+/// work, the teams of a multiprocessor would otherwise all give it to the same one of its schedulers.
+GABBRO_KERNEL int scattered_rank(const Member& member, int threads) {
+  const unsigned hash = static_cast<unsigned>(member.league_rank()) * 0x9E3779B9U >> 24;
+  return (member.team_rank() + static_cast<int>(hash) * (threads / 32) / 256 * 32) % threads;
 }
 
 /// Waits for the group's asynchronous copies.

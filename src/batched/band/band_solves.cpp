@@ -42,7 +42,7 @@ struct SweepInWindows {
   int width = tasks.sweep.width, rows = width + steps;
   /// The pivots, the columns of the band, and the rows of B.
   Grouping<T> grouping{steps + Index{steps} * (width + 1) + Index{rows | 1} * tasks.columns,
-                       max(min(width, knob("K_SL", 32)), tasks.columns)};
+                       max(width, tasks.columns)};
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     const LaneGroup group(member, grouping.lanes);

@@ -25,7 +25,7 @@ struct FactorInWindows {
   BandBatch<T> all;
   Matrix<int> infos;
   FactorWindow window{all.shape, all.is_hermitian};
-  Grouping<T> grouping{window.elements(), max(all.shape.lower, knob("K_FL", 2))};
+  Grouping<T> grouping{window.elements(), all.shape.lower};
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     const LaneGroup group(member, grouping.lanes);

@@ -155,8 +155,10 @@ void Tridiagonals<Space, T>::gtsv_nopiv(Caller caller, const Context& context, D
                                         Batch<T> b, Matrix<int> infos) {
   DiagonalChecks(caller, context, infos, a.d).off_diagonals(a).sides(b).screen_for(a.d);
   const auto matrices = without_const(a);
-  context.reserve(tridiagonal_solve_workspace(matrices.d, b));
-  solve_tridiagonal(context, {false, false}, matrices, b, infos);
+  solve_perhaps_partitioned<T>(caller, context, Partition::WhereFaster, false, matrices, b, infos,
+                               tridiagonal_solve_workspace(matrices.d, b), [&](const auto& rest) {
+                                 solve_tridiagonal(context, {false, false}, rest, b, infos);
+                               });
 }
 
 template <class Space, class T>

@@ -101,7 +101,7 @@ struct SolveWholeColumns {
       backend::commit_copies();
       backend::await_copies<0>();
       backend::barrier(member);
-      for (int s = rank; s < layout.columns; s += threads) {
+      for (int s = scattered_rank(member, threads); s < layout.columns; s += threads) {
         if (pointers[s] != nullptr) solve(rows, round_up(n, together), values + s * layout.pitch());
       }
       backend::barrier(member);

@@ -27,8 +27,8 @@ struct Rotated {
 /// finished, and carries the second on to the next rotation.
 template <class R>
 GABBRO_KERNEL R rotate_and_carry(const Givens<R>& g, R& carry, R x) {
-  const R finished = g.c * carry + g.s * x;
-  carry = g.c * x - g.s * carry;
+  const R finished = std::fma(g.s, x, g.c * carry);
+  carry = std::fma(-g.s, carry, g.c * x);
   return finished;
 }
 
@@ -114,13 +114,10 @@ struct FusedSweeps {
   template <class Threads, class Iteration>
   GABBRO_KERNEL void iterate(const Threads& threads, Iteration& iteration, const Rotated<R>& left,
                              const Rotated<R>& right) {
-    // The teams of a multiprocessor should not all give their one busy thread to the same scheduler.
-    const auto hash = static_cast<unsigned>(threads.member.league_rank()) * 0x9E3779B9U;
-    const auto leader = static_cast<int>((hash >> 24) * (threads.size / 32) >> 8) * 32;
     while (iteration.last > 0) {
       clear(threads, left, iteration.last), clear(threads, right, iteration.last);
       threads.barrier();
-      if (threads.rank == leader) {
+      if (scattered_rank(threads.member, threads.size) == 0) {
         int low = INT_MAX, high = 0;
         for (int sweep = 0; sweep < sweeps && iteration.find_block(); ++sweep) {
           iteration.sweep(record_for(left, sweep), record_for(right, sweep));
@@ -160,12 +157,13 @@ struct FusedSweeps {
   template <class Threads>
   GABBRO_KERNEL void apply(const Threads& threads, const Rotated<R>& z, int low, int high) {
     for (int top = 0; top < z.rows; top += threads.size) {
-      R* const row = z.data + top + threads.rank;
+      R* const row = backend::as_global(z.data) + top + threads.rank;
       const int end = top + threads.rank < z.rows ? high + 1 : 0;
       R carry[sweeps] = {}, next[together];
       const auto read_from = [&](int t) {
+        const R* element = row + t * z.ld;
         GABBRO_UNROLL
-        for (int e = 0; e < together; ++e) next[e] = t + e < end ? row[(t + e) * z.ld] : 0;
+        for (int e = 0; e < together; ++e, element += z.ld) next[e] = t + e < end ? *element : 0;
       };
       read_from(low);
       for (int start = low; start <= high + sweeps; start += staged_steps) {
@@ -181,12 +179,19 @@ struct FusedSweeps {
           GABBRO_UNROLL
           for (int e = 0; e < together; ++e) x[e] = next[e];
           read_from(t + together);
+          // The rotations of one antidiagonal do not wait for each other.
           GABBRO_UNROLL
-          for (int e = 0; e < together; ++e) {
+          for (int diagonal = 0; diagonal < sweeps + together - 1; ++diagonal) {
             GABBRO_UNROLL
-            for (int s = 0; s < sweeps; ++s) x[e] = rotate_and_carry(table[t - start + e][s], carry[s], x[e]);
-            const int finished = t + e - sweeps;
-            if (finished >= low && finished < end) row[finished * z.ld] = x[e];
+            for (int e = 0; e < together; ++e) {
+              if (const int s = diagonal - e; s >= 0 && s < sweeps)
+                x[e] = rotate_and_carry(table[t - start + e][s], carry[s], x[e]);
+            }
+          }
+          R* element = row + (t - sweeps) * z.ld;
+          GABBRO_UNROLL
+          for (int e = 0; e < together; ++e, element += z.ld) {
+            if (t + e - sweeps >= low && t + e - sweeps < end) *element = x[e];
           }
         }
       }

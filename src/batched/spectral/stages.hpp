@@ -193,16 +193,18 @@ struct ReduceInMemory : Staged<Problems> {
   }
 };
 
-template <class Problems>
+/// The largest order whose d and e go to scratch.
+inline constexpr int largest_held_order = 2048;
+
+template <class Problems, bool HoldsDiagonals>
 struct IterateInMemory : Staged<Problems> {
   using R = Real<typename Problems::Scalar>;
   static constexpr int threads = SmallTuning::iterating_threads, resident = SmallTuning::iterating_residents;
-  static constexpr int held = 2048;  ///< the largest order whose d and e go to scratch
   using Threads = WholeTeam<threads>;
   struct Scratch {
     typename Threads::Scratch team;
     FusedSweeps<R> sweeps;
-    R diagonals[2 * held + 2];
+    R diagonals[2 * largest_held_order + 2];
   };
 
   GABBRO_KERNEL void operator()(const Member& member) const {
@@ -212,7 +214,7 @@ struct IterateInMemory : Staged<Problems> {
     Course<Problems, Threads> course(this->all, this->first + member.league_rank(), team, own);
     course.take_over();
     const int n = course.order();
-    R *const d = n <= held ? scratch.diagonals : own.d, *const e = n <= held ? d + n + 1 : own.e;
+    R *const d = HoldsDiagonals ? scratch.diagonals : own.d, *const e = HoldsDiagonals ? d + n + 1 : own.e;
     team.each(0, n, [&](int i) { d[i] = own.d[i], e[i] = own.e[i]; });
     team.barrier();
     decltype(course.start_iterating(d, e)) one[] = {course.start_iterating(d, e)};
@@ -222,6 +224,13 @@ struct IterateInMemory : Staged<Problems> {
       iterate(team, one);
     }
     course.finish(one[0].iteration, d, e);
+  }
+
+  void launch_on(const Context& context) const {
+    const std::size_t unused =
+        2 * sizeof(R) * (largest_held_order - (HoldsDiagonals ? this->all.layout.n : 0));
+    launch<IterateInMemory, Scratch, Kokkos::Dynamic>("gabbro::batched::iterate", context, this->count, *this,
+                                                      {0, unused});
   }
 };
 
@@ -285,10 +294,8 @@ void solve_problems(const Context& context, Problems all) {
                                                               Reduce{some}, {idle});
     form_by_blocks(context, some.storage(0).left, all.layout.n, some.count, plan.stride);
     form_by_blocks(context, some.storage(0).right, all.layout.n, some.count, plan.stride);
-    using Iterate = IterateInMemory<Problems>;
-    const std::size_t unused = 2 * sizeof(Real<T>) * max(Iterate::held - all.layout.n, 0);
-    launch<Iterate, typename Iterate::Scratch, Kokkos::Dynamic>("gabbro::batched::iterate", context,
-                                                                some.count, Iterate{some}, {0, unused});
+    all.layout.n <= largest_held_order ? IterateInMemory<Problems, backend::is_gpu>{some}.launch_on(context)
+                                       : IterateInMemory<Problems, false>{some}.launch_on(context);
   }
 }
 
