@@ -49,6 +49,11 @@ extern Kokkos::View<int*> ns, infos;
 constexpr int n = 8;
 }  // namespace batched_page
 
+namespace band_page {
+extern Kokkos::View<double*> d, e;
+extern Kokkos::View<int> info;
+}  // namespace band_page
+
 namespace c_and_fortran_page {
 extern void* stream;
 extern gabbro_queue queue;
