@@ -174,7 +174,7 @@ TYPED_TEST(InKernelSpectral, PolarReflectsOnlyIfTheDeterminantIsNegative) {
   if (is_complex<T>) GTEST_SKIP() << "A complex factor has no orientation.";
   for (const int n : {2, 3}) {
     Matrices<T> matrices;
-    for (int e = 0; e < 400; ++e) {  // Products of small whole numbers are singular exactly.
+    for (int e = 0; e < 20000; ++e) {  // Products of small whole numbers are singular exactly.
       const int rank = e % (n + 1);
       matrices.push_back(product(random_whole<T>(n, rank, e), random_whole<T>(rank, n, e + 1000)));
     }

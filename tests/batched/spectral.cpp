@@ -99,6 +99,14 @@ TYPED_TEST(BatchedEig, HardMatricesAreSolvedBesideOnesThatAreNotFinite) {
     expect_eigenpairs(spectral_solver<TypeParam>(n), hard_matrices<typename TypeParam::T>(n, n, true), n);
 }
 
+TYPED_TEST(BatchedEig, WhatAnEarlierCallLeftInTheWorkspaceIsNotRead) {
+  using T = typename TypeParam::T;
+  const auto solver = spectral_solver<TypeParam>(0);
+  const auto nans = Dense<T>(300, 250).map([](int /*i*/, int /*j*/, T /*zero*/) { return scalar<T>(NAN); });
+  EXPECT_GT(solver.run({Request::Gesvd}, {svd_problem(nans, Wanted::Thin, Wanted::Thin)})[0].info, 0);
+  expect_eigenpairs(solver, Matrices<T>{hermitian_part(random<T>(100, 100))}, 0);
+}
+
 /// Whether A Z = B Z W, A B Z = Z W or B A Z = Z W, and Z^H B Z or Z^H B^-1 Z is I.
 template <class T>
 testing::AssertionResult are_generalized_eigenpairs(int itype, const Dense<T>& z, const Dense<Real<T>>& w,

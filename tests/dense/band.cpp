@@ -186,6 +186,19 @@ BandEntries<T> badly_scaled(BandEntries<T> entries) {
   return entries;
 }
 
+TYPED_TEST(TridiagonalSolvers, ManyRightHandSidesNeedNoRowOfUDividedByItsPivot) {
+  GABBRO_CASE;
+  const Real<T> huge = std::numeric_limits<Real<T>>::max() / 8;
+  const auto column = [](Real<T> first, Real<T> second) {
+    return Dense<T>(2, 1).map([&](int i, int /*j*/, T /*zero*/) { return T(i == 0 ? first : second); });
+  };
+  const auto x = Dense<T>(2, 40).map([](int i, int /*j*/, T /*zero*/) { return T(i == 0 ? 1 : 0); });
+  const Stored<Exec, T> dl(column(0, 0)), d(column(0x1p-20F, 1)), du(column(huge, 0)),
+      b(x.map([](int /*i*/, int /*j*/, T one) { return one * Real<T>(0x1p-20F); }));
+  EXPECT_EQ(gtsv(exec, dl.vector(), d.vector(), du.vector(), b.view()), 0);
+  EXPECT_TRUE(equal(b.fetch(), x));
+}
+
 TYPED_TEST(TridiagonalSolvers, OneLongSystemIsSplitAmongThreads) {
   using T = typename TypeParam::T;
   for (const int n : long_orders()) {

@@ -44,8 +44,8 @@ struct EliminateAndSolve {
       n[s] = one.n, report[s] = one.exists && one.column == 0 && one.matrix == one.batch
                                     ? infos.address(one.matrix, 0)
                                     : nullptr;
-      t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
-          t.u.point(s, a.du[one.matrix], one.n - 1);
+      t.l.point(s, a.dl.uniform(one.matrix), one.n - 1), t.d.point(s, a.d.uniform(one.matrix), one.n),
+          t.u.point(s, a.du.uniform(one.matrix), one.n - 1);
       Team::point_at_column(t.b, s, b, one);
     });
 
@@ -77,7 +77,7 @@ struct EliminateAndSolve {
     };
     const auto is_last = [&](const TilePlace& at) { return at.begin + tile_rows >= team.n; };
 
-    team.tiles(false, [&](const TilePlace& at) {
+    team.tiles(false, 1, [&](const TilePlace& at) {
       if (is_last(at)) return;
       load(at);
       team.own([&](int s) { t.d.load_halo(s, at, 1), t.u.load_halo(s, at, 1), t.b.load_halo(s, at, 1); });
@@ -88,7 +88,7 @@ struct EliminateAndSolve {
     });
 
     Own<T> x1{}, x2{};
-    team.tiles(true, [&](const TilePlace& at) {
+    team.tiles(true, 1, [&](const TilePlace& at) {
       load(at);
       if (!is_last(at))
         team.own([&](int s) { with_checkpoint(s, at, [](T& x, const T& kept) { x = kept; }); });
@@ -115,9 +115,9 @@ struct EliminateAndSolve {
                                        bool has_ordinary_pivots, Own<T>& x1, Own<T>& x2) {
     const auto with = [&](const auto& divide) {
       team.template steps<true>(at, [&](int s, int k) {
-        const T x =
-            divide((Pivots ? t.b(s, k) - t.l(s, k) * x2[s] : t.b(s, k)) - t.u(s, k) * x1[s], t.d(s, k));
-        x2[s] = x1[s], t.b(s, k) = x1[s] = x;
+        const T b = t.b(s, k), fill = t.l(s, k), next = x1[s];
+        const T x = divide((Pivots ? b - fill * x2[s] : b) - t.u(s, k) * next, T(t.d(s, k)));
+        x2[s] = next, x1[s] = x, t.b(s, k) = x;
       });
     };
     if (!has_ordinary_pivots) return with([](const T& x, const T& d) { return small::quotient(x, d); });

@@ -69,11 +69,19 @@ class VectorTile {
     constexpr int lanes = SmallTuning::lanes;
     const Index stride = stride_;
     if constexpr (lanes == 1) {
-      for (int s = 0; s < Systems; ++s) {
-        const Line line = lines_[s];
-        const int given = max(min(line.length - at.begin, at.rows), 0);
-        for (int k = 0; k < given; ++k) f(&(*this)(s, k), line.data + (at.begin + k) * stride, true);
-        for (int k = given; k < at.rows; ++k) f(&(*this)(s, k), line.data, false);
+      // All systems have the first rows, which need no test.
+      T* far[Systems];
+      int shared = at.rows, k = 0;
+      for (int s = 0; s < Systems; ++s)
+        far[s] = lines_[s].data, shared = min(shared, lines_[s].length - at.begin);
+      for (; k < shared; ++k) {
+        GABBRO_UNROLL
+        for (int s = 0; s < Systems; ++s) f(&(*this)(s, k), far[s] + (at.begin + k) * stride, true);
+      }
+      for (; k < at.rows; ++k) {
+        GABBRO_UNROLL
+        for (int s = 0; s < Systems; ++s)
+          f(&(*this)(s, k), far[s] + (at.begin + k) * stride, at.begin + k < lines_[s].length);
       }
     } else if (across) {
       constexpr int step = lanes / Systems;
@@ -173,7 +181,9 @@ class SystemTeam {
   GABBRO_KERNEL System system(const Batch<U>& d, int s) const {
     if (id(s) >= order_.systems()) return {};
     const Index batch = order_.batch_of(id(s)), matrix = matrix_for(d, batch);
-    return {matrix, batch, order_.column_of(id(s)), static_cast<int>(d[matrix].rows), !d.skips(matrix)};
+    const bool exists = !d.skips(matrix);
+    const Index rows = d.varies ? d[matrix].rows : d.first.rows;
+    return {matrix, batch, order_.column_of(id(s)), exists ? static_cast<int>(rows) : 0, exists};
   }
 
   /// Calls point(s, system), which points the tiles at it.
@@ -189,7 +199,7 @@ class SystemTeam {
 
   template <class U>
   GABBRO_KERNEL static void point_at_column(Tile<U>& tile, int s, const Batch<U>& b, const System& one) {
-    const auto sides = one.n > 0 ? b[one.batch] : b.first;
+    const auto sides = one.n == 0 ? b.first : b.varies ? b[one.batch] : b.uniform(one.batch);
     tile.point(s, sides.from(0, one.column), one.column < sides.cols ? one.n : 0);
   }
 
@@ -198,14 +208,14 @@ class SystemTeam {
     lanes.each(0, systems, f);
   }
 
-  /// Calls f(place) for each tile.
+  /// Calls f(place) for each tile. A step reaches so many rows beyond its own.
   template <class F>
-  GABBRO_KERNEL void tiles(bool is_backward, const F& f) const {
+  GABBRO_KERNEL void tiles(bool is_backward, int reach, const F& f) const {
     const int count = ceil_div(n, tile_rows);
     GABBRO_KEEP_LOOP
     for (int turn = 0; turn < count; ++turn) {
       const int begin = (is_backward ? count - 1 - turn : turn) * tile_rows;
-      f(TilePlace{lanes.rank, begin, min(n - begin + 2, int{tile_rows})});
+      f(TilePlace{lanes.rank, begin, min(n - begin + reach, int{tile_rows})});
     }
   }
 
@@ -218,8 +228,11 @@ class SystemTeam {
       GABBRO_UNROLL_BY_4
       for (int turn = 0; turn < count; ++turn) f(lanes.rank, IsBackward ? count - 1 - turn : turn);
     } else {
-      for (int turn = 0; turn < count; ++turn)
-        own([&](int s) { f(s, IsBackward ? count - 1 - turn : turn); });
+      for (int turn = 0; turn < count; ++turn) {
+        GABBRO_INDEPENDENT
+        GABBRO_UNROLL_ON_GPU  // Unrolled first, it would not be vectorized.
+        for (int s = 0; s < systems; ++s) f(s, IsBackward ? count - 1 - turn : turn);
+      }
     }
   }
 

@@ -25,11 +25,11 @@ struct FactorGeneral {
     typename Team::template Own<int> n{}, info{};
     team.start(a.d, [&](int s, const auto& one) {
       n[s] = one.n;
-      t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
-          t.u.point(s, a.du[one.matrix], one.n - 1);
-      t.fill.point(s, a.du2[one.matrix], one.n - 2), t.ipiv.point(s, ipiv[one.matrix], one.n);
+      t.l.point(s, a.dl.uniform(one.matrix), one.n - 1), t.d.point(s, a.d.uniform(one.matrix), one.n),
+          t.u.point(s, a.du.uniform(one.matrix), one.n - 1);
+      t.fill.point(s, a.du2.uniform(one.matrix), one.n - 2), t.ipiv.point(s, ipiv.uniform(one.matrix), one.n);
     });
-    team.tiles(false, [&](const TilePlace& at) {
+    team.tiles(false, 1, [&](const TilePlace& at) {
       t.l.load(at, across), t.d.load(at, across), t.u.load(at, across);
       team.own([&](int s) { t.d.load_halo(s, at, 1), t.u.load_halo(s, at, 1); });
       finish_copies(team.lanes);
@@ -70,9 +70,10 @@ struct FactorDefinite {
     const bool across = order.a_is_across;
     typename Team::template Own<int> n{}, info{};
     team.start(d, [&](int s, const auto& one) {
-      n[s] = one.n, t.d.point(s, d[one.matrix], one.n), t.e.point(s, e[one.matrix], one.n - 1);
+      n[s] = one.n, t.d.point(s, d.uniform(one.matrix), one.n),
+      t.e.point(s, e.uniform(one.matrix), one.n - 1);
     });
-    team.tiles(false, [&](const TilePlace& at) {
+    team.tiles(false, 1, [&](const TilePlace& at) {
       t.d.load(at, across), t.e.load(at, across);
       team.own([&](int s) { t.d.load_halo(s, at, 1); });
       finish_copies(team.lanes);
@@ -94,7 +95,7 @@ struct FactorDefinite {
 template <bool IsBackward, class Team, class Tile, class Diagonal, class Load, class Step>
 GABBRO_KERNEL void pass(const Team& team, Tile& b, bool across, Diagonal& d, const Load& load,
                         const Step& step) {
-  team.tiles(IsBackward, [&](const TilePlace& at) {
+  team.tiles(IsBackward, 2, [&](const TilePlace& at) {
     load(at), b.load(at, across);
     team.own([&](int s) { b.load_halo(s, at, 2); });
     finish_copies(team.lanes);
@@ -125,9 +126,10 @@ struct SolveGeneral {
     Team team(member, order);
     const bool across = order.a_is_across;
     team.start(a.d, [&](int s, const auto& one) {
-      t.l.point(s, a.dl[one.matrix], one.n - 1), t.d.point(s, a.d[one.matrix], one.n),
-          t.u.point(s, a.du[one.matrix], one.n - 1);
-      t.fill.point(s, a.du2[one.matrix], one.n - 2), t.ipiv.point(s, ipiv[one.matrix], one.n - 1);
+      t.l.point(s, a.dl.uniform(one.matrix), one.n - 1), t.d.point(s, a.d.uniform(one.matrix), one.n),
+          t.u.point(s, a.du.uniform(one.matrix), one.n - 1);
+      t.fill.point(s, a.du2.uniform(one.matrix), one.n - 2),
+          t.ipiv.point(s, ipiv.uniform(one.matrix), one.n - 1);
       Team::point_at_column(t.b, s, b, one);
     });
     const auto load_l = [&](const TilePlace& at) { t.l.load(at, across), t.ipiv.load(at, across); };
@@ -171,7 +173,7 @@ struct SolveDefinite {
     auto& t = scratch_of<Scratch>(member);
     Team team(member, order);
     team.start(d, [&](int s, const auto& one) {
-      t.d.point(s, d[one.matrix], one.n), t.e.point(s, e[one.matrix], one.n - 1),
+      t.d.point(s, d.uniform(one.matrix), one.n), t.e.point(s, e.uniform(one.matrix), one.n - 1),
           Team::point_at_column(t.b, s, b, one);
     });
     const auto load_l = [&](const TilePlace& at) { t.e.load(at, order.a_is_across); };

@@ -6,11 +6,11 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-/// A step of L, and a row of U that has been divided by its pivot.
+/// A step of L, and a row of U with its Divisor. That row has been multiplied by the scale.
 template <class T>
 struct FactoredRow {
   T multiplier, reciprocal, upper, fill;
-  float scale;  ///< the Divisor's, which is a power of two
+  float scale;  ///< 1 or 1 / epsilon
   int swaps;
 };
 
@@ -25,8 +25,8 @@ struct LuRows {
     const auto element = [&](const Batch<const T>& x, int length) { return k < length ? x[b](k, 0) : T(0); };
     return {element(a.dl, n - 1),
             divide.reciprocal,
-            divide(element(a.du, n - 1)),
-            divide(element(a.du2, n - 2)),
+            divide.scale * element(a.du, n - 1),
+            divide.scale * element(a.du2, n - 2),
             static_cast<float>(divide.scale),
             k + 1 < n && ipiv[b](k, 0) != k + 1};
   }
@@ -39,9 +39,15 @@ struct LdlRows {
 
   KOKKOS_FUNCTION const Batch<const Real<T>>& diagonals() const { return d; }
   GABBRO_KERNEL FactoredRow<T> operator()(Index b, int k, int n) const {
-    const auto divide = Divisor<Real<T>>::of(d[b](k, 0));
+    const Real<T> pivot = d[b](k, 0);
+    const auto divide = Divisor<Real<T>>::of(pivot);
     const T l = k + 1 < n ? small::value(e[b], k, 0) : T(0);
-    return {l, T(divide.reciprocal), conjugate_if(true, l), T(0), static_cast<float>(divide.scale), 0};
+    return {l,
+            T(divide.reciprocal),
+            divide.scale * pivot * conjugate_if(true, l),
+            T(0),
+            static_cast<float>(divide.scale),
+            0};
   }
 };
 
@@ -148,7 +154,7 @@ struct SolveWholeColumns {
         const FactoredRow<T>& row = rows[k + e];
         T next = column[k + e + 1];
         small::lower_step(row.multiplier, row.swaps != 0, carry, next);
-        x[e] = Divisor<T>{row.reciprocal, row.scale}(carry), carry = next;
+        x[e] = carry * Real<T>(row.scale), carry = next;
       }
       GABBRO_UNROLL
       for (int e = 0; e < together; ++e) column[k + e] = x[e];
@@ -158,7 +164,8 @@ struct SolveWholeColumns {
     for (int k = n - together; k >= 0; k -= together) {
       GABBRO_UNROLL
       for (int e = together - 1; e >= 0; --e) {
-        x[e] = column[k + e] - rows[k + e].fill * x2 - rows[k + e].upper * x1;
+        const FactoredRow<T>& row = rows[k + e];
+        x[e] = (column[k + e] - row.fill * x2 - row.upper * x1) * row.reciprocal;
         x2 = x1, x1 = x[e];
       }
       GABBRO_UNROLL

@@ -122,7 +122,8 @@ void solve_pairs(const Context& context, int itype, Job job, const Pairs<T>& p) 
           const T given = p.stored(x, e, max(i, j), min(i, j));
           return i == j ? T(real_part(given)) : conjugate_if(p.is_upper == (i > j), given);
         };
-        p.c.uniform(e)(i, j) = is_inside ? element(p.a) : T(0);
+        // An Inf in B would pass potrf, and so makes C NaN.
+        p.c.uniform(e)(i, j) = is_inside ? element(p.a) + T(0) * element(p.b) : T(0);
         p.l.uniform(e)(i, j) = is_inside && i >= j ? element(p.b) : T(i == j ? 1 : 0);
       });
   Batched<Exec, T>::posv("batched::hegvd", context, Uplo::Lower, p.l, {}, p.failures);

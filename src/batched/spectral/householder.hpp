@@ -114,7 +114,8 @@ struct UpdateAndMultiply {
           const T element = updated(x[e], vi, wi, of_lane(held, e), of_lane(held, width + e)),
                   uj = of_lane(held, 2 * width + e);
           if (left + e < end) start[e * a.col_stride] = element, multiply_add(sum, element, uj);
-          x[e] = conjugate(element) * choose(left + e + 1 < end, ui, T(0));
+          // The upper triangle may hold NaN.
+          x[e] = choose(left + e + 1 < end, T(conjugate(element) * ui), T(0));
         }
         const T total = scattered_sum<width>(x, lane);
         if (lane < width && left + lane < n) partial_sums[Index{strip} * n + left + lane] = total;

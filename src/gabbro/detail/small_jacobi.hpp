@@ -162,10 +162,10 @@ KOKKOS_FORCEINLINE_FUNCTION void complete(const Thread& thread, const Matrix<T>&
 }
 
 /// U := the orthogonal columns of A, normalized, and completed where they are negligible or too few. U may be
-/// A. Returns the last column that was completed, or -1, to one thread.
+/// A.
 template <class Threads, class T>
-KOKKOS_FORCEINLINE_FUNCTION int normalize(const Threads& threads, const Matrix<T>& a, Real<T> size,
-                                          const Matrix<T>& u) {
+KOKKOS_FORCEINLINE_FUNCTION void normalize(const Threads& threads, const Matrix<T>& a, Real<T> size,
+                                           const Matrix<T>& u) {
   bool has_gaps = false;
   threads.each(0, cols(u), [&](int j) {
     const Real<T> norm = j < cols(a) ? column_norm(threads, a, j) : 0;
@@ -176,15 +176,13 @@ KOKKOS_FORCEINLINE_FUNCTION int normalize(const Threads& threads, const Matrix<T
     has_gaps |= !is_kept;
   });
   threads.barrier();
-  int last = -1;
-  if (!any(threads, has_gaps)) return last;
+  if (!any(threads, has_gaps)) return;
   threads.once([&] {
     threads.steps(0, cols(u), [&](int j) {
-      if (column_norm(threads, u, j) == 0) complete(alone(threads), u, j), last = j;
+      if (column_norm(threads, u, j) == 0) complete(alone(threads), u, j);
     });
   });
   threads.barrier();
-  return last;
 }
 
 template <class Threads, class R>
@@ -313,10 +311,14 @@ KOKKOS_FORCEINLINE_FUNCTION int polar(const Thread& thread, const Matrix<const T
   assign(thread, u, [&](int i, int j) { return scale(f(i, j)); });
   assign(thread, v, [](int i, int j) { return T(i == j ? 1 : 0); });
   if (!one_sided_jacobi(thread, u, scale.size, v)) return fail(thread, r), fail(thread, s);
-  // V is a product of rotations, and the sign of a completed column is free.
-  const int free = normalize(thread, u, scale.size, u);
-  if (free >= 0 && is_reflection(u))
-    assign(thread, u, [&](int i, int j) { return j == free ? -u(i, j) : u(i, j); });
+  // V is a product of rotations, and the sign of a column that is only rounding errors is free.
+  const int weakest = thread.largest(0, cols(u), [&](int j) { return -column_norm(thread, u, j); });
+  bool is_singular = false;
+  thread.steps(0, cols(u),
+               [&](int j) { is_singular |= column_norm(thread, u, j) <= 8 * negligible_norm(scale.size); });
+  normalize(thread, u, scale.size, u);
+  if (is_singular && is_reflection(u))
+    assign(thread, u, [&](int i, int j) { return j == weakest ? -u(i, j) : u(i, j); });
   multiply_by_inverse(thread, u, v);
   multiply(thread, T(1), u.as_input().adjoint(), f, T(0), v);
   assign(
