@@ -32,10 +32,12 @@ target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_PEERS=$<TARGET_EXIST
 gabbro_set_warnings(gabbro-tester)
 
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_SPARSE=$<BOOL:${gabbro_sparse}>
-                                                 GABBRO_HAS_SPARSE_PEERS=$<TARGET_EXISTS:gabbro_sparse_peers>)
+                                                 GABBRO_HAS_SPARSE_PEERS=$<TARGET_EXISTS:gabbro_sparse_peers>
+                                                 GABBRO_HAS_HYPRE=$<TARGET_EXISTS:gabbro_hypre_peer>)
 if(gabbro_sparse)
   gabbro_add_unit(gabbro-tester sparse sparse/*.cpp)
-  target_link_libraries(gabbro-tester PRIVATE gabbro::sparse $<TARGET_NAME_IF_EXISTS:gabbro_sparse_peers>)
+  target_link_libraries(gabbro-tester PRIVATE gabbro::sparse $<TARGET_NAME_IF_EXISTS:gabbro_sparse_peers>
+                                              $<TARGET_NAME_IF_EXISTS:gabbro_hypre_peer>)
 endif()
 
 target_compile_definitions(gabbro-tester PRIVATE GABBRO_HAS_MPI=$<BOOL:${gabbro_mpi}> GABBRO_HAS_SCALAPACK=$<BOOL:${GABBRO_SCALAPACK}>)

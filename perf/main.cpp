@@ -31,6 +31,8 @@ void check_flags(const Options& options) {
   if (options.stage_times) require("--stage-times", eigensolvers + " gesvd");
   if (options.warmup_size) require("--warmup-size", eigensolvers + " gesvd");
   if (options.magma) require("--magma", eigensolvers + " geqp3 gesvd_batched gbsv_batched");
+  if (options.hypre) require("--hypre", "amg amg3d");
+  if (options.jacobi) require("--jacobi", "amg amg3d");
   if (options.bandwidth)
     require("--bandwidth", "gbsv gbsv_nopiv pbsv gbsv_batched gbsv_nopiv_batched pbsv_batched");
   if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv");
@@ -107,6 +109,8 @@ bool run(const Options& options, bool prints) {
     std::fputs("gabbro-tester: --vendor has no effect in a build without a GPU vendor's solvers\n", stderr);
   if (options.magma && !vendor::has_magma)
     std::fputs("gabbro-tester: --magma has no effect in a build without MAGMA\n", stderr);
+  if (options.hypre && GABBRO_HAS_HYPRE == 0)
+    std::fputs("gabbro-tester: --hypre has no effect in a build without hypre\n", stderr);
   if (options.stage_times && Kokkos::Profiling::profileLibraryLoaded())
     std::fputs("gabbro-tester: --stage-times has no effect while a Kokkos tool is loaded\n", stderr);
   bool all_ok = true;

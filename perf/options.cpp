@@ -241,6 +241,8 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_flag("-l,--lapack", options.lapack, "Time the system's LAPACK and BLAS too, on the host");
   app.add_flag("--vendor", options.vendor, "Time the GPU vendor's library too");
   app.add_flag("--magma", options.magma, "Time MAGMA's routine too");
+  app.add_flag("--hypre", options.hypre, "Time hypre's BoomerAMG too");
+  app.add_flag("--jacobi", options.jacobi, "Time CG with Jacobi's preconditioner too");
   app.add_flag("--json", options.json, "Print a JSON object for each row, one to a line");
   app.add_option("--label", options.label, "Put this in each JSON object");
   app.add_flag("--list", options.list, "List the routines");

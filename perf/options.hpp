@@ -49,7 +49,7 @@ struct Options {
   double fraction = 0.1;
   std::optional<int> stages;
   std::optional<Index> warmup_size;
-  bool factored = false, stage_times = false, magma = false;
+  bool factored = false, stage_times = false, magma = false, hypre = false, jacobi = false;
   Side side = Side::Left;
   Diag diag = Diag::NonUnit;
   Op op_a = Op::NoTrans, op_b = Op::NoTrans;

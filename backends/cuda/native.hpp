@@ -88,6 +88,7 @@ template <class Member>
 GABBRO_KERNEL void group_barrier(const Member& /*member*/) {
   __syncwarp();
 }
+GABBRO_KERNEL void lane_barrier() { __syncwarp(); }
 
 GABBRO_KERNEL int load_acquire(const int* flag) {
   int value;

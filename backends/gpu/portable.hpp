@@ -70,6 +70,13 @@ GABBRO_KERNEL void group_barrier(const Member& member) {
   member.team_barrier();
 }
 
+/// The same where the other groups of the team may be elsewhere. An exchange makes the lanes meet.
+GABBRO_KERNEL void lane_barrier() {
+  Kokkos::memory_fence();
+  static_cast<void>(from_lane<32>(0, 0));
+  Kokkos::memory_fence();
+}
+
 GABBRO_KERNEL int load_acquire(const int* flag) {
   const int value = Kokkos::atomic_load(flag);
   Kokkos::memory_fence();

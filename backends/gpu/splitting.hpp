@@ -124,6 +124,14 @@ struct Splitting {
   /// The steps that a sparse solver queues before the host first checks convergence, and the most between two
   /// checks.
   static constexpr int steps_to_first_check = 4, max_steps_between_checks = 32;
+  /// The scratch that a thread of a sparse matrix product has: for column indices, and for sums. An odd
+  /// number keeps neighbouring rows on different banks.
+  static constexpr int columns_per_lane = 16, sums_per_lane = 7;
+  /// The levels of a sparse triangular solve that have teams at a time. Those beyond the first load their
+  /// rows meanwhile, and more would only crowd the cache with their polling.
+  static constexpr int levels_in_flight = 8;
+  /// The scratch in which a team of a batched Krylov method keeps its vectors.
+  static constexpr int krylov_scratch_bytes = 40 * 1024;
 };
 
 }  // namespace gabbro::detail::gpu

@@ -65,6 +65,7 @@ void barrier(const Member& /*member*/) {}
 
 template <class Member>
 void group_barrier(const Member& /*member*/) {}
+inline void lane_barrier() {}
 
 template <int Width, class T>
 void copy_async(T* to, const T* from, bool is_valid) {

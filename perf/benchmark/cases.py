@@ -24,6 +24,12 @@ PEERS = {
     "TeamLU": "TeamLU",
     "Kernels": "Kokkos Kernels",
     "best": "its best case",
+    "half_second": "half a second",
+    "jacobi": "CG with Jacobi",
+    "first": "the first set-up",
+    "separate": "a solve for each",
+    "block_diagonal": "one block-diagonal solve",
+    "hypre": "hypre",
 }
 
 
@@ -39,7 +45,7 @@ class Case:
 
     def command(self, matrix: str = "") -> str:
         peers = {"vendor": " --vendor", "lapack": " --lapack", "scalapack": " --lapack", "magma": " --magma"}
-        peers["fastest"] = " --vendor --magma"
+        peers.update(fastest=" --vendor --magma", jacobi=" --jacobi", hypre=" --hypre")
         kind = f" --matrix {matrix}" if matrix else ""
         return f"{self.arguments} --precision {self.precision}{peers.get(self.peer, '')}{kind}"
 
@@ -283,6 +289,37 @@ GROUPS: Dict[str, Group] = {
             Case("spmv, 5 points, against Kokkos Kernels", "spmv -n 1000 -n 4000", "Kernels"),
         ],
     ),
+    "multigrid": Group(
+        "Multigrid",
+        "The time to solution is the set-up and CG to 1e-8, with default options and a random b. A size is the side of "
+        "the grid, which has the 5-point Laplacian in 2-D and the 7-point one in 3-D.",
+        [
+            case
+            for name, routine, side, gain in (("2-D", "amg", 4000, 5), ("3-D", "amg3d", 256, 1.5))
+            for case in (
+                Case(f"time to solution, {name}", f"{routine} -n {side}", "half_second", 1),
+                Case(f"the same, {name}", f"{routine} -n {side}", "jacobi", gain),
+                Case(f"set-up with new values, {name}", f"{routine}_update -n {side}", "first", 3),
+            )
+        ]
+        + [
+            Case("smaller grids, 2-D", "amg -n 100 -n 200 -n 500 -n 1000", "jacobi"),
+            Case("smaller grids, 3-D", "amg3d -n 32 -n 64 -n 128", "jacobi"),
+        ],
+    ),
+    "sparse_solves": Group(
+        "Sparse triangles, right-hand sides and batches",
+        "A size is the side of a grid with 5 points in 2-D or 7 in 3-D. A triangular case is the solves with L and "
+        "L^T, against cuSPARSE's SpSV, with both analyses left out. The iterations run to 1e-8. The batch has 10,000 "
+        "systems of order 1000, and its peer has Jacobi's preconditioner too, whose set-up is left out.",
+        [
+            Case("trsv with IC(0), 2-D", "trsv_ic -n 500 -n 2000", target=1.2),
+            Case("trsv with IC(0), 3-D", "trsv_ic3d -n 64 -n 200", target=1.2),
+            Case("cg, 8 right-hand sides, 2-D", "cg_columns -n 1000", "separate", 1.5),
+            Case("cg, 8 right-hand sides, 3-D", "cg3d_columns -n 160", "separate", 1.5),
+            Case("batched bicgstab", "bicgstab_batched -n 10 --batch 10000", "block_diagonal", 2),
+        ],
+    ),
     "batched": Group(
         "Batches",
         "Batches of 1 GiB. A solve has one right-hand side, except that trsm has n.",
@@ -479,6 +516,15 @@ GROUPS: Dict[str, Group] = {
         "kl = ku = 2.",
         [Case(r, batch(r, "-n 4:16:4 --niter 3", "4MiB"), "lapack", 3) for r in ("heevd", "gesvd", "gtsv", "gbsv")],
         on_gpu=False,
+    ),
+    "host_multigrid": Group(
+        "Multigrid on the host",
+        "The set-up and CG to 1e-8 on one core, for the 7-point Laplacian of a grid with this side. The peer is hypre's "
+        "CG with BoomerAMG, at the faster of its defaults and one level of aggressive coarsening. It needs a build "
+        "with hypre, so run.py leaves this out unless it is named.",
+        [Case("time to solution", "amg3d -n 64 --niter 3", "hypre", 1)],
+        on_gpu=False,
+        on_request=True,
     ),
     "host_ranks": Group(
         "Two MPI ranks on the host",

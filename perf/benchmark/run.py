@@ -60,6 +60,8 @@ def ratio_of(case: Case, row: Row, group_rows: List[Row]) -> Optional[float]:
         # The vendor lacks some sizes, but a run without MAGMA would be an easier case.
         magma = row.get("magma_ratio")
         return None if magma is None else min(magma, row.get("vendor_ratio") or magma)
+    if case.peer == "half_second":
+        return 500 / row["time_ms"]
     if case.peer != "best":
         return row.get(f"{case.peer}_ratio")
     return row["gflops"] / max(

@@ -12,17 +12,36 @@ void check_sparse(cusparseStatus_t status) {
     throw std::runtime_error(std::string("cuSPARSE failed: ") + cusparseGetErrorString(status));
 }
 
+/// A matrix and two vectors as cuSPARSE describes them.
+template <class T>
+struct Described {
+  Described(const SquareCsr<T>& matrix, const T* input, T* output) {
+    check_sparse(cusparseCreate(&handle));
+    check_sparse(cusparseSetStream(handle, Exec().cuda_stream()));
+    check_sparse(cusparseCreateCsr(&a, matrix.order, matrix.order, matrix.entries,
+                                   const_cast<int*>(matrix.offsets), const_cast<int*>(matrix.columns),
+                                   const_cast<T*>(matrix.values), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                   CUSPARSE_INDEX_BASE_ZERO, type));
+    check_sparse(cusparseCreateConstDnVec(&x, matrix.order, input, type));
+    check_sparse(cusparseCreateDnVec(&y, matrix.order, output, type));
+  }
+  ~Described() {
+    cusparseDestroyDnVec(y), cusparseDestroyDnVec(x), cusparseDestroySpMat(a), cusparseDestroy(handle);
+  }
+  Described(const Described&) = delete;
+  Described& operator=(const Described&) = delete;
+
+  cudaDataType type = pick<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
+  cusparseHandle_t handle = nullptr;
+  cusparseSpMatDescr_t a = nullptr;
+  cusparseConstDnVecDescr_t x = nullptr;
+  cusparseDnVecDescr_t y = nullptr;
+};
+
 template <class T>
 class Product {
  public:
-  Product(const SquareCsr<T>& a, const T* x, T* y) {
-    check_sparse(cusparseCreate(&handle_));
-    check_sparse(cusparseSetStream(handle_, Exec().cuda_stream()));
-    check_sparse(cusparseCreateConstCsr(&a_, a.order, a.order, a.entries, a.offsets, a.columns, a.values,
-                                        CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                                        type_));
-    check_sparse(cusparseCreateConstDnVec(&x_, a.order, x, type_));
-    check_sparse(cusparseCreateDnVec(&y_, a.order, y, type_));
+  Product(const SquareCsr<T>& a, const T* x, T* y) : on_(a, x, y) {
     std::size_t bytes = 0;
     call(cusparseSpMV_bufferSize, &bytes);
     work_ = Buffer<char>("work", bytes + 1);
@@ -30,11 +49,6 @@ class Product {
     call(cusparseSpMV_preprocess, work_.data());
 #endif
   }
-  ~Product() {
-    cusparseDestroyDnVec(y_), cusparseDestroyDnVec(x_), cusparseDestroySpMat(a_), cusparseDestroy(handle_);
-  }
-  Product(const Product&) = delete;
-  Product& operator=(const Product&) = delete;
 
   void run() const { call(cusparseSpMV, work_.data()); }
 
@@ -42,15 +56,40 @@ class Product {
   template <class Routine, class Last>
   void call(Routine routine, Last last) const {
     const T one(1), zero(0);
-    check_sparse(routine(handle_, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a_, x_, &zero, y_, type_,
-                         CUSPARSE_SPMV_ALG_DEFAULT, last));
+    check_sparse(routine(on_.handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, on_.a, on_.x, &zero, on_.y,
+                         on_.type, CUSPARSE_SPMV_ALG_DEFAULT, last));
   }
 
-  cudaDataType type_ = pick<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
-  cusparseHandle_t handle_ = nullptr;
-  cusparseConstSpMatDescr_t a_ = nullptr;
-  cusparseConstDnVecDescr_t x_ = nullptr;
-  cusparseDnVecDescr_t y_ = nullptr;
+  Described<T> on_;
+  Buffer<char> work_;
+};
+
+template <class T>
+class TriangularSolve {
+ public:
+  TriangularSolve(Uplo uplo, const SquareCsr<T>& a, const T* b, T* x) : on_(a, b, x) {
+    cusparseFillMode_t fill = uplo == Uplo::Lower ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER;
+    check_sparse(cusparseSpMatSetAttribute(on_.a, CUSPARSE_SPMAT_FILL_MODE, &fill, sizeof(fill)));
+    check_sparse(cusparseSpSV_createDescr(&analysis_));
+    std::size_t bytes = 0;
+    call(cusparseSpSV_bufferSize, &bytes);
+    work_ = Buffer<char>("work", bytes + 1);
+    call(cusparseSpSV_analysis, work_.data());
+  }
+  ~TriangularSolve() { cusparseSpSV_destroyDescr(analysis_); }
+
+  void run() const { call(cusparseSpSV_solve); }
+
+ private:
+  template <class Routine, class... Last>
+  void call(Routine routine, Last... last) const {
+    const T one(1);
+    check_sparse(routine(on_.handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, on_.a, on_.x, on_.y, on_.type,
+                         CUSPARSE_SPSV_ALG_DEFAULT, analysis_, last...));
+  }
+
+  Described<T> on_;
+  cusparseSpSVDescr_t analysis_ = nullptr;
   Buffer<char> work_;
 };
 
@@ -59,6 +98,11 @@ class Product {
 template <class T>
 Call SparsePeer<T>::spmv(SquareCsr<T> a, const T* x, T* y) {
   return [product = std::make_shared<Product<T>>(a, x, y)] { product->run(); };
+}
+
+template <class T>
+Call SparsePeer<T>::trsv(Uplo uplo, SquareCsr<T> a, const T* b, T* x) {
+  return [solve = std::make_shared<TriangularSolve<T>>(uplo, a, b, x)] { solve->run(); };
 }
 
 template <class T>

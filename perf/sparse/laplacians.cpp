@@ -3,16 +3,10 @@
 // In version 3.4, this does not include what it needs.
 #include <KokkosSparse_spmv.hpp>
 
-#include <tools/memory.hpp>
-#include "../routine.hpp"
-#include "../wide.hpp"
-#include "vendor.hpp"
+#include "stencils.hpp"
 
 namespace gabbro::tester::for_laplacians {
 namespace {
-
-template <class T>
-using Csr = KokkosSparse::CrsMatrix<T, int, Kokkos::Device<Exec, Exec::memory_space>, void, int>;
 
 struct Grid {
   Index side;
@@ -70,25 +64,10 @@ void time_floor(Trial<T>& trial, const Csr<T>& a, int vectors, int repeats) {
 }
 
 template <class T>
-vendor::SquareCsr<T> for_vendor(const Csr<T>& a) {
-  return {a.numRows(), a.nnz(), a.graph.row_map.data(), a.graph.entries.data(), a.values.data()};
-}
-
-template <class T>
-using Vector = Kokkos::View<T*, Kokkos::LayoutLeft, Exec::memory_space>;
-
-template <class T>
-Vector<T> random_vector(Index n) {
-  Vector<T> x("x", n);
-  generate(Batch<T>{{x.data(), n, 1, 1, n}, 1, n}, MatrixKind(), Role::Plain, 1);
-  return x;
-}
-
-template <class T>
 void run_spmv(Trial<T>& trial, bool is_cube) {
   const Grid grid{trial.size.n, is_cube};
   const auto a = grid.matrix<T>(trial.exec);
-  const Vector<T> x = random_vector<T>(a.numRows()), y("y", a.numRows());
+  const SparseVector<T> x = random_vector<T>(a.numRows()), y("y", a.numRows());
   trial.describe({{"n", grid.side}, {"rows", a.numRows()}}, a.nnz());
   trial.time([&] { sparse::spmv(trial.exec, 1, a, x, 0, y); },
              [&] { return residual_gap(grid, x.data(), y.data(), 0, grid.stencil()); });
@@ -107,7 +86,7 @@ void run_cg(Trial<T>& trial) {
   release_workspace(trial.exec);
   const double free_before = memory::available_bytes<Exec>();
   const auto a = grid.matrix<T>(trial.exec);
-  const Vector<T> b = random_vector<T>(a.numRows()), x("x", a.numRows());
+  const SparseVector<T> b = random_vector<T>(a.numRows()), x("x", a.numRows());
   trial.describe({{"n", grid.side}, {"steps", steps}}, steps * (a.nnz() + 5.0 * a.numRows()));
 
   double estimate = 0;  // of the recurrence, which a wrong step would part from the true residual

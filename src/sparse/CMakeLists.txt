@@ -11,17 +11,23 @@ endif()
 
 set(gabbro_library gabbro_sparse)
 gabbro_add_objects(gabbro_sparse_core)
-gabbro_add_unit(gabbro_sparse_core core checks.cpp preconditioners/fill.cpp market/*.cpp EXCEPT matrices)
+gabbro_add_unit(gabbro_sparse_core core checks.cpp preconditioners/fill.cpp preconditioners/graph.cpp market/*.cpp
+                EXCEPT matrices)
 target_link_libraries(gabbro_sparse_core PRIVATE gabbro::kokkos_kernels ZLIB::ZLIB)
 
+set(without_values "structure|compressed|merging|product_pattern|aggregates")
 foreach(backend host ${gabbro_gpu})
-  gabbro_add_objects(gabbro_sparse_${backend} formats/structure.cpp)
+  gabbro_add_objects(gabbro_sparse_${backend})
+  gabbro_add_unit(gabbro_sparse_${backend} patterns formats/structure.cpp formats/compressed.cpp formats/merging.cpp
+                  formats/product_pattern.cpp multigrid/aggregates.cpp)
   target_link_libraries(gabbro_sparse_${backend} PRIVATE gabbro_${backend}_settings)
   foreach(letter IN LISTS gabbro_precisions)
     set(objects gabbro_sparse_${backend}_${letter})
     gabbro_add_objects(${objects})
-    gabbro_add_unit(${objects} matrices formats/*.cpp preconditioners/*.cpp market/matrices.cpp EXCEPT "structure|fill")
+    gabbro_add_unit(${objects} matrices formats/*.cpp preconditioners/*.cpp market/matrices.cpp
+                    EXCEPT "${without_values}|fill|graph")
     gabbro_add_unit(${objects} solvers krylov/*.cpp lobpcg/*.cpp)
+    gabbro_add_unit(${objects} multigrid multigrid/*.cpp batched/*.cpp EXCEPT "${without_values}")
     target_link_libraries(${objects} PRIVATE gabbro_${backend}_settings gabbro::kokkos_kernels)
     target_compile_definitions(${objects} PRIVATE GABBRO_PRECISION=${letter})
   endforeach()

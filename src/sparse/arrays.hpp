@@ -19,6 +19,11 @@ Array<T> new_array(const Context& context, Index count) {
 }
 
 template <class T>
+Index size_of(const Array<T>& array) {
+  return static_cast<Index>(array.size());
+}
+
+template <class T>
 Matrix<T> as_column(T* data, Index count) {
   return {data, count, 1, 1, count};
 }
@@ -74,6 +79,31 @@ void for_each(const char* label, const Context& context, Index count, const Body
 }
 
 template <class T>
+void set_all(const Context& context, T* data, Index count, T value) {
+  for_each(
+      "gabbro::sparse::set", context, count, GABBRO_LAMBDA(Index i) { data[i] = value; });
+}
+template <class T>
+Array<T> zeros(const Context& context, Index count) {
+  auto array = new_array<T>(context, count);
+  set_all(context, array.data(), count, T(0));
+  return array;
+}
+
+/// In another precision.
+template <class To, class From>
+GABBRO_KERNEL To rounded_to(const From& x) {
+  if constexpr (is_complex<To>) {
+    return {static_cast<Real<To>>(x.real()), static_cast<Real<To>>(x.imag())};
+  } else {
+    return static_cast<To>(x);
+  }
+}
+/// T with real parts of type R.
+template <class R, class T>
+using InPrecision = std::conditional_t<is_complex<T>, Kokkos::complex<R>, R>;
+
+template <class T>
 GABBRO_KERNEL bool is_finite(const T& x) {
   return pivot_size(x) < HUGE_VAL;
 }
@@ -92,11 +122,39 @@ GABBRO_KERNEL T conjugate(const T& x) {
   return conjugate_if(true, x);
 }
 
+template <class T>
+GABBRO_KERNEL T times_conjugate(const T& x, const T& conjugated) {
+  return conjugate(conjugated) * x;
+}
+template <class T>
+GABBRO_KERNEL Real<T> squared(const T& x) {
+  return real_part(times_conjugate(x, x));
+}
+
+GABBRO_KERNEL std::uint64_t hashed(std::uint64_t bits) {
+  for (int round = 0; round < 3; ++round) bits = (bits + 1) * 0x9e3779b97f4a7c15, bits ^= bits >> 29;
+  return bits;
+}
+
 /// The same for the same place, and uniform in (-1, 1).
 template <class T>
 GABBRO_KERNEL T noise(std::uint64_t place) {
-  for (int round = 0; round < 3; ++round) place = (place + 1) * 0x9e3779b97f4a7c15, place ^= place >> 29;
-  return T(static_cast<Real<T>>(static_cast<double>(place >> 11) * 0x1p-52 - 1));
+  return T(static_cast<Real<T>>(static_cast<double>(hashed(place) >> 11) * 0x1p-52 - 1));
+}
+
+/// Shell's sort, which needs no workspace and is quick on what is nearly in order.
+template <class Item, class Precedes>
+GABBRO_KERNEL void shell_sort(Item* items, Index count, const Precedes& precedes) {
+  Index gap = 1;
+  while (gap < count / 9) gap = 3 * gap + 1;
+  for (; gap > 0; gap /= 3) {
+    for (Index k = gap; k < count; ++k) {
+      const Item item = items[k];
+      Index hole = k;
+      for (; hole >= gap && precedes(item, items[hole - gap]); hole -= gap) items[hole] = items[hole - gap];
+      items[hole] = item;
+    }
+  }
 }
 
 /// The first of the rows that a kernel finds fault with.

@@ -14,19 +14,10 @@ void check_vectors(const char* routine, const Pattern& a, const Argument& x, con
 
 /// A callable has none.
 template <class T>
-Footprint values_of(const Sparse<const T>& a) {
-  return {"A", Matrix<const T>{a.values, a.values != nullptr ? a.size : 0, 1, 1, 0}};
+Footprint values_of(const Sparse<const T>& a, const char* name = "A") {
+  return {name, Matrix<const T>{a.values, a.values != nullptr ? a.size : 0, 1, 1, 0}};
 }
 
 void check_options(const char* routine, const sparse::Options& options);
-
-/// Gives a preconditioner its failure, if there is a `row`, counted from 0, with an unusable pivot.
-template <class Space, class T>
-void note_pivot(Inverse<Space, T>& inverse, const char* name, std::optional<Index> row,
-                const char* fault = "zero or not finite") {
-  if (!row) return;
-  inverse.failed_row = *row + 1;
-  inverse.failure = sentence("the pivot of ", name, " in row ", *row + 1, " is ", fault);
-}
 
 }  // namespace gabbro::detail

@@ -72,6 +72,8 @@ TEST(ParallelRegion, BuildsAndSolvesSparseSystems) {
     const auto m = sparse::ilu(exec, a);  // which is exact, since A is tridiagonal
     m(exec, Kokkos::subview(b, Kokkos::ALL, 0), Kokkos::subview(x, Kokkos::ALL, 0));
     for (int i = 0; i < n; i += 99) EXPECT_NEAR(x(i, 0), 1, 1e-14);
+    const auto y = dense(n, 1, [](int /*i*/, int /*j*/) { return 0; });
+    EXPECT_TRUE(sparse::cg(exec, a, b, y, {}, sparse::amg(exec, a))[0].converged());
   });
 }
 #endif

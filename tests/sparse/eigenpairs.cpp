@@ -57,6 +57,64 @@ TYPED_TEST(SparseEigenpairs, FindsEitherEndOfTheSpectrum) {
   }
 }
 
+TYPED_TEST(SparseEigenpairs, SolvesAPencilWithAMassMatrix) {
+  GABBRO_CASE;
+  // Linear elements on a string, with the unknowns scaled at random, which changes no eigenvalue.
+  for (const auto& [n, k] : {std::pair{5, 2}, {12, 3}, {150, 1}, {150, 10}}) {
+    const auto scales = random<T>(n, 1).map([](int /*i*/, int /*j*/, T x) { return x + T(2); });
+    const auto scaled = [&](const Dense<T>& m) {
+      return m.map(
+          [&](int i, int j, T x) { return detail::conjugate_if(true, scales(i, 0)) * x * scales(j, 0); });
+    };
+    const auto a = scaled(tridiagonal<T>(n, -1, 2.01, -1)), b = scaled(tridiagonal<T>(n, 1e-4, 4e-4, 1e-4));
+    const auto mass = csr_of<Exec>(b);
+    const Stored<Exec, T> x(Dense<T>(n, k), storage_at(k));
+    const Vector<Exec, Real<T>> values("values", k);
+    const auto times_mass = [&](const auto& v, const auto& y) { sparse::spmv(exec, 1, mass, v, 0, y); };
+    const auto m = sparse::ic(exec, csr_of<Exec>(a));
+    const auto report =
+        k == 1 ? sparse::lobpcg(exec, Which::Smallest, csr_of<Exec>(a), times_mass, values, x.view(), {}, m)
+               : sparse::lobpcg(exec, Which::Smallest, csr_of<Exec>(a), mass, values, x.view(), {}, m);
+    EXPECT_TRUE(report.converged()) << n;
+    const auto found = fetched(values);
+    for (int j = 0; j < k; ++j) {
+      const double c = std::cos(std::acos(-1.0) * (j + 1) / (n + 1)),
+                   expected = (2.01 - 2 * c) / (4e-4 + 2e-4 * c);
+      EXPECT_NEAR(found[j], expected, 100 * default_rtol<T> * expected);
+    }
+    const auto vectors = x.fetch(), bx = product(b, vectors);
+    EXPECT_TRUE(agrees(product(vectors, bx, Op::ConjTrans), identity<T>(k), n));
+    EXPECT_NEAR(report.residual, frobenius(residual_of(a, vectors, bx.map([&](int /*i*/, int j, T entry) {
+                  return entry * found[j];
+                }))),
+                30 * eps<T> * a.largest() * frobenius(vectors));
+  }
+
+  const auto a = csr_of<Exec>(tridiagonal<T>(50, -1, 2, -1)),
+             negative = csr_of<Exec>(tridiagonal<T>(50, 0, -1, 0));
+  const Vector<Exec, T> x("x", 50);
+  const Vector<Exec, Real<T>> value("value", 1);
+  EXPECT_EQ(sparse::lobpcg(exec, Which::Largest, a, negative, value, x).cause, "B is not positive definite");
+  EXPECT_EQ(fetched(x), std::vector<T>(50));
+  EXPECT_TRUE(
+      refuses([&] { return sparse::lobpcg(exec, Which::Largest, a, csr_of<Exec>(identity<T>(2)), value, x); },
+              "gabbro::sparse::lobpcg: B is 2 x 2 but X is 50 x 1"));
+}
+
+TYPED_TEST(SparseEigenpairs, StopsWorkingOnPairsThatHaveConverged) {
+  GABBRO_CASE;
+  const int n = 300, k = 6;  // The first five stand well apart, and the sixth has close neighbours.
+  const auto entry = [](int i) { return i < 5 ? i + 1.0 : 100 + 0.5 * i; };
+  const auto a =
+      Dense<T>(n, n).map([&](int i, int j, T /*zero*/) { return scalar<T>(i == j ? entry(i) : 0, 0); });
+  std::vector<double> spectrum(n);
+  for (int i = 0; i < n; ++i) spectrum[i] = entry(i);
+  int calls = 0;
+  const auto counting = [&](const auto& x, const auto& y) { ++calls, Kokkos::deep_copy(exec, y, x); };
+  const int steps = check(exec, Which::Smallest, a, spectrum, Dense<T>(n, k), counting);
+  EXPECT_LT(calls, k * steps / 2);
+}
+
 TYPED_TEST(SparseEigenpairs, SurvivesABasisThatLosesItsRank) {
   GABBRO_CASE;
   for (const int k : {1, 2, 3, 4, 5, 9})

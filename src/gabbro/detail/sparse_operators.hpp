@@ -44,7 +44,7 @@ template <class Exec, class T, class M>
 Inverse<Exec, T> inverse_of([[maybe_unused]] M& m, [[maybe_unused]] Index order) {
   if constexpr (std::is_same_v<std::remove_const_t<M>, NoPreconditioner>) {
     return {};
-  } else if constexpr (std::is_same_v<std::remove_const_t<M>, sparse::Preconditioner<T, Exec>>) {
+  } else if constexpr (std::is_base_of_v<sparse::Preconditioner<T, Exec>, M>) {
     return m.described();
   } else {
     return {order, apply_of<Exec, T>(m, order, order)};

@@ -157,6 +157,21 @@ template <class Result = void, class Exec, class AMatrix, class BMatrix>
   });
 }
 
+/// A B, with an entry wherever a term falls, in the type of A or the one that is named.
+template <class Result = void, class Exec, class AMatrix, class BMatrix>
+[[nodiscard]] auto spgemm(const Exec& exec, const AMatrix& A, const BMatrix& B) {
+  using T = detail::SparseScalar<AMatrix>;
+  using Made = detail::NamedOr<Result, AMatrix>;
+  GABBRO_REQUIRE_BUILT("sparse::spgemm", Exec, T);
+  GABBRO_REQUIRE_SPARSE("sparse::spgemm", "A", Exec, AMatrix, T);
+  GABBRO_REQUIRE_SPARSE("sparse::spgemm", "B", Exec, BMatrix, T);
+  GABBRO_REQUIRE_SPARSE("sparse::spgemm", "the result", Exec, Made, T);
+  return detail::made<Made>("sparse::spgemm", exec, [&](const detail::Wanted<T>& result) {
+    detail::spgemm(detail::context_for("sparse::spgemm", exec), detail::describe_sparse("sparse::spgemm", A),
+                   detail::describe_sparse("sparse::spgemm", B), result);
+  });
+}
+
 /// The Frobenius norm of A - B. Waits.
 template <class Exec, class AMatrix, class BMatrix>
 [[nodiscard]] auto distance(const Exec& exec, const AMatrix& A, const BMatrix& B) {

@@ -10,25 +10,39 @@ template <class T, class Exec = Kokkos::DefaultExecutionSpace>
 class Preconditioner {
  public:
   Preconditioner() = default;
-  explicit Preconditioner(detail::Inverse<Exec, T> inverse) : inverse_(std::move(inverse)) {}
+  explicit Preconditioner(detail::Inverse<Exec, T> inverse)
+      : inverse_(std::make_shared<detail::Inverse<Exec, T>>(std::move(inverse))) {}
+  Preconditioner(const Preconditioner&) = default;
+  Preconditioner& operator=(const Preconditioner&) = default;
 
   /// 0, or the first row, counted from 1, whose pivot is zero or not finite, or for `ic` not positive. A
   /// solver that is then given this reports a breakdown with that row, and leaves x alone.
-  Index info() const { return inverse_.failed_row; }
+  Index info() const { return inverse_->failed_row; }
 
   /// y := M^-1 x, queued on exec. Throws gabbro::Error unless info() is 0.
   template <class XView, class YView>
   void operator()(const Exec& exec, const XView& x, const YView& y) const {
     GABBRO_REQUIRE_INPUT("sparse::Preconditioner", "x", Exec, XView, T, 1, 1, "1");
     GABBRO_REQUIRE_OUTPUT("sparse::Preconditioner", "y", Exec, YView, T, 1, 1, "1");
-    detail::precondition(detail::context_for("sparse::Preconditioner", exec), inverse_,
-                         detail::describe(x).as_input(), detail::describe(y));
+    detail::precondition("sparse::Preconditioner", detail::context_for("sparse::Preconditioner", exec),
+                         *inverse_, {"x", detail::describe(x).as_input()}, {"y", detail::describe(y)});
   }
 
-  const detail::Inverse<Exec, T>& described() const { return inverse_; }
+  /// Takes the values of an A that is stored with the same indices as the one that this was made from, and
+  /// keeps all that was found from those. The copies of this change with it, and so may info(). Waits for
+  /// exec.
+  template <class AMatrix>
+  void update(const Exec& exec, const AMatrix& A) {
+    const char* const routine = "sparse::Preconditioner::update";
+    GABBRO_REQUIRE_SPARSE("sparse::Preconditioner::update", "A", Exec, AMatrix, T);
+    if (inverse_->update)
+      inverse_->update(detail::context_for(routine, exec), detail::describe_sparse(routine, A), *inverse_);
+  }
+
+  const detail::Inverse<Exec, T>& described() const { return *inverse_; }
 
  private:
-  detail::Inverse<Exec, T> inverse_;
+  std::shared_ptr<detail::Inverse<Exec, T>> inverse_ = std::make_shared<detail::Inverse<Exec, T>>();
 };
 
 /// The diagonal of A.

@@ -13,6 +13,9 @@ enum class Method { Cg, Minres, Bicgstab, Gmres, Idr, Tfqmr, Lsqr, Refinement };
 enum class Status { Converged, IterationLimit, Breakdown };
 enum class Scale { UnitDiagonal, UnitRow, UnitColumn };
 enum class Which { Smallest, Largest };
+/// What an assembly does with an entry whose row or column is negative.
+enum class Negative { Refuse, Skip };
+enum class Smoother { Chebyshev, L1Jacobi };
 
 /// A solve has converged once |b - A x| <= atol, or once |b - A x| <= rtol |b|, in the 2-norm. The latter
 /// must also hold, within a factor of 4, after each row of the system is scaled to unit norm.
@@ -41,6 +44,39 @@ struct Report {
   std::string cause{};  ///< of a breakdown
 
   bool converged() const { return status == Status::Converged; }
+};
+
+/// How one system of a batch has ended.
+struct Outcome {
+  Status status;
+  int iterations;
+  double residual;  ///< |b - A x|, computed afresh from the x that is returned
+};
+
+struct AmgOptions {
+  /// By default Chebyshev on each level that is nearly Hermitian, and l1-Jacobi on the others.
+  std::optional<Smoother> smoother{};
+  /// The degree of the Chebyshev polynomial, or the sweeps of l1-Jacobi, before and after each coarse
+  /// correction.
+  int degree = 2;
+  /// The consecutive unknowns that belong to one node of the mesh.
+  int block_size = 1;
+  /// A connection is weak if it is under this share of the strongest one in its row.
+  double threshold = 0.25;
+  /// A level of no more rows is solved by a dense factorization.
+  int coarsest_order = 200;
+  /// Whether the matrices of the hierarchy are kept in single precision. Vectors keep that of A.
+  bool single_precision = false;
+};
+
+/// The levels of a multigrid hierarchy, from the finest down.
+struct AmgSummary {
+  struct Level {
+    Index rows, entries;
+  };
+  std::vector<Level> levels{};
+  double operator_complexity = 1;  ///< the entries of all levels over those of the finest
+  double grid_complexity = 1;      ///< the same for the rows
 };
 
 /// What the first lines of a Matrix Market file say.

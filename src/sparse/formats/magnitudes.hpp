@@ -23,7 +23,7 @@ double largest_size(const Context& context, const Matrix<T>& sizes) {
 }
 
 /// How many times its bound a size is. Zero is within any bound, and a NaN within none.
-inline double excess_of(double size, double bound) {
+KOKKOS_INLINE_FUNCTION double excess_of(double size, double bound) {
   return size == 0 ? 0 : size / bound >= 0 ? size / bound : HUGE_VAL;
 }
 

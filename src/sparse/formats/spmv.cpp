@@ -7,15 +7,12 @@ namespace gabbro::detail {
 namespace {
 
 template <class T>
-struct Multiply {
-  ProductWalk<T> walk;
+struct AddProduct {
   T alpha, beta;
   Matrix<T> y;
 
-  GABBRO_KERNEL void operator()(const Member& member) const {
-    walk(member, [&](Index i, const T& product) {
-      y(i, 0) = beta == T(0) ? scaled(alpha, product) : scaled(alpha, product) + scaled(beta, y(i, 0));
-    });
+  GABBRO_KERNEL void operator()(int j, Index i, const T& product) const {
+    y(i, j) = beta == T(0) ? scaled(alpha, product) : scaled(alpha, product) + scaled(beta, y(i, j));
   }
 };
 
@@ -28,11 +25,9 @@ void spmv(const ContextFor<Space>& context, T alpha, const Sparse<const T>& a, M
   if (alpha != T(0)) check_overlap("sparse::spmv", {values_of(a), {"x", x}, {"y", y}});
   if (y.empty()) return;
   if (alpha == T(0)) return add(context, T(0), constant(y, T(0), T(0)), beta, y);
-  for (Index j = 0; j < y.cols; ++j) {
-    const auto walk = ProductWalk<T>::of(a, x.address(0, j), x.row_stride);
-    launch<Split, void>("gabbro::sparse::spmv", context, walk.split.teams(),
-                        Multiply<T>{walk, alpha, beta, y.from(0, j)});
-  }
+  for (Index j = 0; j < y.cols; j += max_columns)
+    for_each_product("gabbro::sparse::spmv", context, a, x.block(0, j, x.rows, max_columns),
+                     AddProduct<T>{alpha, beta, y.from(0, j)});
 }
 
 template void spmv(const Context&, Scalar, const Sparse<const Scalar>&, Matrix<const Scalar>, Scalar,

@@ -15,56 +15,31 @@ struct Accumulate {
   }
 };
 
-Array<Index> zeros(const Context& context, Index count) {
-  auto array = new_array<Index>(context, count);
-  Index* const data = array.data();
-  for_each(
-      "gabbro::sparse::zero", context, count, GABBRO_LAMBDA(Index i) { data[i] = 0; });
-  return array;
-}
-
 /// The row of each place, or -1 where that is padding. Coordinates have theirs already.
 Array<Index> rows_of_places(const Context& context, const Pattern& a) {
   if (a.format == Format::Coo) return {};
   auto array = new_array<Index>(context, a.size);
   Index* const rows = array.data();
-  for_each(
-      "gabbro::sparse::rows", context, a.size, GABBRO_LAMBDA(Index k) { rows[k] = -1; });
+  set_all<Index>(context, rows, a.size, -1);
   for_each(
       "gabbro::sparse::rows", context, a.rows,
       GABBRO_LAMBDA(Index i) { a.for_row(i, [&](Index k, Index /*j*/) { rows[k] = i; }); });
   return array;
 }
 
-/// Shell's sort, which needs no workspace and is quick on what is nearly in order.
-template <class Precedes>
-GABBRO_KERNEL void sort(Index* items, Index count, const Precedes& precedes) {
-  Index gap = 1;
-  while (gap < count / 9) gap = 3 * gap + 1;
-  for (; gap > 0; gap /= 3) {
-    for (Index k = gap; k < count; ++k) {
-      const Index item = items[k];
-      Index hole = k;
-      for (; hole >= gap && precedes(item, items[hole - gap]); hole -= gap) items[hole] = items[hole - gap];
-      items[hole] = item;
-    }
-  }
-}
-
 }  // namespace
 
-void check_pattern(const char* routine, const char* name, const Context& context, const Pattern& a) {
+void check_pattern(const char* routine, const char* name, const Context& context, const Pattern& a,
+                   sparse::Negative negative) {
+  const bool skips = negative == sparse::Negative::Skip;
   const FirstFault fault(context);
   const auto faults = fault.notes();
   const bool is_coo = a.format == Format::Coo;
   for_each(
       "gabbro::sparse::check", context, is_coo ? a.size : a.rows, GABBRO_LAMBDA(Index i) {
-        const Pattern::Row row = is_coo ? Pattern::Row{i, i + 1} : a.row(i);
-        bool is_sound = row.first >= 0 && row.first < row.end + a.height && row.end <= a.size;
-        if (is_coo) is_sound = a.offsets[i] >= 0 && a.offsets[i] < a.rows;
-        const bool has_padding = !is_coo && a.format != Format::Csr;
-        for (Index k = row.first; is_sound && k < row.end; k += a.height)
-          is_sound = a.columns[k] < a.cols && (has_padding || a.columns[k] >= 0);
+        const bool is_sound = is_coo ? a.offsets[i] < a.rows && a.columns[i] < a.cols &&
+                                           (skips || min(a.offsets[i], a.columns[i]) >= 0)
+                                     : has_sound_row(a, i);
         if (!is_sound) faults.add(i);
       });
   const auto first = fault.row(context);
@@ -88,9 +63,9 @@ Index accumulate(const Context& context, const Array<Index>& counts) {
 
 Sorted sort_entries(const Context& context, const Pattern& a, bool transposes) {
   const Index count = transposes ? a.cols : a.rows;
-  Sorted sorted{zeros(context, count + 1),
+  Sorted sorted{zeros<Index>(context, count + 1),
                 new_array<Index>(context, a.size),
-                zeros(context, count),
+                zeros<Index>(context, count),
                 {},
                 rows_of_places(context, a)};
   const Indices stored_rows = a.format == Format::Coo ? a.offsets : Indices::at(sorted.rows.data());
@@ -100,20 +75,21 @@ Sorted sort_entries(const Context& context, const Pattern& a, bool transposes) {
 
   for_each(
       "gabbro::sparse::count", context, a.size, GABBRO_LAMBDA(Index k) {
-        if (stored_rows[k] >= 0) Kokkos::atomic_fetch_add(starts + rows[k], Index{1});
+        if (stored_rows[k] >= 0 && a.columns[k] >= 0) Kokkos::atomic_fetch_add(starts + rows[k], Index{1});
       });
   accumulate(context, sorted.starts);
   for_each(
       "gabbro::sparse::deal", context, a.size, GABBRO_LAMBDA(Index k) {
-        if (stored_rows[k] >= 0)
+        if (stored_rows[k] >= 0 && a.columns[k] >= 0)
           places[starts[rows[k]] + Kokkos::atomic_fetch_add(lengths + rows[k], Index{1})] = k;
       });
   for_each(
       "gabbro::sparse::sort", context, count, GABBRO_LAMBDA(Index i) {
         Index* const own = places + starts[i];
         const Index length = lengths[i];
-        sort(own, length,
-             [&](Index k, Index l) { return columns[k] != columns[l] ? columns[k] < columns[l] : k < l; });
+        shell_sort(own, length, [&](Index k, Index l) {
+          return columns[k] != columns[l] ? columns[k] < columns[l] : k < l;
+        });
         for (Index e = 1; e < length; ++e) lengths[i] -= columns[own[e]] == columns[own[e - 1]] ? 1 : 0;
       });
   context.exec.fence();
@@ -127,7 +103,7 @@ Layout lay_out(const Context& context, const Array<Index>& row_lengths, Format f
   const Index height = format == Format::Ell         ? max<Index>(rows, 1)
                        : format == Format::SlicedEll ? slice_height
                                                      : 1;
-  const auto array = zeros(context, (rows + height - 1) / height + 1);
+  const auto array = zeros<Index>(context, (rows + height - 1) / height + 1);
   const Index* const lengths = row_lengths.data();
   Index* const sizes = array.data();
   for_each(

@@ -5,14 +5,25 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
+/// Whether the offsets of a row rise and its indices are inside the matrix, in any format but COO.
+GABBRO_KERNEL bool has_sound_row(const Pattern& a, Index i) {
+  const Pattern::Row row = a.row(i);
+  bool is_sound = row.first >= 0 && row.first < row.end + a.height && row.end <= a.size;
+  for (Index k = row.first; is_sound && k < row.end; k += a.height)
+    is_sound = a.columns[k] < a.cols && (a.format != Format::Csr || a.columns[k] >= 0);
+  return is_sound;
+}
+
 /// Throws unless the offsets rise and every index is inside the matrix.
-void check_pattern(const char* routine, const char* name, const Context& context, const Pattern& a);
+void check_pattern(const char* routine, const char* name, const Context& context, const Pattern& a,
+                   sparse::Negative negative = sparse::Negative::Refuse);
 
 /// Turns all but the last of `counts` into the sum of those before, and the last into the total. Returns
 /// that.
 Index accumulate(const Context& context, const Array<Index>& counts);
 
-/// The entries of a matrix by row, then by column, and then in the order in which they are stored.
+/// The entries of a matrix by row, then by column, and then in the order in which they are stored. Those with
+/// a negative index are left out.
 struct Sorted {
   Array<Index> starts;   ///< of each row, in `places`
   Array<Index> places;   ///< where each entry is stored

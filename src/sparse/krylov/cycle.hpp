@@ -8,21 +8,37 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
+/// One right-hand side of a cycle.
+struct Progress {
+  sparse::Report report{};  ///< which gets the steps and their residuals
+  Goal goal{0, 1, 0, 0, 0};
+  double unit = 1;  ///< in which the report gets the norm of r
+  Scalars seen{};   ///< as of the last check
+};
+
 /// What a solve asks of each of its cycles.
 template <class T>
 struct Task {
   const Context& context;
   const System<Exec, T>& system;
   const sparse::Options& options;
-  sparse::Report& report;  ///< which gets the steps and their residuals
-  T* r;                    ///< It may be overwritten.
+  std::vector<Progress*> columns;
+  Index ld;  ///< between the right-hand sides, in each vector
+  T* r;      ///< It may be overwritten.
   T* d;
-  double unit = 1;              ///< in which the report gets the norm of r
-  Real<T> factor = 1;           ///< that products are multiplied by, to keep them near 1 too
-  double target = 0;            ///< for the norm of r
-  double rtol = 0;              ///< LSQR also stops at |A^H r| <= rtol |A| |r|,
-  double normal_reduction = 0;  ///< or once |A^H r| has fallen by this factor.
-  int breakdowns = 0;           ///< so far. Each gives a method other shadow vectors.
+};
+
+/// A small matrix for each right-hand side.
+template <class T>
+struct PerColumn {
+  Matrix<T> first;
+  Index stride;
+
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<T> operator[](const Scalars& s) const {
+    return {first.data + s.column * stride, first.rows, first.cols, 1, first.col_stride};
+  }
+  /// The vectors that are column j.
+  PerColumn column(Index j) const { return {first.block(0, j, first.rows, 1), stride}; }
 };
 
 template <class T>
@@ -34,9 +50,10 @@ class Cycle {
   const Context& context;
   const Index m, n;  ///< the extents of A
 
-  /// Zeros that last as long as the cycle.
-  Matrix<T> matrix(Index rows, Index cols);
-  T* vector() { return matrix(n, 1).data; }
+  // Zeros that last as long as the cycle.
+  Matrix<T> vectors(Index count) { return zeros((width() - 1) * task.ld + n, count); }
+  T* vector() { return vectors(1).data; }
+  PerColumn<T> small(Index rows, Index cols);
 
   bool is_preconditioned() const { return static_cast<bool>(task.system.inverse.apply); }
   /// Where M^-1 x is to go, if there is an M.
@@ -47,63 +64,47 @@ class Cycle {
   /// Whether to queue another step. This is where the host checks convergence.
   bool continues();
   void end_after(int steps) { limit_ = min(limit_, steps); }
-  /// As of the last check.
-  const Scalars& seen() const { return seen_; }
 
   /// sums := basis^H x.
-  void project(const Matrix<T>& basis, const T* x, T* sums);
-
-  // The sweeps. A State is a Scalars, with what the method adds.
+  void project(const Matrix<T>& basis, const T* x, const PerColumn<T>& sums);
 
   /// body(const State&, i[, Sum&]) for each entry, and then(State&[, Sum]).
   template <class State, class Sum = Nothing, class Body, class Then = Nothing>
   void sweep(const Body& body, const Then& then = {}) {
-    run<State, Sum>(EntryWalk{Split::of(n)}, body, then);
+    sweeps_.template run<State, Sum>(EntryWalk{Split::of(n)}, body, then);
   }
 
   /// The same with body(const State&, i, entry i of A x, Sum&). With Op::ConjTrans, it is A^H x.
   template <class State, class Sum, class Body, class Then>
   void product(const T* x, const Body& body, const Then& then, Op op = Op::NoTrans) {
-    run<State, Sum>(Scaled{walk_of_product(x, op), task.factor}, body, then);
+    const auto& a = op == Op::NoTrans ? task.system.a : *task.system.adjoint;
+    const auto columns = side_by_side(x, a.matrix.cols);
+    if (width() > 1 && !a.apply)
+      return sweeps_.template run<State, Sum>(ProductWalk<T, max_columns>::of(a.matrix, columns), body, then);
+    sweeps_.template run<State, Sum>(
+        a.apply ? ProductWalk<T>::done(call(a, x)) : ProductWalk<T>::of(a.matrix, columns), body, then);
   }
 
-  /// Only then(State&).
   template <class State, class Then>
   void once(const Then& then) {
-    launch_plain("gabbro::sparse::once", context, 1, Once<State, Then>{static_cast<State*>(state_), then});
+    sweeps_.template once<State>(then);
   }
-
-  template <class State, class Sum, class Walk, class Body, class Then>
-  void run(const Walk& walk, const Body& body, const Then& then) {
-    static_assert(sizeof(State) <= bytes_for_scalars && sizeof(Sum) <= max_sums * sizeof(T));
-    using Kernel = SweepKernel<State, Sum, Walk, Body, Then>;
-    launch<Split, typename Kernel::Scratch>(
-        "gabbro::sparse::sweep", context, walk.split.teams(),
-        Kernel{static_cast<State*>(state_), reinterpret_cast<Sum*>(partial_sums_), finished_, walk, body,
-               then});
-  }
-
-  struct Scaled : ProductWalk<T> {
-    Real<T> factor;
-
-    template <class F>
-    GABBRO_KERNEL void operator()(const Member& member, const F& f) const {
-      ProductWalk<T>::operator()(member, [&](Index i, const T& value) { f(i, T(value * factor)); });
-    }
-  };
-
-  static constexpr int bytes_for_scalars = 1024, max_sums = 8;
 
  private:
-  ProductWalk<T> walk_of_product(const T* x, Op op);
+  Index width() const { return static_cast<Index>(task.columns.size()); }
+  template <class U>
+  Matrix<U> side_by_side(U* x, Index rows) const {
+    return {x, rows, width(), 1, task.ld};
+  }
+  Matrix<T> zeros(Index rows, Index cols);
+  void apply_to_each(const Apply<Exec, T>& apply, const T* x, T* y) const;
+  Matrix<const T> call(const Operator<Exec, T>& a, const T* x);
   void check_convergence();
 
   Workspace workspace_;
-  Scalars* state_;
-  int* finished_;
-  T* partial_sums_;
+  Sweeps<T> sweeps_;
   T* product_ = nullptr;  ///< of a callable
-  Scalars seen_{};
+  bool is_running_ = true;
   int queued_ = 0, next_check_, limit_;
 };
 
@@ -130,11 +131,11 @@ double rtol_of(const sparse::Options& options) {
   return options.rtol.value_or(sizeof(Real<T>) == 8 ? 1e-10 : 1e-5);
 }
 
-/// y := A x, on contiguous vectors.
+/// Y := A X, where each column is contiguous.
 template <class T>
-void multiply(const Context& context, const Operator<Exec, T>& a, const T* x, T* y) {
-  if (a.apply) return a.apply(context, x, y);
-  spmv(context, T(1), a.matrix, as_column(x, a.matrix.cols), T(0), as_column(y, a.matrix.rows));
+void multiply(const Context& context, const Operator<Exec, T>& a, const Matrix<T>& x, const Matrix<T>& y) {
+  if (!a.apply) return spmv(context, T(1), a.matrix, x.as_input(), T(0), y);
+  for (Index j = 0; j < x.cols; ++j) a.apply(context, x.address(0, j), y.address(0, j));
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

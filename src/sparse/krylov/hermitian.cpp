@@ -4,14 +4,6 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-template <class R>
-struct CgScalars : Scalars {
-  R rho, alpha, beta, residual;
-
-  /// Given r^H M^-1 r.
-  GABBRO_KERNEL void turn(R next_rho) { beta = rho == 0 ? 0 : next_rho / rho, rho = next_rho; }
-};
-
 /// In the notation of Paige and Saunders.
 template <class R>
 struct MinresScalars : Scalars {
@@ -62,7 +54,7 @@ void cg(Cycle<T>& cycle) {
     cycle.template sweep<State, Pair>(
         GABBRO_LAMBDA(const State& s, Index i, Pair& sum) {
           const T next = r[i] - s.alpha * q[i];
-          const R weight = diagonal != nullptr ? real_part(diagonal[i]) : 1;
+          const R weight = diagonal != nullptr ? real_part(diagonal[i - s.first]) : 1;
           r[i] = next, sum[0] += squared(next), sum[1] += weight * squared(next);
         },
         GABBRO_LAMBDA(State & s, const Pair& sum) {
@@ -79,7 +71,8 @@ void cg(Cycle<T>& cycle) {
     }
     cycle.template sweep<State>(
         GABBRO_LAMBDA(const State& s, Index i) {
-          const T old_x = x[i], old_p = p[i], new_z = diagonal != nullptr ? diagonal[i] * z[i] : z[i];
+          const T old_x = x[i], old_p = p[i],
+                  new_z = diagonal != nullptr ? diagonal[i - s.first] * z[i] : z[i];
           x[i] = old_x + s.alpha * old_p, p[i] = new_z + s.beta * old_p;
         },
         GABBRO_LAMBDA(State & s) {

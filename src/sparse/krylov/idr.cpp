@@ -35,17 +35,17 @@ void idr(Cycle<T>& cycle) {
   using State = IdrScalars<T>;
   using Triple = Several<T, 3>;
   const Index n = cycle.n, count = min<Index>(cycle.task.options.shadow_vectors, n);
-  const auto p = cycle.matrix(n, count), g = cycle.matrix(n, count), u = cycle.matrix(n, count);
-  const auto m = cycle.matrix(count, count), small = cycle.matrix(count, 3);  // M = P^H G, lower triangular
-  T *const f = small.address(0, 0), *const c = small.address(0, 1), *const h = small.address(0, 2);
+  const auto p = cycle.vectors(count), g = cycle.vectors(count), u = cycle.vectors(count);
+  const auto ms = cycle.small(count, count);  // M = P^H G, lower triangular
+  const auto fs = cycle.small(count, 1), cs = cycle.small(count, 1), hs = cycle.small(count, 1);
   T *const x = cycle.task.d, *const r = cycle.task.r, *const v = cycle.vector();
   T* const buffer = cycle.buffer_to_precondition();
-  const Index seed = cycle.task.breakdowns * n * count;
 
   cycle.template sweep<State>(
-      GABBRO_LAMBDA(const State& /*s*/, Index i) {
-        for (Index j = 0; j < count; ++j) p(i, j) = noise<T>(seed + i * count + j);
-        if (i < count) m(i, i) = 1;
+      GABBRO_LAMBDA(const State& s, Index i) {
+        const Index row = i - s.first;
+        for (Index j = 0; j < count; ++j) p(i, j) = noise<T>((s.breakdowns * n + row) * count + j);
+        if (row < count) ms[s](row, row) = 1;
       },
       GABBRO_LAMBDA(State & s) { s.omega = 1; });
 
@@ -74,23 +74,26 @@ void idr(Cycle<T>& cycle) {
       continue;
     }
 
-    if (k == 0) cycle.project(p, r, f);
+    if (k == 0) cycle.project(p, r, fs);
     cycle.template once<State>(GABBRO_LAMBDA(State & s) {
-      for (Index j = k; j < count; ++j) c[j] = f[j];
-      substitute(s, m, k, count, c);
+      for (Index j = k; j < count; ++j) cs[s](j, 0) = fs[s](j, 0);
+      substitute(s, ms[s], k, count, cs[s].data);
     });
     cycle.template sweep<State>(
-        GABBRO_LAMBDA(const State& /*s*/, Index i) { v[i] = r[i] - combined(g, i, k, count, c); });
+        GABBRO_LAMBDA(const State& s, Index i) { v[i] = r[i] - combined(g, i, k, count, cs[s].data); });
     const T* const z = cycle.precondition(v, buffer);
-    cycle.template sweep<State>(
-        GABBRO_LAMBDA(const State& s, Index i) { u(i, k) = s.omega * z[i] + combined(u, i, k, count, c); });
+    cycle.template sweep<State>(GABBRO_LAMBDA(const State& s, Index i) {
+      u(i, k) = s.omega * z[i] + combined(u, i, k, count, cs[s].data);
+    });
     cycle.template product<State, Nothing>(
         u.address(0, k), GABBRO_LAMBDA(const State& /*s*/, Index i, const T& au) { g(i, k) = au; },
         Nothing());
 
     // The new g is made orthogonal to the first k of P, and r to one more.
-    cycle.project(p, g.address(0, k), h);
+    cycle.project(p, g.address(0, k), hs);
     cycle.template once<State>(GABBRO_LAMBDA(State & s) {
+      const Matrix<T> m = ms[s];
+      T *const f = fs[s].data, *const h = hs[s].data;
       substitute(s, m, 0, k, h);
       for (Index i = k; i < count; ++i) m(i, k) = h[i] - combined(m, i, 0, k, h);
       s.beta = s.quotient(f[k], m(k, k));
@@ -98,6 +101,7 @@ void idr(Cycle<T>& cycle) {
     });
     cycle.template sweep<State, R>(
         GABBRO_LAMBDA(const State& s, Index i, R& sum) {
+          const T* const h = hs[s].data;
           const T next_g = g(i, k) - combined(g, i, 0, k, h), next_u = u(i, k) - combined(u, i, 0, k, h);
           const T next_r = r[i] - s.beta * next_g, next_x = x[i] + s.beta * next_u;
           g(i, k) = next_g, u(i, k) = next_u, r[i] = next_r, x[i] = next_x, sum += squared(next_r);

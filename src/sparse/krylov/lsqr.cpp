@@ -35,7 +35,6 @@ void lsqr(Cycle<T>& cycle) {
   using R = Real<T>;
   using State = LsqrScalars<R>;
   T *const x = cycle.task.d, *const u = cycle.task.r, *const v = cycle.vector(), *const w = cycle.vector();
-  const double rtol = cycle.task.rtol, reduction = cycle.task.normal_reduction;
 
   // Step 0 starts the bidiagonalization from v = 0, and leaves x alone.
   for (bool is_first = true; is_first || cycle.continues(); is_first = false) {
@@ -55,7 +54,7 @@ void lsqr(Cycle<T>& cycle) {
         GABBRO_LAMBDA(State & s, R sum) {
           s.set_alpha(sum);
           if (is_first)
-            s.rho_bar = s.alpha, s.phi_bar = s.beta, s.normal_target = reduction * s.alpha * s.beta;
+            s.rho_bar = s.alpha, s.phi_bar = s.beta, s.normal_target = s.normal_reduction * s.alpha * s.beta;
           if (!is_first) s.rotate();
         },
         Op::ConjTrans);
@@ -68,7 +67,7 @@ void lsqr(Cycle<T>& cycle) {
           if (is_first) return;
           s.record(s.phi_bar);
           const double slope = s.alpha * std::fabs(s.c);  // |A^H r| / |r|
-          if (slope <= rtol * s.a_norm || slope * s.phi_bar <= s.normal_target) s.stop(Scalars::Converged);
+          if (slope <= s.rtol * s.a_norm || slope * s.phi_bar <= s.normal_target) s.stop(Scalars::Converged);
         });
   }
 }

@@ -1,36 +1,9 @@
 // The methods for any square matrix that keep only a few vectors: BiCGSTAB (van der Vorst, 1992), TFQMR
 // (Freund, 1993) and refinement. M stands on the right, so the residual that they see is that of the system.
-#include <gabbro/detail/entries/helpers.hpp>
 #include <sparse/krylov/cycle.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
-
-/// Of the methods that keep their residuals orthogonal to the Krylov space of a shadow vector.
-template <class T>
-struct LanczosScalars : Scalars {
-  using R = Real<T>;
-  static constexpr R negligible = 10 * std::numeric_limits<R>::epsilon();
-
-  T rho, alpha, beta;
-  R first_norm, shadow_norm;
-  R alignment;  ///< |rho| over the norm of the residual
-
-  /// Takes the next product with the shadow, and returns it over the last. The process has broken down if
-  /// that product is nothing but rounding, or if the residual has grown until the first one is.
-  GABBRO_KERNEL T advance(const T& next_rho, R norm) {
-    const R next_alignment = modulus(next_rho) / norm;
-    if (next_alignment <= negligible * alignment || negligible * norm > first_norm) stop(Broken);
-    const T ratio = quotient(next_rho, rho);
-    rho = next_rho, alignment = next_alignment;
-    return ratio;
-  }
-};
-
-template <class T>
-struct BicgstabScalars : LanczosScalars<T> {
-  T omega;
-};
 
 template <class T>
 struct TfqmrScalars : LanczosScalars<T> {
@@ -46,21 +19,17 @@ struct TfqmrScalars : LanczosScalars<T> {
   }
 };
 
-/// The first direction is r. So is the shadow, unless that has broken down.
+/// The first direction is r.
 template <class State, class T>
 void begin(Cycle<T>& cycle, T* shadow, T* direction) {
   using Sums = Several<T, 3>;
   const T* const r = cycle.task.r;
-  const Index seed = cycle.task.breakdowns * cycle.n;
+  const Index n = cycle.n;
   cycle.template sweep<State, Sums>(
-      GABBRO_LAMBDA(const State& /*s*/, Index i, Sums& sum) {
-        direction[i] = r[i], shadow[i] = seed == 0 ? r[i] : noise<T>(seed + i);
-        sum[0] += squared(r[i]), sum[1] += times_conjugate(r[i], shadow[i]), sum[2] += squared(shadow[i]);
+      GABBRO_LAMBDA(const State& s, Index i, Sums& sum) {
+        direction[i] = r[i], shadow[i] = s.shadow_of(r[i], i - s.first, n, sum);
       },
-      GABBRO_LAMBDA(State & s, const Sums& sum) {
-        s.first_norm = std::sqrt(real_part(sum[0])), s.shadow_norm = std::sqrt(real_part(sum[2]));
-        s.rho = sum[1], s.alignment = modulus(sum[1]) / s.first_norm;
-      });
+      GABBRO_LAMBDA(State & s, const Sums& sum) { s.begin(sum); });
 }
 
 }  // namespace
@@ -108,21 +77,14 @@ void bicgstab(Cycle<T>& cycle) {
         GABBRO_LAMBDA(const State& /*s*/, Index i, const T& az, Pair& sum) {
           sum[0] += times_conjugate(r[i], az), sum[1] += squared(az), t[i] = az;
         },
-        // A zero means that the first half has solved it.
-        GABBRO_LAMBDA(State & s, const Pair& sum) {
-          s.omega = sum[1] == T(0) ? T(0) : s.quotient(sum[0], sum[1]);
-        });
+        GABBRO_LAMBDA(State & s, const Pair& sum) { s.set_omega(sum); });
     cycle.template sweep<State, Pair>(
         GABBRO_LAMBDA(const State& s, Index i, Pair& sum) {
           const T next_x = x[i] + s.alpha * y[i] + s.omega * z[i], next_r = r[i] - s.omega * t[i];
           sum[0] += squared(next_r), sum[1] += times_conjugate(next_r, shadow[i]), x[i] = next_x,
                                                                                    r[i] = next_r;
         },
-        GABBRO_LAMBDA(State & s, const Pair& sum) {
-          const Real<T> norm = std::sqrt(real_part(sum[0]));
-          s.record(norm);
-          s.beta = s.advance(sum[1], norm) * s.quotient(s.alpha, s.omega);
-        });
+        GABBRO_LAMBDA(State & s, const Pair& sum) { s.end_step(sum); });
     cycle.template sweep<State>(
         GABBRO_LAMBDA(const State& s, Index i) { p[i] = r[i] + s.beta * (p[i] - s.omega * v[i]); });
   }
@@ -141,7 +103,7 @@ void tfqmr(Cycle<T>& cycle) {
   T *const d = cycle.vector(), *const buffer = cycle.buffer_to_precondition();
 
   begin<State>(cycle, shadow, u);
-  assign(cycle.context, whole(as_column(r, cycle.n)), as_column(w, cycle.n));
+  cycle.template sweep<State>(GABBRO_LAMBDA(const State& /*s*/, Index i) { w[i] = r[i]; });
   for (bool is_even = true; cycle.continues(); is_even = !is_even) {
     const T* const z = cycle.precondition(u, buffer);
     cycle.template product<State, T>(

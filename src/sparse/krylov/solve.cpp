@@ -1,8 +1,10 @@
 // What all the iterative solvers share: restarts from the true residual, which alone decides convergence.
+#include <deque>
 #include <gabbro/detail/entries/helpers.hpp>
 #include <sparse/checks.hpp>
 #include <sparse/krylov/equilibrated.hpp>
 #include <sparse/krylov/stopping.hpp>
+#include <utility>
 
 namespace gabbro::detail {
 namespace {
@@ -49,121 +51,158 @@ std::optional<sparse::Scale> scaling_for(Method method, const System<Exec, T>& s
   return is_hermitian && system.inverse.apply ? std::nullopt : options.scale;
 }
 
+/// What the right-hand sides of a solve have in common.
+template <class T>
+struct Setting {
+  const Context& context;
+  Method method;
+  const System<Exec, T>& system;
+  const Equilibrated<T>& scaled;
+  const sparse::Options& options;
+};
+
+/// The restarts of one right-hand side.
 template <class T>
 class Restarts {
  public:
-  Restarts(const Context& context, Method method, const System<Exec, T>& system,
-           const sparse::Options& options, sparse::Report& report)
-      : context_(context),
-        method_(method),
-        system_(system),
-        report_(report),
-        workspace_(context),
-        r_(workspace_.matrix<T>(system.b.rows, 1)),
-        d_(workspace_.matrix<T>(system.x.rows, 1)),
-        test_(context, system, options, workspace_),
-        scaled_(named().routine, context, system, scaling_for(method, system, options), workspace_),
-        task_{context, scaled_.system, options, report, r_.data, d_.data} {
-    if (test_.has_zero_b() && system.inverse.failed_row == 0) set_to(context, system.x, T(0));
+  Restarts(const Setting<T>& setting, Index column, Workspace& workspace)
+      : context_(setting.context),
+        method_(setting.method),
+        options_(setting.options),
+        scaled_(setting.scaled),
+        system_(with_column(setting.system, column)),
+        test_(context_, system_, options_, workspace) {
+    if (test_.has_zero_b() && system_.inverse.failed_row == 0) set_to(context_, system_.x, T(0));
   }
 
-  void run() {
-    // Cycles in a row that ended by themselves with no gain, as where rounding allows none.
-    constexpr int max_stalls = 3;
+  Progress progress;
+
+  /// Judges x. If a cycle is to follow, this sets its goal, r to what it is to solve for, and d to zero.
+  bool prepare(const Matrix<T>& r, const Matrix<T>& d) {
     const bool has_shadow = method_ == Method::Bicgstab || method_ == Method::Idr || method_ == Method::Tfqmr;
-    double best = HUGE_VAL;
-    int stalls = 0;
-    for (Scalars::Phase phase = Scalars::Running;;) {
-      const Verdict verdict = measure();
-      if (system_.inverse.failed_row != 0) return give_up(system_.inverse.failure);
-      if (!std::isfinite(report_.residual)) return give_up("the residual is not finite");
-      if (verdict.is_solved()) return;
+    const Verdict verdict = measure(r, d);
+    if (system_.inverse.failed_row != 0) return end_with(Status::Breakdown, system_.inverse.failure);
+    if (!std::isfinite(verdict.residual)) return end_with(Status::Breakdown, "the residual is not finite");
+    if (verdict.is_solved()) return end_with(Status::Converged);
 
-      const double size = normalize(verdict), gap = system_.adjoint ? verdict.gradient : size;
-      stalls = gap < 0.9 * best ? 0 : phase == Scalars::Running ? stalls : stalls + 1;
-      if (phase == Scalars::Broken && stalls >= (has_shadow ? max_stalls : 1))
-        return give_up("the recurrence divided by zero or overflowed");
-      if (stalls == max_stalls) return give_up("the true residual has stopped falling");
-      if (report_.iterations == task_.options.max_iterations)
-        return void(report_.status = Status::IterationLimit);
-      const bool is_first = std::exchange(best, min(best, gap)) == HUGE_VAL;
-      if (is_first && method_ != Method::Refinement) choose_factor();
+    const bool is_first = stalls_.best == HUGE_VAL;
+    const double size = normalize(verdict, r);
+    stalls_.note(system_.adjoint ? verdict.gradient : size, phase_);
+    if (stalls_.is_broken(phase_, has_shadow))
+      return end_with(Status::Breakdown, "the recurrence divided by zero or overflowed");
+    if (stalls_.count == Stalls::max_count)
+      return end_with(Status::Breakdown, "the true residual has stopped falling");
+    if (progress.report.iterations == options_.max_iterations) return end_with(Status::IterationLimit);
+    if (is_first && method_ != Method::Refinement) choose_factor(r, d);
 
-      // If the recurrence has been too hopeful once, or weighs the rows in its own way, it gets a margin.
-      const double margin = phase == Scalars::Converged || scaled_.is_scaled() ? 0.25 : 1;
-      task_.target = margin * size / unit_ / verdict.excess;
-      task_.rtol = is_first ? margin * rtol_of<T>(task_.options) : 0;
-      task_.normal_reduction = is_first ? 0 : margin / verdict.normal_excess;
-      task_.breakdowns += phase == Scalars::Broken ? 1 : 0;
-      phase = correct();
+    // If the recurrence has been too hopeful once, or weighs the rows in its own way, it gets a margin.
+    const double margin = phase_ == Scalars::Converged || scaled_.is_scaled() ? 0.25 : 1;
+    Goal& goal = progress.goal;
+    goal.target = margin * size / unit_ / verdict.excess;
+    goal.rtol = is_first ? margin * rtol_of<T>(options_) : 0;
+    goal.normal_reduction = is_first ? 0 : margin / verdict.normal_excess;
+    goal.breakdowns += phase_ == Scalars::Broken ? 1 : 0;
+    set_to(context_, d, T(0));
+    return true;
+  }
+
+  /// Adds what the cycle has found to x, unless that would do harm.
+  void correct(const Matrix<T>& d) {
+    const sparse::Report& report = progress.report;
+    phase_ = progress.seen.phase;
+    if (phase_ == Scalars::Broken && !(report.history.back() <= report.residual)) return;
+
+    scaled_.undo(d);
+    const double scale = unit_ * progress.goal.factor;
+    if (!(max(norm_of(context_, d), 1.0) * scale < std::numeric_limits<Real<T>>::max() / 2))
+      return void(phase_ = Scalars::Broken);
+    add(context_, T(static_cast<Real<T>>(scale)), whole(d), T(1), system_.x);
+    if (system_.adjoint) {
+      assign_multiple(context_, scale, d, d);
+      test_.note_correction(d, scaled_.is_scaled() ? 0 : progress.seen.a_norm / progress.goal.factor);
     }
   }
 
  private:
-  const Named<T>& named() const { return methods<T>[static_cast<int>(method_)]; }
+  static System<Exec, T> with_column(System<Exec, T> system, Index j) {
+    system.b = system.b.block(0, j, system.b.rows, 1), system.x = system.x.block(0, j, system.x.rows, 1);
+    return system;
+  }
 
-  Verdict measure() {
-    const Verdict verdict = test_.judge(r_, d_);
-    report_.residual = verdict.residual, report_.normal_residual = verdict.normal_residual;
-    report_.history.resize(report_.iterations), report_.history.push_back(verdict.residual);
+  Verdict measure(const Matrix<T>& r, const Matrix<T>& d) {
+    const Verdict verdict = test_.judge(r, d);
+    sparse::Report& report = progress.report;
+    report.residual = verdict.residual, report.normal_residual = verdict.normal_residual;
+    report.history.resize(report.iterations), report.history.push_back(verdict.residual);
     return verdict;
   }
 
   /// Takes r to the scaled system, and to a norm near 1. Returns the norm that it had there.
-  double normalize(const Verdict& verdict) {
-    scaled_.apply(r_);
-    const double size = scaled_.is_scaled() ? norm_of(context_, r_) : verdict.remainder;
+  double normalize(const Verdict& verdict, const Matrix<T>& r) {
+    scaled_.apply(r);
+    const double size = scaled_.is_scaled() ? norm_of(context_, r) : verdict.remainder;
     unit_ = unit_near<Real<T>>(size);
-    assign_multiple(context_, 1 / unit_, r_, r_);
-    task_.unit = unit_ * (verdict.residual / size);
+    assign_multiple(context_, 1 / unit_, r, r);
+    progress.unit = unit_ * (verdict.residual / size);
     return size;
   }
 
   /// A preconditioner brings products near 1 by itself.
-  void choose_factor() {
+  void choose_factor(const Matrix<T>& r, const Matrix<T>& d) {
     if (system_.inverse.apply) return;
-    multiply(context_, scaled_.system.adjoint.value_or(scaled_.system.a), r_.data, d_.data);
-    task_.factor = static_cast<Real<T>>(1 / unit_near<Real<T>>(norm_of(context_, d_)));
+    multiply(context_, scaled_.system.adjoint.value_or(scaled_.system.a), r, d);
+    progress.goal.factor = 1 / unit_near<Real<T>>(norm_of(context_, d));
   }
 
-  Scalars::Phase correct() {
-    set_to(context_, d_, T(0));
-    Cycle<T> cycle(task_);
-    named().run(cycle);
-    const Scalars& end = cycle.seen();
-    if (end.phase == Scalars::Broken && !(report_.history.back() <= report_.residual)) return end.phase;
-
-    scaled_.undo(d_);
-    const double scale = unit_ * task_.factor;
-    if (!(max(norm_of(context_, d_), 1.0) * scale < std::numeric_limits<Real<T>>::max() / 2))
-      return Scalars::Broken;
-    add(context_, T(static_cast<Real<T>>(scale)), whole(d_), T(1), system_.x);
-    if (system_.adjoint) {
-      assign_multiple(context_, scale, d_, d_);
-      test_.note_correction(d_, scaled_.is_scaled() ? 0 : end.a_norm / task_.factor);
-    }
-    return end.phase;
+  bool end_with(Status status, const std::string& cause = {}) {
+    progress.report.status = status, progress.report.cause = cause;
+    return false;
   }
-
-  void give_up(const std::string& cause) { report_.status = Status::Breakdown, report_.cause = cause; }
 
   const Context& context_;
   Method method_;
-  const System<Exec, T>& system_;
-  sparse::Report& report_;
-  Workspace workspace_;
-  Matrix<T> r_, d_;
+  const sparse::Options& options_;
+  const Equilibrated<T>& scaled_;
+  System<Exec, T> system_;
   StoppingTest<T> test_;
-  Equilibrated<T> scaled_;
-  Task<T> task_;
-  double unit_ = 1;  ///< of r
+  Stalls stalls_;
+  Scalars::Phase phase_ = Scalars::Running;  ///< in which the last cycle ended
+  double unit_ = 1;                          ///< of r
 };
+
+/// Solves for up to max_columns right-hand sides from `first` on. Each cycle takes those that are not done.
+template <class T>
+void solve_together(const Setting<T>& setting, Index first, std::vector<sparse::Report>& reports) {
+  const System<Exec, T>& system = setting.system;
+  const Index m = system.b.rows, n = system.x.rows, count = min<Index>(max_columns, system.b.cols - first);
+  const Index ld = round_up(max(m, n), 32) | 32;  // A large power of two would crowd a few sets of a cache.
+  Workspace workspace(setting.context);
+  T* const r = workspace.matrix<T>((count - 1) * ld + m, 1).data;
+  T* const d = workspace.matrix<T>((count - 1) * ld + n, 1).data;
+  std::deque<Restarts<T>> columns;
+  std::vector<Restarts<T>*> open;
+  for (Index j = first; j < first + count; ++j) open.push_back(&columns.emplace_back(setting, j, workspace));
+
+  Task<T> task{setting.context, setting.scaled.system, setting.options, {}, ld, r, d};
+  for (;; task.columns.clear()) {
+    for (Restarts<T>* const column : std::exchange(open, {})) {
+      const Index place = static_cast<Index>(open.size()) * ld;
+      if (column->prepare(as_column(r + place, m), as_column(d + place, n)))
+        open.push_back(column), task.columns.push_back(&column->progress);
+    }
+    if (open.empty()) break;
+    Cycle<T> cycle(task);
+    methods<T>[static_cast<int>(setting.method)].run(cycle);
+    for (Restarts<T>* const column : open) column->correct(as_column(d + column->progress.seen.first, n));
+  }
+  for (Restarts<T>& column : columns) reports.push_back(std::move(column.progress.report));
+}
 
 }  // namespace
 
 template <class Space, class T>
-sparse::Report solve(const Space& exec, Method method, System<Space, T> system,
-                     const sparse::Options& options) {
+std::vector<sparse::Report> solve(const Space& exec, Method method, System<Space, T> system,
+                                  const sparse::Options& options) {
   check_option("sparse::solve", "method", static_cast<int>(method), static_cast<int>(Method::Refinement));
   const char* const routine = methods<T>[static_cast<int>(method)].routine;
   const Context context(exec, routine);
@@ -178,13 +217,18 @@ sparse::Report solve(const Space& exec, Method method, System<Space, T> system,
     system.adjoint = Operator<Space, T>{adjoint.described().as_input(), {}};
   }
 
-  sparse::Report report;
-  Restarts<T>(context, method, system, options, report).run();
+  Workspace workspace(context);
+  const Equilibrated<T> scaled(routine, context, system, scaling_for(method, system, options), workspace);
+  std::vector<sparse::Report> reports;
+  for (Index j = 0; j < system.b.cols; j += max_columns)
+    solve_together<T>({context, method, system, scaled, options}, j, reports);
   context.exec.fence();
-  report.setup_seconds = system.inverse.seconds, report.solve_seconds = timer.seconds();
-  return report;
+  const double seconds = timer.seconds();
+  for (sparse::Report& report : reports)
+    report.setup_seconds = system.inverse.seconds, report.solve_seconds = seconds;
+  return reports;
 }
 
-template sparse::Report solve(const Exec&, Method, System<Exec, Scalar>, const sparse::Options&);
+template std::vector<sparse::Report> solve(const Exec&, Method, System<Exec, Scalar>, const sparse::Options&);
 
 }  // namespace gabbro::detail

@@ -5,15 +5,6 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-/// The second tests have this much more tolerance, so that they cost no step where the rows are alike.
-constexpr double slack = 4;
-
-/// An entry of a residual, as it would be if its row had unit norm.
-template <class T>
-GABBRO_KERNEL Real<T> weighted(const T& entry, const T& row_size) {
-  return modulus(entry) / (real_part(row_size) > 0 ? real_part(row_size) : 1);
-}
-
 template <class T>
 void weigh(const Context& context, const Matrix<const T>& r, const T* row_sizes, T* result) {
   for_each(
@@ -62,7 +53,7 @@ StoppingTest<T>::StoppingTest(const Context& context, const System<Exec, T>& sys
 template <class T>
 Verdict StoppingTest<T>::judge(const Matrix<T>& r, const Matrix<T>& d) {
   assign(context_, whole(system_.x), d);
-  multiply(context_, system_.a, d.data, r.data);
+  multiply(context_, system_.a, d, r);
   add(context_, T(1), whole(system_.b), T(-1), r);
   Verdict verdict;
   verdict.remainder = verdict.residual = norm_of(context_, r);
@@ -103,7 +94,7 @@ void StoppingTest<T>::judge_least_squares(Verdict& verdict, const Matrix<T>& r, 
   const auto set_gradient = [&] {
     unit = unit_near<Real<T>>(verdict.remainder);
     assign_multiple(context_, 1 / unit, r, spare_);
-    multiply(context_, adjoint, spare_.data, gradient.data);
+    multiply(context_, adjoint, spare_, gradient);
     return norm_of(context_, gradient);
   };
   double size = set_gradient();
@@ -136,7 +127,7 @@ void StoppingTest<T>::judge_least_squares(Verdict& verdict, const Matrix<T>& r, 
 template <class T>
 void StoppingTest<T>::note_correction(const Matrix<T>& d, double a_norm) {
   a_norm_ = max(a_norm_, a_norm);
-  multiply(context_, system_.a, d.data, spare_.data);
+  multiply(context_, system_.a, d, spare_);
   add(context_, T(-1), whole(spare_), T(1), carried_);
 }
 

@@ -9,6 +9,33 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
+/// The second tests have this much more tolerance, so that they cost no step where the rows are alike.
+inline constexpr double slack = 4;
+
+/// An entry of a residual, as it would be if its row had unit norm.
+template <class T>
+GABBRO_KERNEL Real<T> weighted(const T& entry, const T& row_size) {
+  return modulus(entry) / (real_part(row_size) > 0 ? real_part(row_size) : 1);
+}
+
+/// Counts the cycles in a row that ended by themselves with no gain, as where rounding allows none.
+struct Stalls {
+  static constexpr int max_count = 3;
+
+  double best = HUGE_VAL;
+  int count = 0;
+
+  /// `gap` is what remains after a cycle that ended in this phase.
+  KOKKOS_FUNCTION void note(double gap, Scalars::Phase phase) {
+    count = gap < 0.9 * best ? 0 : phase == Scalars::Running ? count : count + 1;
+    best = min(best, gap);
+  }
+  /// Other shadow vectors may get past a breakdown.
+  KOKKOS_FUNCTION bool is_broken(Scalars::Phase phase, bool has_shadow) const {
+    return phase == Scalars::Broken && count >= (has_shadow ? int{max_count} : 1);
+  }
+};
+
 /// An excess is how many times its tolerance something is.
 struct Verdict {
   double residual = 0, normal_residual = 0;  ///< |b - A x|, and for least squares |A^H (b - A x)|

@@ -1,5 +1,9 @@
-// LOBPCG (Knyazev, 2001) on a basis [X P W] that is kept orthonormal, whatever becomes of its rank.
+// LOBPCG (Knyazev, 2001) on a basis [X P W] that is kept orthonormal, whatever becomes of its rank. With a B,
+// W is still made orthogonal in the ordinary way, and the small problem takes the basis to B's inner product.
+// A pair that has converged stays in X but adds nothing to P or W, which is soft locking (Knyazev, Argentati,
+// Lashuk and Ovtchinnikov, 2007).
 #include <gabbro/detail/entries/blas.hpp>
+#include <gabbro/detail/entries/cholesky.hpp>
 #include <gabbro/detail/entries/helpers.hpp>
 #include <sparse/checks.hpp>
 #include <sparse/formats/magnitudes.hpp>
@@ -31,24 +35,25 @@ void randomize(const Context& context, const Matrix<T>& x) {
       });
 }
 
-/// R := A X - X diag(values).
+/// R := A X - BX diag(values).
 template <class T>
-void set_residual(const Context& context, const Matrix<T>& ax, const Matrix<T>& x, const Real<T>* values,
+void set_residual(const Context& context, const Matrix<T>& ax, const Matrix<T>& bx, const Real<T>* values,
                   const Matrix<T>& r) {
   for_each(
       "gabbro::sparse::lobpcg", context, r.rows, GABBRO_LAMBDA(Index i) {
-        for (Index j = 0; j < r.cols; ++j) r(i, j) = ax(i, j) - values[j] * x(i, j);
+        for (Index j = 0; j < r.cols; ++j) r(i, j) = ax(i, j) - values[j] * bx(i, j);
       });
 }
 
-/// W := R with each row divided by the size of that row of A - value I.
+/// W := R with each row divided by the size of that row of A - value B, where a null B is the identity.
 template <class T>
-void divide_by_rows(const Context& context, const Matrix<T>& r, const T* row_sizes, const Real<T>* values,
-                    const Matrix<T>& w) {
+void divide_by_rows(const Context& context, const Matrix<T>& r, const T* a_sizes, const T* b_sizes,
+                    const Real<T>* values, const Matrix<T>& w) {
   for_each(
       "gabbro::sparse::lobpcg", context, w.rows, GABBRO_LAMBDA(Index i) {
         for (Index j = 0; j < w.cols; ++j) {
-          const Real<T> size = real_part(row_sizes[i]) + std::fabs(values[j]);
+          const Real<T> size =
+              real_part(a_sizes[i]) + std::fabs(values[j]) * (b_sizes != nullptr ? real_part(b_sizes[i]) : 1);
           w(i, j) = size > 0 ? r(i, j) / size : T(0);
         }
       });
@@ -66,12 +71,13 @@ class Search {
   using R = Real<T>;
   static constexpr int steps_between_checks = Tuning::steps_to_first_check;
 
-  Search(const Context& context, bool rises, const Operator<Exec, T>& a, const Inverse<Exec, T>& inverse,
+  Search(const Context& context, bool rises, const Pencil<Exec, T>& pencil, const Inverse<Exec, T>& inverse,
          const Matrix<T>& guess)
-      : context_(context), rises_(rises), a_(a), inverse_(inverse), n_(guess.rows), k_(guess.cols) {
+      : context_(context), rises_(rises), pencil_(pencil), inverse_(inverse), n_(guess.rows), k_(guess.cols) {
     set_to(context_, s_, T(0));
     norm_of(context_, guess) == 0 ? randomize(context_, x()) : assign(context_, whole(guess), x());
-    multiply_magnitudes<T>(context_, a_, nullptr, row_sizes_.data);
+    multiply_magnitudes<T>(context_, pencil_.a, nullptr, row_sizes_.data);
+    if (pencil_.b) multiply_magnitudes<T>(context_, *pencil_.b, nullptr, b_sizes_);
     lightest_row_ = smallest_size(context_, row_sizes_);
     is_graded_ = largest_size(context_, row_sizes_) > 1e4 * lightest_row_;
     if (is_graded_) swaps_ = lightest_rows_first(context_, row_sizes_, width_);
@@ -93,120 +99,195 @@ class Search {
       kept_ = 0;
       return extend(n_, slot);
     }
-    const auto w = columns(s_, kept_, k_);
-    if (inverse_.apply) {
-      for (Index j = 0; j < k_; ++j) inverse_.apply(context_, r_.address(0, j), w.address(0, j));
-    } else {
-      is_graded_ ? divide_by_rows(context_, r_, row_sizes_.data, values_, w) : assign(context_, whole(r_), w);
-    }
-    orthonormalize(context_, s_.first_cols(kept_ + k_), kept_, swaps_.data());
-    extend(kept_ + k_, slot);
+    const Index width = for_active(kept_, [&](Index j, Index count, Index to) {
+      precondition(j, columns(r_, j, count), columns(s_, to, count));
+    });
+    orthonormalize(context_, s_.first_cols(width), kept_, swaps_.data());
+    extend(width, slot);
   }
 
-  /// Whether each residual is small beside its own eigenvalue, or as small as rounding allows. The error of
-  /// an eigenvalue goes with the square of its residual.
-  bool has_accurate_pairs(double rtol) {
-    constexpr double eps = std::numeric_limits<R>::epsilon();
-    const std::vector<R> values = downloaded(context_, values_, k_);
-    const auto terms = columns(spare_, k_, 1);
-    for (Index j = k_ - 1; j >= 0; --j) {
-      const double residual = norm_of(context_, columns(r_, j, 1)), value = std::fabs(values[j]);
-      if (residual <= std::sqrt(rtol) * value) continue;
-      multiply_magnitudes<T>(context_, a_, s_.address(0, j), terms.data);
-      const double size = norm_of(context_, terms) + lightest_row_;
-      const bool is_zero = value <= 4 * eps * size;  // and so has no digits left to gain
-      if (residual <= max(30 * eps, is_zero ? rtol : 0) * size) continue;
-      updates_products_ = false;
-      return false;
+  /// Judges the pairs as of the last check, and locks those that need no more work. Returns whether all are
+  /// done.
+  bool has_converged(double residual, double rtol, double atol) {
+    if (residual <= atol) return true;
+    const std::vector<R> norms = column_norms();
+    const double scale = rtol * a_norm_ * *std::max_element(norms.begin() + k_, norms.begin() + 2 * k_);
+    // A locked pair leaves most of the tolerance to the others, so that they can pass whatever it has.
+    const double share = 0.5 / std::sqrt(k_);
+    bool are_accurate = residual <= scale;
+    for (Index j = 0; j < k_; ++j) {
+      const bool is_small = norms[j] <= share * scale;
+      const bool passes = (is_small || are_accurate) && is_accurate(j, norms, rtol);
+      is_locked_[j] = (is_small && passes) || norms[j] <= share * atol, are_accurate &= passes;
     }
-    return true;
+    return are_accurate;
   }
 
   /// Waits for the residuals of the last steps.
   std::vector<R> check_convergence(int steps) {
-    for (const R value : downloaded(context_, values_, solved_)) a_norm = std::fmax(a_norm, std::fabs(value));
-    return downloaded(context_, residuals_, steps);
+    ritz_values_ = downloaded(context_, values_, solved_);
+    for (const R value : ritz_values_) a_norm_ = std::fmax(a_norm_, std::fabs(value));
+    std::vector<R> residuals = downloaded(context_, residuals_, steps);
+    for (const int info : downloaded(context_, infos_, pencil_.b ? steps : 0)) has_definite_b &= info == 0;
+    if (!has_definite_b) residuals.back() = HUGE_VALF;
+    return residuals;
   }
 
   Matrix<T> x() const { return s_.first_cols(k_); }
   const R* values() const { return values_; }
-  double a_norm = 0;
+  bool has_definite_b = true;
 
  private:
-  /// Multiplies the new columns of the basis by A, and takes the best X and P from its first `width`.
-  void extend(Index width, int slot) {
-    for (Index j = updates_products_ ? kept_ : 0; j < width; ++j)
-      multiply(context_, a_, s_.address(0, j), as_.address(0, j));
-    const auto h = h_.block(0, 0, width, width), z = z_.block(0, 0, width, width);
-    set_product(context_, s_.first_cols(width).adjoint(), as_.first_cols(width), h);
-    diagonalize(context_, h, rises_, values_, z);
-    solved_ = width, kept_ = width >= 2 * k_ && width_ < n_ ? 2 * k_ : k_;
+  /// Calls f(first pair, count, place) for each run of pairs that are not locked. Their places follow each
+  /// other from `place` on. Returns the end of those.
+  template <class F>
+  Index for_active(Index place, const F& f) const {
+    for (Index j = 0; j < k_;) {
+      Index count = 0;
+      while (j + count < k_ && count < max_columns && !is_locked_[j + count]) ++count;
+      if (count > 0) f(j, count, place);
+      place += count, j += max<Index>(count, 1);
+    }
+    return place;
+  }
 
-    if (kept_ > k_) {  // P is what the new X has taken from outside the old
-      set_to(context_, z.block(0, k_, k_, k_), T(0));
-      assign(context_, whole(z.block(k_, 0, width, k_)), z.block(k_, k_, width, k_));
+  void precondition(Index first, const Matrix<T>& r, const Matrix<T>& w) const {
+    if (inverse_.apply_to_columns) return inverse_.apply_to_columns(context_, r.as_input(), w);
+    if (inverse_.apply) return multiply<T>(context_, {{}, inverse_.apply}, r, w);
+    is_graded_ ? divide_by_rows(context_, r, row_sizes_.data, b_sizes_, values_ + first, w)
+               : assign(context_, whole(r), w);
+  }
+
+  /// Waits for those of R, of B X and of X, one after another.
+  std::vector<R> column_norms() const {
+    const Index count = pencil_.b ? 3 * k_ : k_;
+    const Matrix<T>* const blocks[] = {&r_, &bs_, &s_};
+    for (Index j = 0; j < count; ++j)
+      lange(context_, Norm::Frobenius, whole(columns(*blocks[j / k_], j % k_, 1)), norms_ + j);
+    std::vector<R> norms = downloaded(context_, norms_, count);
+    norms.resize(3 * k_, 1);
+    return norms;
+  }
+
+  /// Whether a residual is small beside its own eigenvalue, or as small as rounding allows. The error of an
+  /// eigenvalue goes with the square of its residual.
+  bool is_accurate(Index j, const std::vector<R>& norms, double rtol) {
+    constexpr double eps = std::numeric_limits<R>::epsilon();
+    const double residual = norms[j], value = std::fabs(ritz_values_[j]) * norms[k_ + j];
+    if (residual <= std::sqrt(rtol) * value) return true;
+    const auto terms = columns(spare_, k_, 1);
+    multiply_magnitudes<T>(context_, pencil_.a, s_.address(0, j), terms.data);
+    const double size = norm_of(context_, terms) + lightest_row_ * norms[2 * k_ + j];
+    const bool is_zero = value <= 4 * eps * size;  // and so has no digits left to gain
+    if (residual <= max(30 * eps, is_zero ? rtol : 0) * size) return true;
+    updates_products_ = false;
+    return false;
+  }
+
+  /// Multiplies the new columns of the basis by A and B, and takes the best X and P from its first `width`.
+  void extend(Index width, int slot) {
+    const Index first = updates_products_ ? kept_ : 0;
+    const auto fresh = [&](const Matrix<T>& basis) { return columns(basis, first, width - first); };
+    multiply(context_, pencil_.a, fresh(s_), fresh(as_));
+    if (pencil_.b) multiply(context_, *pencil_.b, fresh(s_), fresh(bs_));
+    const Matrix<T> z = rayleigh_ritz(width, slot);
+    const auto turn = [&](const Matrix<T>& basis) {
+      set_product(context_, basis.first_cols(width), z, spare_.first_cols(kept_));
+      assign(context_, whole(spare_.first_cols(kept_)), basis.first_cols(kept_));
+    };
+    turn(s_), turn(as_);
+    if (pencil_.b) turn(bs_);
+    set_residual(context_, as_, bs_, values_, r_);
+    lange(context_, Norm::Frobenius, whole(r_), residuals_ + slot);
+  }
+
+  /// The combinations of the basis that are the next X and P. With S^H B S = L L^H, the basis S L^-H is
+  /// orthonormal in B's inner product, and its first columns still span the old X.
+  Matrix<T> rayleigh_ritz(Index width, int slot) {
+    const auto h = h_.block(0, 0, width, width), z = z_.block(0, 0, width, width),
+               l = l_.block(0, 0, width, width);
+    const auto solve = [&](Side side, Op op, const Matrix<T>& with) {
+      trsm(context_, side, Uplo::Lower, op, Diag::NonUnit, T(1), l.as_input(), with);
+    };
+    set_product(context_, s_.first_cols(width).adjoint(), as_.first_cols(width), h);
+    if (pencil_.b) {
+      set_product(context_, s_.first_cols(width).adjoint(), bs_.first_cols(width), l);
+      posv(context_, Uplo::Lower, l, l.first_cols(0), infos_ + slot);
+      solve(Side::Left, Op::NoTrans, h), solve(Side::Right, Op::ConjTrans, h);
+    }
+    diagonalize(context_, h, rises_, values_, z);
+    solved_ = width, kept_ = k_;
+
+    if (width > k_ && width_ < n_) {  // P is what the new X has taken from outside the old
+      kept_ = for_active(k_, [&](Index j, Index count, Index to) {
+        set_to(context_, z.block(0, to, k_, count), T(0));
+        assign(context_, whole(z.block(k_, j, width, count)), z.block(k_, to, width, count));
+      });
       orthonormalize(context_, z.first_cols(kept_), k_);
     }
-    for (Matrix<T>* const basis : {&s_, &as_}) {
-      set_product(context_, basis->first_cols(width), z.first_cols(kept_), spare_.first_cols(kept_));
-      assign(context_, whole(spare_.first_cols(kept_)), basis->first_cols(kept_));
-    }
-    set_residual(context_, as_, s_, values_, r_);
-    lange(context_, Norm::Frobenius, whole(r_), residuals_ + slot);
+    if (pencil_.b) solve(Side::Left, Op::ConjTrans, z.first_cols(kept_));
+    return z.first_cols(kept_);
   }
 
   const Context& context_;
   bool rises_;
-  const Operator<Exec, T>& a_;
+  const Pencil<Exec, T>& pencil_;
   const Inverse<Exec, T>& inverse_;
   Index n_, k_, width_ = min(3 * k_, n_);
   Index kept_ = 0, solved_ = 0;   ///< the columns of X and P, and the order of the last small problem
   bool updates_products_ = true;  ///< rather than taking them afresh, which the last digits need
   bool is_graded_ = false;        ///< Some rows of A are far larger than others.
-  double lightest_row_ = 0;
+  double lightest_row_ = 0, a_norm_ = 0;
+  std::vector<R> ritz_values_;
+  std::vector<bool> is_locked_ = std::vector<bool>(k_);
   Array<Index> swaps_;
   Workspace workspace_{context_};
   Matrix<T> row_sizes_ = workspace_.matrix<T>(n_, 1);
+  T* b_sizes_ = pencil_.b ? workspace_.matrix<T>(n_, 1).data : nullptr;
   Matrix<T> s_ = workspace_.matrix<T>(n_, width_), as_ = workspace_.matrix<T>(n_, width_);
+  Matrix<T> bs_ = pencil_.b ? workspace_.matrix<T>(n_, width_) : s_;
   Matrix<T> spare_ = workspace_.matrix<T>(n_, 2 * k_), r_ = spare_.first_cols(k_);
   Matrix<T> h_ = workspace_.matrix<T>(width_, width_), z_ = workspace_.matrix<T>(width_, width_);
-  R* values_ = workspace_.matrix<R>(width_, 1).data;
+  Matrix<T> l_ = workspace_.matrix<T>(width_, width_);
+  R *values_ = workspace_.matrix<R>(width_, 1).data, *norms_ = workspace_.matrix<R>(3 * k_, 1).data;
   R* residuals_ = workspace_.matrix<R>(steps_between_checks, 1).data;
+  int* infos_ = workspace_.matrix<int>(steps_between_checks, 1).data;
 };
 
 template <class T>
 void iterate(Search<T>& search, const sparse::Options& options, sparse::Report& report) {
-  const double rtol = rtol_of<T>(options);
-  const auto has_converged = [&] {
-    const double residual = report.history.back();
-    return residual <= options.atol || (residual <= rtol * search.a_norm && search.has_accurate_pairs(rtol));
-  };
   const auto goes_on = [&] {
-    return std::isfinite(report.history.back()) && report.iterations < options.max_iterations &&
-           !has_converged();
+    const double residual = report.history.back();
+    report.status = !std::isfinite(residual) ? Status::Breakdown
+                    : search.has_converged(residual, rtol_of<T>(options), options.atol)
+                        ? Status::Converged
+                        : Status::IterationLimit;
+    return report.status == Status::IterationLimit && report.iterations < options.max_iterations;
   };
   report.history = {search.restart()};
   while (goes_on()) {
-    const int steps = min(Search<T>::steps_between_checks, options.max_iterations - report.iterations);
-    for (int slot = 0; slot < steps; ++slot) search.step(slot);
-    for (const double residual : search.check_convergence(steps)) report.history.push_back(residual);
-    report.iterations += steps;
-    if (options.monitor) options.monitor(report.iterations, report.history.back());
-    if (!goes_on()) report.history.back() = search.restart();
+    do {
+      const int steps = min(Search<T>::steps_between_checks, options.max_iterations - report.iterations);
+      for (int slot = 0; slot < steps; ++slot) search.step(slot);
+      for (const double residual : search.check_convergence(steps)) report.history.push_back(residual);
+      report.iterations += steps;
+      if (options.monitor) options.monitor(report.iterations, report.history.back());
+    } while (goes_on());
+    report.history.back() = search.restart();
   }
   report.residual = report.history.back();
-  if (!has_converged()) report.status = Status::IterationLimit;
-  if (!std::isfinite(report.residual))
-    report.status = Status::Breakdown, report.cause = "the residual is not finite";
+  if (report.status == Status::Breakdown)
+    report.cause = search.has_definite_b ? "the residual is not finite" : "B is not positive definite";
 }
 
 }  // namespace
 
 template <class Space, class T>
-sparse::Report lobpcg(const ContextFor<Space>& context, sparse::Which which, const Operator<Space, T>& a,
+sparse::Report lobpcg(const ContextFor<Space>& context, sparse::Which which, const Pencil<Space, T>& pencil,
                       const Inverse<Space, T>& inverse, Matrix<Real<T>> values, Matrix<T> x,
                       const sparse::Options& options) {
   const char* const routine = "sparse::lobpcg";
+  const Operator<Space, T>& a = pencil.a;
   const Argument given("X", x);
   check_option(routine, "which", static_cast<int>(which), static_cast<int>(sparse::Which::Largest));
   check_options(routine, options);
@@ -219,13 +300,19 @@ sparse::Report lobpcg(const ContextFor<Space>& context, sparse::Which which, con
   check_overlap(routine, {values_of(a.matrix), {"values", values}, {"X", x}});
   require(!inverse.apply || inverse.order == x.rows, routine, "M has order ", inverse.order, " but ", given);
   if (!a.apply) check_pattern(routine, "A", context, a.matrix);
+  if (pencil.b && !pencil.b->apply) {
+    const Sparse<const T>& b = pencil.b->matrix;
+    require(b.rows == x.rows && b.cols == x.rows, routine, "B is ", b.rows, " x ", b.cols, " but ", given);
+    check_overlap(routine, {values_of(b, "B"), {"values", values}, {"X", x}});
+    check_pattern(routine, "B", context, b);
+  }
   context.exec.fence();
 
   const Kokkos::Timer timer;
   sparse::Report report;
   report.history = {0};
   if (!x.empty()) {
-    Search<T> search(context, which == sparse::Which::Smallest, a, inverse, x);
+    Search<T> search(context, which == sparse::Which::Smallest, pencil, inverse, x);
     if (inverse.failed_row == 0) {
       iterate(search, options, report);
     } else {
@@ -240,7 +327,7 @@ sparse::Report lobpcg(const ContextFor<Space>& context, sparse::Which which, con
   return report;
 }
 
-template sparse::Report lobpcg(const Context&, sparse::Which, const Operator<Exec, Scalar>&,
+template sparse::Report lobpcg(const Context&, sparse::Which, const Pencil<Exec, Scalar>&,
                                const Inverse<Exec, Scalar>&, Matrix<Real<Scalar>>, Matrix<Scalar>,
                                const sparse::Options&);
 

@@ -1,56 +1,50 @@
 // Incomplete LU and Cholesky (Meijerink and van der Vorst, 1977). Of a Hermitian matrix, U is D L^H, so the
 // two differ only in the pivots they take.
 //
-// Kokkos Kernels' own takes n integers for each row of the widest wave, and replaces a zero pivot unasked.
+// Kokkos Kernels' own takes n integers for each row of the widest level, and replaces a zero pivot unasked.
 #include <sparse/checks.hpp>
+#include <sparse/formats/merging.hpp>
 #include <sparse/preconditioners/fill.hpp>
-#include <sparse/preconditioners/triangle.hpp>
+#include <sparse/preconditioners/set_up.hpp>
+#include <sparse/preconditioners/substitution.hpp>
 
 namespace gabbro::detail {
 namespace {
 
-/// Compressed rows in order of column.
 template <class T>
-struct Rows {
-  const std::size_t* offsets;
-  const int* columns;
+struct Factor : Rows {
   T* values;
 
-  static Rows of(const Held<T, int>& a) { return {a.offsets.data(), a.columns.data(), a.values.data()}; }
-
-  GABBRO_KERNEL std::size_t length(int i) const { return offsets[i + 1] - offsets[i]; }
+  GABBRO_KERNEL Index length(int i) const { return (*this)[i].length(); }
 
   /// Null if there is no such entry.
-  GABBRO_KERNEL T* find(int i, int j) const {
-    std::size_t low = offsets[i], high = offsets[i + 1];
-    while (high - low > 1) {
-      const std::size_t middle = (low + high) / 2;
-      (columns[middle] <= j ? low : high) = middle;
-    }
-    return columns[low] == j ? values + low : nullptr;
+  GABBRO_KERNEL T* entry(int i, int j) const {
+    const Index k = find(i, j);
+    return k >= 0 ? values + k : nullptr;
   }
 };
 
 template <class T>
 struct EliminateRow {
-  Rows<T> a, l, u;
+  Factor<const T> a;
+  Factor<T> l, u;
   Real<T> boost;  ///< of the diagonal
   bool is_cholesky;
   FirstFault::Notes faults;
-  const int* wave = nullptr;
+  const int* level = nullptr;
 
   /// Subtracts a multiple of row j of U from some entries of a factor.
-  GABBRO_KERNEL void subtract(const T& multiplier, int j, const Rows<T>& factor, std::size_t first,
-                              std::size_t end) const {
+  GABBRO_KERNEL void subtract(const T& multiplier, int j, const Factor<T>& factor, Index first,
+                              Index end) const {
     for (auto e = first; e < end; ++e) {
-      if (const T* const above = u.find(j, factor.columns[e]))
+      if (const T* const above = u.entry(j, factor.columns[e]))
         multiply_subtract(factor.values[e], multiplier, *above);
     }
   }
 
   GABBRO_KERNEL void operator()(Index place) const {
-    const int i = wave[place];
-    const auto entry = [&](int j) { return j < i ? l.find(i, j) : u.find(i, j); };
+    const int i = level[place];
+    const auto entry = [&](int j) { return j < i ? l.entry(i, j) : u.entry(i, j); };
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
       *entry(a.columns[k]) = a.columns[k] == i ? a.values[k] * boost : a.values[k];
 
@@ -67,7 +61,6 @@ struct EliminateRow {
         subtract(multiplier, j, u, u.offsets[i], u.offsets[i + 1]);
       }
     }
-    l.values[l.offsets[i + 1] - 1] = 1;
 
     T& pivot = u.values[u.offsets[i]];
     if (is_cholesky) pivot = real_part(pivot);
@@ -76,13 +69,57 @@ struct EliminateRow {
 };
 
 template <class T>
-Held<T, int> zeros_on(const Context& context, const Graph& graph) {
-  const auto size = static_cast<Index>(graph.columns.size());
-  Held<T, int> zeros{uploaded(context, graph.offsets), uploaded(context, graph.columns),
-                     new_array<T>(context, size), graph.rows()};
-  set_to(context, as_column(zeros.values.data(), size), T(0));
-  return zeros;
-}
+class IncompleteFactors {
+ public:
+  IncompleteFactors(const Context& context, Merging merging, const Fill& fill, double shift, bool is_cholesky)
+      : merging_(std::move(merging)),
+        l_(uploaded(context, fill.lower)),
+        u_(uploaded(context, fill.upper)),
+        down_(context, fill.lower, Uplo::Lower, Diag::Unit),
+        up_(context, fill.upper, Uplo::Upper, Diag::NonUnit),
+        shift_(shift),
+        is_cholesky_(is_cholesky) {
+    Graph levels = levels_of(fill.lower, Uplo::Lower);
+    order_ = uploaded(context, levels.columns), level_starts_ = std::move(levels.offsets);
+  }
+
+  void check(const char* routine, const Context& context, const Pattern& a) const {
+    merging_.check_same(routine, context, a);
+  }
+
+  void compute(const Context& context, const Sparse<const T>& a, Inverse<Exec, T>& self) {
+    Workspace workspace(context);
+    const auto values = workspace.matrix<T>(l_.size + u_.size, 1);
+    set_to(context, values, T(0));
+    const FirstFault fault(context);
+    EliminateRow<T> eliminate{{merging_.pattern.view(), merging_.values_of(workspace, a)},
+                              {l_.view(), values.data},
+                              {u_.view(), values.data + l_.size},
+                              static_cast<Real<T>>(1 + shift_),
+                              is_cholesky_,
+                              fault.notes()};
+    for (std::size_t level = 0; level + 1 < level_starts_.size(); ++level) {
+      eliminate.level = order_.data() + level_starts_[level];
+      for_each("gabbro::sparse::ilu", context, level_starts_[level + 1] - level_starts_[level], eliminate);
+    }
+    down_.load(context, eliminate.l.values), up_.load(context, eliminate.u.values);
+    note_pivot(self, is_cholesky_ ? "incomplete Cholesky" : "ILU", fault.row(context),
+               is_cholesky_ ? "not a positive number" : "zero or not finite");
+  }
+
+  void apply(const Context& context, const T* x, T* y) const {
+    down_.solve(context, x, y), up_.solve(context, y, y);
+  }
+
+ private:
+  Merging merging_;
+  Compressed l_, u_;
+  Substitution<T> down_, up_;
+  Array<int> order_;  ///< of the rows, level by level
+  std::vector<Index> level_starts_;
+  double shift_;
+  bool is_cholesky_;
+};
 
 }  // namespace
 
@@ -93,41 +130,11 @@ Inverse<Space, T> incomplete(const ContextFor<Space>& context, const Sparse<cons
   check_square(routine, a);
   require(level >= 0, routine, "level is ", level, " but must be 0 or more");
   require(std::isfinite(shift), routine, "shift is ", shift, " but must be finite");
-  context.exec.fence();
-  const Kokkos::Timer timer;
-  const Index n = a.rows;
-  if (n == 0) return {0, [](const Context& /*on*/, const T* /*x*/, T* /*y*/) {}};
-
-  const auto sorted = Held<T, int>::of(routine, context, Op::NoTrans, a);
-  const Fill fill = fill_of({downloaded(context, sorted.offsets.data(), n + 1),
-                             downloaded(context, sorted.columns.data(), sorted.described().size)},
-                            level);
-  const Graph waves = levels_of(fill.lower);
-  const auto order = uploaded(context, waves.columns);
-  const auto l = zeros_on<T>(context, fill.lower), u = zeros_on<T>(context, fill.upper);
-
-  const FirstFault fault(context);
-  EliminateRow<T> eliminate{Rows<T>::of(sorted), Rows<T>::of(l),
-                            Rows<T>::of(u),      static_cast<Real<T>>(1 + shift),
-                            is_cholesky,         fault.notes()};
-  for (int wave = 0; wave < waves.rows(); ++wave) {
-    eliminate.wave = order.data() + waves.offsets[wave];
-    for_each("gabbro::sparse::ilu", context,
-             static_cast<Index>(waves.offsets[wave + 1] - waves.offsets[wave]), eliminate);
-  }
-  const auto failed_row = fault.row(context);
-
-  Inverse<Space, T> inverse{
-      n, [n, down = triangular_solve(context, Uplo::Lower, l),
-          up = triangular_solve(context, Uplo::Upper, u)](const ContextFor<Space>& on, const T* x, T* y) {
-        Workspace workspace(on);
-        T* const between = workspace.matrix<T>(n, 1).data;
-        down(on, x, between), up(on, between, y);
-      }};
-  note_pivot(inverse, is_cholesky ? "incomplete Cholesky" : "ILU", failed_row,
-             is_cholesky ? "not a positive number" : "zero or not finite");
-  inverse.seconds = timer.seconds();
-  return inverse;
+  return set_up(context, a, [&] {
+    const Merging merging(routine, "A", context, a);
+    return std::make_shared<IncompleteFactors<T>>(
+        context, merging, fill_of(downloaded(context, merging.pattern), level), shift, is_cholesky);
+  });
 }
 
 template Inverse<Exec, Scalar> incomplete(const Context&, const Sparse<const Scalar>&, int, double, bool);

@@ -4,6 +4,7 @@
 #include <gabbro/detail/entries/helpers.hpp>
 #include <sparse/checks.hpp>
 #include <sparse/formats/structure.hpp>
+#include <sparse/preconditioners/set_up.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -83,23 +84,51 @@ std::optional<Index> factor_blocks(const Context& context, const Sparse<const T>
   return fault.row(context);
 }
 
+/// They keep nothing of the pattern, and so take any of their order.
+template <class T>
+void check_order(const char* routine, const Context& context, const Sparse<const T>& a, Index n) {
+  require(a.rows == n && a.cols == n, routine, "A is ", a.rows, " x ", a.cols, " but must be ", n, " x ", n);
+  require(a.format != Format::Coo, routine, "A is a Coo, which must go through to_csr first");
+  check_pattern(routine, "A", context, a);
+}
+
+template <class T>
+struct Jacobi {
+  Array<T> inverse;
+
+  void check(const char* routine, const Context& context, const Sparse<const T>& a) const {
+    check_order(routine, context, a, size_of(inverse));
+  }
+  void compute(const Context& context, const Sparse<const T>& a, Inverse<Exec, T>& self) const {
+    self.diagonal = inverse.data();
+    note_pivot(self, "Jacobi", invert_diagonal(context, a, inverse.data()));
+  }
+  void apply(const Context& context, const T* x, T* y) const {
+    multiply_entries(context, size_of(inverse), inverse.data(), x, y);
+  }
+};
+
+template <class T>
+struct BlockJacobi {
+  Blocks<T> blocks;
+
+  void check(const char* routine, const Context& context, const Sparse<const T>& a) const {
+    check_order(routine, context, a, blocks.n);
+  }
+  void compute(const Context& context, const Sparse<const T>& a, Inverse<Exec, T>& self) const {
+    note_pivot(self, "block Jacobi", factor_blocks(context, a, blocks));
+  }
+  void apply(const Context& context, const T* x, T* y) const { blocks.solve(context, x, y); }
+};
+
 }  // namespace
 
 template <class Space, class T>
 Inverse<Space, T> jacobi(const ContextFor<Space>& context, const Sparse<const T>& a) {
   check_square("sparse::jacobi", a);
   check_pattern("sparse::jacobi", "A", context, a);
-  const Kokkos::Timer timer;
-  const Index n = a.rows;
-  const auto diagonal = new_array<T>(context, n);
-  Inverse<Space, T> inverse{n,
-                            [n, diagonal](const ContextFor<Space>& on, const T* x, T* y) {
-                              multiply_entries(on, n, diagonal.data(), x, y);
-                            },
-                            diagonal.data()};
-  note_pivot(inverse, "Jacobi", invert_diagonal(context, a, diagonal.data()));
-  inverse.seconds = timer.seconds();
-  return inverse;
+  return set_up(context, a,
+                [&] { return std::make_shared<Jacobi<T>>(Jacobi<T>{new_array<T>(context, a.rows)}); });
 }
 
 template <class Space, class T>
@@ -107,35 +136,14 @@ Inverse<Space, T> block_jacobi(const ContextFor<Space>& context, const Sparse<co
   check_square("sparse::block_jacobi", a);
   require(block_size >= 1, "sparse::block_jacobi", "block_size is ", block_size, " but must be 1 or more");
   check_pattern("sparse::block_jacobi", "A", context, a);
-  const Kokkos::Timer timer;
   const Index n = a.rows, size = min(block_size, max<Index>(n, 1));
-  const Blocks<T> blocks{n, size, new_array<T>(context, n * size), new_array<int>(context, n)};
-  Inverse<Space, T> inverse{
-      n, [blocks](const ContextFor<Space>& on, const T* x, T* y) { blocks.solve(on, x, y); }};
-  note_pivot(inverse, "block Jacobi", factor_blocks(context, a, blocks));
-  inverse.seconds = timer.seconds();
-  return inverse;
-}
-
-template <class Space, class T>
-void precondition(const ContextFor<Space>& context, const Inverse<Space, T>& m, Matrix<const T> x,
-                  Matrix<T> y) {
-  const char* const routine = "sparse::Preconditioner";
-  require(m.failed_row == 0, routine, m.failure);
-  check_alike(routine, Argument("x", x), Argument("y", y));
-  if (!m.apply) return assign(context, whole(x), y);
-  require(x.rows == m.order, routine, Argument("x", x), " but must have ", m.order, " rows");
-  if (x.row_stride == 1 && y.row_stride == 1 && x.data != y.data) return m.apply(context, x.data, y.data);
-  Workspace workspace(context);
-  const auto from = workspace.matrix<T>(m.order, 1), to = workspace.matrix<T>(m.order, 1);
-  assign(context, whole(x), from);
-  m.apply(context, from.data, to.data);
-  assign(context, whole(to), y);
+  return set_up(context, a, [&] {
+    return std::make_shared<BlockJacobi<T>>(
+        BlockJacobi<T>{{n, size, new_array<T>(context, n * size), new_array<int>(context, n)}});
+  });
 }
 
 template Inverse<Exec, Scalar> jacobi(const Context&, const Sparse<const Scalar>&);
 template Inverse<Exec, Scalar> block_jacobi(const Context&, const Sparse<const Scalar>&, Index);
-template void precondition(const Context&, const Inverse<Exec, Scalar>&, Matrix<const Scalar>,
-                           Matrix<Scalar>);
 
 }  // namespace gabbro::detail

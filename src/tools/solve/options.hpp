@@ -37,9 +37,9 @@ inline bool is_dense(Solver solver) { return solver >= Solver::Cholesky; }
 inline bool is_eigensolver(Solver solver) { return solver == Solver::Lobpcg || solver >= Solver::Heevdx; }
 
 /// The first are inner solvers, as in sparse::Method. Best is the best that can be made.
-enum class Precond { Cg, Minres, Bicgstab, Gmres, Idr, Tfqmr, None, Jacobi, BlockJacobi, Ilu, Ic, Best };
-inline constexpr std::array precond_names{"CG",   "MINRES", "BICGSTAB", "GMRES", "IDR", "TFQMR",
-                                          "NONE", "JACOBI", "BJACOBI",  "ILU",   "IC",  "AUTO"};
+enum class Precond { Cg, Minres, Bicgstab, Gmres, Idr, Tfqmr, None, Jacobi, BlockJacobi, Ilu, Ic, Amg, Best };
+inline constexpr std::array precond_names{"CG",     "MINRES",  "BICGSTAB", "GMRES", "IDR", "TFQMR", "NONE",
+                                          "JACOBI", "BJACOBI", "ILU",      "IC",    "AMG", "AUTO"};
 
 /// The first are those of sparse::Scale.
 enum class Scaling { UnitDiagonal, UnitRow, UnitColumn, None };

@@ -39,6 +39,18 @@ struct SparseSums {
 };
 
 template <class Space, class T>
+void spgemm(const ContextFor<Space>& context, const Sparse<const T>& a, const Sparse<const T>& b,
+            const Wanted<T>& result);
+
+/// Queues the values of an assembled matrix, from those of its coordinates.
+template <class Space, class T>
+using Reassemble =
+    std::function<void(const ContextFor<Space>& context, Matrix<const T> values, T* assembled)>;
+template <class Space, class T>
+Reassemble<Space, T> assemble(const ContextFor<Space>& context, const Sparse<const T>& coordinates,
+                              sparse::Negative negative, const Wanted<T>& result);
+
+template <class Space, class T>
 struct SparseScaling {
   /// A := diag(left) A diag(right).
   static void scale(const ContextFor<Space>& context, sparse::Scale how, const Sparse<T>& a, Real<T>* left,
@@ -50,6 +62,9 @@ struct SparseScaling {
 template <class Space, class T>
 void spmv(const ContextFor<Space>& context, T alpha, const Sparse<const T>& a, Matrix<const T> x, T beta,
           Matrix<T> y);
+
+/// The vectors that share one pass over a matrix.
+inline constexpr int max_columns = 8;
 
 /// Queues y := f(x), on contiguous vectors.
 template <class Space, class T>
@@ -71,6 +86,11 @@ struct Inverse {
   Index failed_row = 0;
   std::string failure{};
   double seconds = 0;
+  /// If it is there, `apply` for up to max_columns vectors at once.
+  std::function<void(const ContextFor<Space>& context, Matrix<const T> x, Matrix<T> y)> apply_to_columns{};
+  /// Takes new values of the matrix, and notes the outcome in `self`.
+  std::function<void(const ContextFor<Space>& context, const Sparse<const T>& a, Inverse& self)> update{};
+  sparse::AmgSummary summary{};
 };
 
 template <class Space, class T>
@@ -81,8 +101,21 @@ template <class Space, class T>
 Inverse<Space, T> incomplete(const ContextFor<Space>& context, const Sparse<const T>& a, int level,
                              double shift, bool is_cholesky);
 template <class Space, class T>
-void precondition(const ContextFor<Space>& context, const Inverse<Space, T>& m, Matrix<const T> x,
-                  Matrix<T> y);
+Inverse<Space, T> triangle(const ContextFor<Space>& context, Uplo uplo, Op op, Diag diag,
+                           const Sparse<const T>& a);
+/// Without `modes`, the near-null vectors are constant in each unknown of a node.
+template <class Space, class T>
+Inverse<Space, T> amg(const ContextFor<Space>& context, const Sparse<const T>& a,
+                      const sparse::AmgOptions& options, std::optional<Matrix<const T>> modes);
+
+template <class T>
+struct NamedVector {
+  const char* name;
+  Matrix<T> entries;
+};
+template <class Space, class T>
+void precondition(const char* routine, const ContextFor<Space>& context, const Inverse<Space, T>& m,
+                  const NamedVector<const T>& input, const NamedVector<T>& output);
 
 template <class Space, class T>
 struct System {
@@ -93,12 +126,31 @@ struct System {
   Matrix<T> x;
 };
 
+/// A report for each column of b.
 template <class Space, class T>
-sparse::Report solve(const Space& exec, sparse::Method method, System<Space, T> system,
-                     const sparse::Options& options);
+std::vector<sparse::Report> solve(const Space& exec, sparse::Method method, System<Space, T> system,
+                                  const sparse::Options& options);
 
+/// Systems that share a pattern. Each has a row of the matrices.
+template <class T>
+struct BatchedSystems {
+  Pattern pattern;
+  Matrix<const T> values, b;
+  Matrix<T> x;
+  Matrix<sparse::Outcome> outcomes;
+};
 template <class Space, class T>
-sparse::Report lobpcg(const ContextFor<Space>& context, sparse::Which which, const Operator<Space, T>& a,
+void solve_batch(const char* routine, const ContextFor<Space>& context, sparse::Method method,
+                 const BatchedSystems<T>& systems, const sparse::Options& options);
+
+/// A x = w x, or with a B, A x = w B x.
+template <class Space, class T>
+struct Pencil {
+  Operator<Space, T> a;
+  std::optional<Operator<Space, T>> b;
+};
+template <class Space, class T>
+sparse::Report lobpcg(const ContextFor<Space>& context, sparse::Which which, const Pencil<Space, T>& pencil,
                       const Inverse<Space, T>& inverse, Matrix<Real<T>> values, Matrix<T> x,
                       const sparse::Options& options);
 

@@ -1,0 +1,189 @@
+// The set-up of algebraic multigrid. Each level is planned when it first has values, and new values follow
+// that plan.
+#include <sparse/formats/merging.hpp>
+#include <sparse/multigrid/level.hpp>
+#include <sparse/preconditioners/set_up.hpp>
+
+namespace gabbro::detail {
+namespace {
+
+constexpr int max_coarsest_order = 4096;
+/// Of the step that smooths the prolongator, over the radius. It is the usual 4 / 3, since the radius has a
+/// margin.
+constexpr double damping = 1.5;
+/// The share of the threshold that coarse levels use. Their stencils are wider, with entries of all sizes.
+constexpr double coarse_threshold = 0.4;
+
+void check_amg_options(const char* routine, const Pattern& a, const sparse::AmgOptions& options) {
+  if (options.smoother)
+    check_option(routine, "smoother", static_cast<int>(*options.smoother),
+                 static_cast<int>(sparse::Smoother::L1Jacobi));
+  require(options.degree >= 1, routine, "degree is ", options.degree, " but must be 1 or more");
+  require(options.block_size >= 1 && a.rows % options.block_size == 0, routine, "block_size is ",
+          options.block_size, " but must be 1 or more, and divide the order of A, which is ", a.rows);
+  require(options.threshold >= 0 && options.threshold < 1, routine, "threshold is ", options.threshold,
+          " but must be from 0 to under 1");
+  require(options.coarsest_order >= 1 && options.coarsest_order <= max_coarsest_order, routine,
+          "coarsest_order is ", options.coarsest_order, " but must be from 1 to ", max_coarsest_order);
+}
+
+template <class T>
+Modes<T> constant_modes(const Context& context, Index n, Index block) {
+  const Modes<T> modes{block, block, new_array<T>(context, n * block)};
+  T* const entries = modes.entries.data();
+  for_each(
+      "gabbro::sparse::amg::modes", context, n, GABBRO_LAMBDA(Index i) {
+        for (Index c = 0; c < block; ++c) entries[i * block + c] = T(c == i % block ? 1 : 0);
+      });
+  return modes;
+}
+
+/// Each is scaled to entries of about 1.
+template <class T>
+Modes<T> given_modes(const char* routine, const Context& context, Index n, Index block,
+                     const Matrix<const T>& given) {
+  const Argument argument("modes", given);
+  require(given.rows == n && given.cols >= 1, routine, argument, " but must have ", n,
+          " rows, and 1 column or more");
+  check_data(routine, argument);
+  const Modes<T> modes{block, given.cols, new_array<T>(context, n * given.cols)};
+  for (Index c = 0; n > 0 && c < given.cols; ++c) {
+    const auto mode = given.block(0, c, n, 1);
+    const double size = norm_of(context, mode) / std::sqrt(n);
+    require(std::isfinite(size) && size >= std::numeric_limits<Real<T>>::min(), routine, "column ", c,
+            " of modes (counted from 0) is zero or not finite");
+    add(context, T(static_cast<Real<T>>(1 / size)), whole(mode), T(0),
+        Matrix<T>{modes.entries.data() + c, n, 1, given.cols, 1});
+  }
+  return modes;
+}
+
+template <class T>
+class Hierarchy {
+ public:
+  Hierarchy(const char* routine, const Context& context, const Pattern& a, const sparse::AmgOptions& options,
+            const std::optional<Matrix<const T>>& modes)
+      : options_(options),
+        merging_(routine, "A", context, a),
+        modes_(modes ? given_modes(routine, context, a.rows, options.block_size, *modes)
+                     : constant_modes<T>(context, a.rows, options.block_size)) {
+    add_level(context, merging_.pattern);
+  }
+
+  void check(const char* routine, const Context& context, const Pattern& a) const {
+    merging_.check_same(routine, context, a);
+  }
+
+  void compute(const Context& context, const Sparse<const T>& given, Inverse<Exec, T>& self) {
+    Workspace workspace(context);
+    LevelMatrix<T> a{merging_.pattern.view(), merging_.values_of(workspace, given),
+                     workspace.matrix<Real<T>>(given.rows, 1).data};
+    for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
+      T* const weights = levels_[depth].weights.data();
+      levels_[depth].smoother = options_.smoother ? *options_.smoother : smoother_for(context, a);
+      const Weighing weighing = weigh_rows(context, a, depth == 0, levels_[depth].smoother, weights);
+      if (weighing.failed_row)
+        return note_pivot(self, "AMG", weighing.failed_row,
+                          "zero, or the row has an entry that is not finite");
+      if (depth == planned_) plan_level(context, a);
+
+      const GridLevel<T>& level = levels_[depth];
+      if (level.inverse) invert_coarsest(context, a, weights, level.inverse->full.data());
+      const LevelMatrix<T> coarse = level.transfer ? coarsen(workspace, depth, a, weighing.radius) : a;
+      level.a.keep(context, a.values, weights);
+      a = coarse;
+    }
+    note_pivot(self, "AMG", {});
+    self.summary = summary();
+  }
+
+  void apply(const Context& context, const Matrix<const T>& x, const Matrix<T>& y) const {
+    multigrid_cycle(context, levels_, options_.degree, x, y);
+  }
+  void apply(const Context& context, const T* x, T* y) const {
+    apply(context, as_column(x, merging_.pattern.rows), as_column(y, merging_.pattern.rows));
+  }
+
+ private:
+  void add_level(const Context& context, const Compressed& pattern) {
+    levels_.push_back({{context, pattern, options_.single_precision}, new_array<T>(context, pattern.rows)});
+  }
+
+  /// The last level gets an inverse, or a level under it, or if its nodes do not fall into aggregates only a
+  /// smoother.
+  void plan_level(const Context& context, const LevelMatrix<T>& a) {
+    if (a.rows <= options_.coarsest_order) {
+      levels_.back().inverse.emplace(context, regular_pattern(context, a.rows, a.rows, a.rows), false);
+    } else {
+      Workspace workspace(context);
+      const Connections connections =
+          strong_connections(workspace, levels_.back().a.pattern, a.values, levels_.back().weights.data(),
+                             modes_, options_.threshold * (planned_ > 0 ? coarse_threshold : 1));
+      const Aggregates aggregates = aggregate(workspace, connections);
+      if (aggregates.count > 0 && 5 * aggregates.count <= 4 * connections.nodes.rows) {
+        Modes<T> modes = modes_;
+        const Transfer<T> transfer =
+            plan_transfer(context, a, connections, aggregates, options_.single_precision, modes);
+        add_level(context, product_pattern(context, transfer.r.pattern, transfer.ap));
+        levels_[planned_].transfer = transfer, modes_ = modes;
+        // A V-cycle takes more steps with each level that it has. Correcting twice on every other level all
+        // but stops that, for little work as long as the levels shrink fast.
+        if (planned_ % 2 == 1 && 3 * levels_.back().a.pattern.size <= a.size) levels_[planned_].cycles = 2;
+      }
+    }
+    ++planned_;
+  }
+
+  LevelMatrix<T> coarsen(Workspace& workspace, std::size_t depth, const LevelMatrix<T>& a,
+                         double radius) const {
+    const KeptMatrix<T>& next = levels_[depth + 1].a;
+    T* const values = next.buffer(workspace);
+    const LevelMatrix<T> coarse{next.pattern.view(), values,
+                                workspace.matrix<Real<T>>(next.pattern.rows, 1).data};
+    galerkin_product(workspace.context, a, levels_[depth].weights.data(), damping / radius,
+                     *levels_[depth].transfer, coarse, values, coarse.magnitudes);
+    return coarse;
+  }
+
+  sparse::AmgSummary summary() const {
+    sparse::AmgSummary summary;
+    double rows = 0, entries = 0;
+    for (const GridLevel<T>& level : levels_) {
+      summary.levels.push_back({level.a.pattern.rows, level.a.pattern.size});
+      rows += static_cast<double>(level.a.pattern.rows), entries += static_cast<double>(level.a.pattern.size);
+    }
+    if (entries == 0) return summary;
+    summary.operator_complexity = entries / static_cast<double>(summary.levels[0].entries);
+    summary.grid_complexity = rows / static_cast<double>(summary.levels[0].rows);
+    return summary;
+  }
+
+  sparse::AmgOptions options_;
+  Merging merging_;
+  std::vector<GridLevel<T>> levels_;
+  std::size_t planned_ = 0;  ///< the levels that are
+  Modes<T> modes_;           ///< of the first level that is not
+};
+
+}  // namespace
+
+template <class Space, class T>
+Inverse<Space, T> amg(const ContextFor<Space>& context, const Sparse<const T>& a,
+                      const sparse::AmgOptions& options, std::optional<Matrix<const T>> modes) {
+  const char* const routine = "sparse::amg";
+  check_square(routine, a);
+  check_amg_options(routine, a, options);
+  std::shared_ptr<Hierarchy<T>> hierarchy;
+  Inverse<Space, T> inverse = set_up(context, a, [&] {
+    return hierarchy = std::make_shared<Hierarchy<T>>(routine, context, a, options, modes);
+  });
+  inverse.apply_to_columns = [hierarchy](const ContextFor<Space>& on, Matrix<const T> x, Matrix<T> y) {
+    hierarchy->apply(on, x, y);
+  };
+  return inverse;
+}
+
+template Inverse<Exec, Scalar> amg(const Context&, const Sparse<const Scalar>&, const sparse::AmgOptions&,
+                                   std::optional<Matrix<const Scalar>>);
+
+}  // namespace gabbro::detail
