@@ -80,7 +80,12 @@ extern sparse::Csr<double> A;
 extern Kokkos::View<double*> b, x;
 extern sparse::Options options;
 extern decltype(sparse::ilu(exec, A, 0)) M;
+extern sparse::Coo<double> entries;
 }  // namespace sparse_page
+
+namespace multigrid_page {
+using sparse_page::A, sparse_page::b, sparse_page::x, sparse_page::options;
+}  // namespace multigrid_page
 
 namespace matrix_market_page {
 extern Kokkos::View<double*> x;

@@ -115,7 +115,7 @@ template <class T>
 Triplets<T> truss(int nx, int ny) {
   Triplets<T> a{2 * nx * ny};
   for (int i = 0; i < nx * ny; ++i) {
-    for (const auto& d : {std::array{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
+    for (const auto& d : {std::array<int, 2>{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
       const int x = i % nx + d[0], y = i / nx + d[1], j = y * nx + x;
       for (int e = 0; e < 4 && x < nx && y >= 0 && y < ny; ++e) {
         const int u = e / 2, v = e % 2;

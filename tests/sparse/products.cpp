@@ -7,7 +7,7 @@ GABBRO_SUITE(SparseProducts, EveryScalar);
 
 TYPED_TEST(SparseProducts, AgreeWithTheDenseProduct) {
   GABBRO_CASE;
-  for (const auto& [m, k, n, per_row] : {std::array{0, 3, 2, 1},
+  for (const auto& [m, k, n, per_row] : {std::array<int, 4>{0, 3, 2, 1},
                                          {3, 0, 2, 1},
                                          {1, 1, 1, 1},
                                          {300, 200, 250, 2},

@@ -23,6 +23,7 @@ class Iteration {
         exec_(problem.exec),
         options_(problem.options),
         plan_(attempt.plan),
+        notes_(attempt.notes),
         a_(problem.a) {
     if (options_.format == Format::Ell) a_ = sparse::to_ell(exec_, problem.a);
     if (options_.format == Format::SlicedEll)
@@ -37,7 +38,7 @@ class Iteration {
     for (const Precond candidate : candidates()) {
       m_ = make(plan_.precond = candidate);
       if (m_.info() == 0) break;
-      attempt.notes.push_back(sentence(name_of(candidate), " has no usable pivot in row ", m_.info()));
+      notes_.push_back(sentence(name_of(candidate), " has no usable pivot in row ", m_.info()));
     }
   }
 
@@ -75,16 +76,29 @@ class Iteration {
 
   sparse::Preconditioner<T> make(Precond kind) const {
     if (kind == Precond::Jacobi) return sparse::jacobi(exec_, problem_.a);
-    if (kind == Precond::BlockJacobi) return sparse::block_jacobi(exec_, problem_.a, options_.block_size);
+    if (kind == Precond::BlockJacobi)
+      return sparse::block_jacobi(exec_, problem_.a, options_.block_size.value_or(16));
     if (kind == Precond::Ilu) return sparse::ilu(exec_, problem_.a, options_.levels);
     if (kind == Precond::Ic) return sparse::ic(exec_, problem_.a, options_.levels);
-    return {};
+    if (kind != Precond::Amg) return {};
+    sparse::AmgOptions amg;
+    amg.block_size = options_.block_size.value_or(1);
+    if (problem_.traits.rows % amg.block_size != 0)
+      throw UsageError(sentence("--pblocksize must divide the order of A, which is ", problem_.traits.rows));
+    const auto m = sparse::amg(exec_, problem_.a, amg);
+    if (const auto summary = m.summary(); m.info() == 0) {
+      notes_.push_back(
+          sentence("AMG has ", summary.levels.size(), summary.levels.size() == 1 ? " level" : " levels",
+                   ", and an operator complexity of ", std::round(100 * summary.operator_complexity) / 100));
+    }
+    return m;
   }
 
   const Problem<T>& problem_;
   const Exec& exec_;
   const Options& options_;
   Plan& plan_;
+  std::vector<std::string>& notes_;
   std::variant<sparse::Csr<T>, sparse::Ell<T>, sparse::SlicedEll<T>> a_;
   sparse::Preconditioner<T> m_;
 };
@@ -95,8 +109,8 @@ sparse::Options settings_for(const Problem<T>& problem, const Plan& plan) {
   sparse::Options settings;
   settings.rtol = problem.rtol();
   settings.atol = options.atol.value_or(0);
-  settings.max_iterations =
-      options.max_iterations.value_or(std::max(10000, static_cast<int>(20 * std::sqrt(problem.traits.cols))));
+  const int patience = std::max(10000, static_cast<int>(20 * std::sqrt(problem.traits.cols)));
+  settings.max_iterations = options.max_iterations.value_or(plan.is_a_guess ? 300 : patience);
   settings.scale = scale_of(plan);
   int& restart = plan.solver == Solver::Idr ? settings.shadow_vectors : settings.restart;
   restart = options.restart.value_or(restart);
@@ -179,9 +193,10 @@ void find_eigenpairs(Problem<T>& problem, const Iteration<T>& iteration, Attempt
   sparse::Options settings = settings_for(problem, attempt.plan);
   settings.monitor = [&](int step, double residual) { reporter.show_progress(step, residual); };
   const sparse::Report report = iteration.with_operators([&](const auto& a, const auto& m) {
-    return sparse::lobpcg(problem.exec,
-                          problem.options.largest ? sparse::Which::Largest : sparse::Which::Smallest, a,
-                          values, problem.x, settings, m);
+    const auto which = problem.options.largest ? sparse::Which::Largest : sparse::Which::Smallest;
+    return problem.mass
+               ? sparse::lobpcg(problem.exec, which, a, *problem.mass, values, problem.x, settings, m)
+               : sparse::lobpcg(problem.exec, which, a, values, problem.x, settings, m);
   });
   take_status(report, attempt);
   attempt.iterations = report.iterations, attempt.residual = report.residual,
@@ -196,11 +211,12 @@ void find_eigenpairs(Problem<T>& problem, const Iteration<T>& iteration, Attempt
 template <class T>
 void solve_iteratively(Problem<T>& problem, Attempt& attempt, Reporter& reporter) {
   Kokkos::Timer timer;
-  if (attempt.plan.solver == Solver::Lobpcg && problem.options.grid == 0) {
-    // The residuals could not fall below a rounding's asymmetry.
-    const Exec& exec = problem.exec;
-    const auto adjoint = sparse::transpose(exec, problem.a, Op::ConjTrans);
-    problem.a = sparse::add(exec, 0.5, problem.a, 0.5, adjoint);
+  if (attempt.plan.solver == Solver::Lobpcg) {  // The residuals could not fall below a rounding's asymmetry.
+    const auto symmetrize = [&](sparse::Csr<T>& a) {
+      a = sparse::add(problem.exec, 0.5, a, 0.5, sparse::transpose(problem.exec, a, Op::ConjTrans));
+    };
+    if (problem.options.grid == 0) symmetrize(problem.a);
+    if (problem.mass) symmetrize(*problem.mass);
   }
   const Iteration<T> iteration(problem, attempt);
   attempt.setup_seconds = timer.seconds();

@@ -107,9 +107,8 @@ void check_together(const Options& options) {
   if (is_eigen && !options.rhs.empty())
     throw UsageError("an eigenproblem has no right-hand side; a mass matrix goes after --mass");
   if (has_mass && !is_eigen) throw UsageError("--mass is for eigenproblems, and needs --ev");
-  if (has_mass && (options.solver.value_or(Solver::Hegvdx) != Solver::Hegvdx || options.wants_iteration()))
-    throw UsageError(
-        "only the dense HEGVDX takes --mass, so leave out --solver and the flags of the iterative solvers");
+  if (has_mass && options.solver == Solver::Heevdx)
+    throw UsageError("HEEVDX takes no --mass; HEGVDX and LOBPCG do");
   if (!has_mass && options.solver == Solver::Hegvdx) throw UsageError("HEGVDX needs --mass");
   if (is_eigen && options.scaling.value_or(Scaling::None) != Scaling::None)
     throw UsageError("--mscale would change the eigenvalues");
@@ -156,7 +155,8 @@ Options parse(std::vector<std::string> arguments) {
   app.add_option("--left", options.left, "Where the left singular vectors go");
   app.add_option("--blocksize", options.slice_height, "The rows of a slice of SELLP (default 32)")
       ->check(from(1));
-  app.add_option("--pblocksize", options.block_size, "The order of BJACOBI's blocks (default 16)")
+  app.add_option("--pblocksize", options.block_size,
+                 "The order of BJACOBI's blocks (default 16), or the unknowns of a node for AMG (1)")
       ->check(from(1));
   app.add_option("--plevels", options.levels, "The level of fill of ILU and IC (default 0)")->check(from(0));
   app.add_option("--piters", options.inner_iterations, "The most steps of an inner solver (default 25)")

@@ -63,8 +63,8 @@ struct Options {
   std::optional<Scaling> scaling;
   std::optional<Format> format;
   std::optional<double> rtol, atol;
-  std::optional<int> max_iterations, restart, eigenpairs, triplets;
-  int slice_height = 32, block_size = 16, levels = 0, inner_iterations = 25;
+  std::optional<int> max_iterations, restart, eigenpairs, triplets, block_size;
+  int slice_height = 32, levels = 0, inner_iterations = 25;
   double inner_rtol = 0.01;
   bool largest = false, json = false, version = false;
   std::string help;  ///< Set if help was asked for.

@@ -10,6 +10,8 @@ namespace {
 constexpr double quick_order = GABBRO_HAS_GPU ? 30000 : 6000;
 /// The same for the dense eigensolver, which takes several times as long.
 constexpr double quick_eigen_order = quick_order / 2;
+/// The order from which multigrid repays its set-up.
+constexpr Index multigrid_order = GABBRO_HAS_GPU ? 100000 : 5000;
 
 /// How many elements the SVD needs. Its vectors, and the workspace that they take, are squares of the short
 /// side.
@@ -100,17 +102,15 @@ std::vector<Plan> svd_plans(const Options& options, const std::string& lack) {
 }
 
 std::vector<Plan> eigen_plans(const Options& options, const Traits& traits, const std::string& lack) {
-  if (!options.mass.empty()) {
-    if (!lack.empty()) throw UsageError("only the dense HEGVDX takes --mass, and " + lack);
-    return {{Solver::Hegvdx, "there is a mass matrix, and the pair fits in memory"}};
-  }
+  const bool has_mass = !options.mass.empty();
+  const Solver dense = has_mass ? Solver::Hegvdx : Solver::Heevdx;
   if (options.wants_iteration()) return {{Solver::Lobpcg, "the flags are those of an iterative method"}};
   if (!lack.empty()) return {{Solver::Lobpcg, lack}};
 
   const auto order = static_cast<double>(traits.rows);
   const bool is_quick = order <= quick_eigen_order;
   const bool wants_many = 50.0 * options.eigenpairs.value_or(1) >= order;
-  const Plan dense_next{Solver::Heevdx, "the iteration has failed"};
+  const Plan dense_next{dense, "the iteration has failed"};
   if (!is_quick && !wants_many) {
     const Plan iteration{Solver::Lobpcg, "A is too large to reduce quickly"};
     if (order > 3 * quick_eigen_order) return {iteration};
@@ -119,8 +119,9 @@ std::vector<Plan> eigen_plans(const Options& options, const Traits& traits, cons
   if (traits.is_graded)
     return {{Solver::Lobpcg, "the largest rows of A would hide small eigenvalues from the dense solver"},
             dense_next};
-  return {{Solver::Heevdx, is_quick ? "A is small enough to reduce to tridiagonal form"
-                                    : "many eigenpairs are wanted, and A fits in memory"},
+  return {{dense, has_mass   ? "there is a mass matrix, and the pair fits in memory"
+                  : is_quick ? "A is small enough to reduce to tridiagonal form"
+                             : "many eigenpairs are wanted, and A fits in memory"},
           {Solver::Lobpcg, "the dense solver has failed"}};
 }
 
@@ -188,6 +189,13 @@ std::vector<Plan> choose(const Options& options, const Traits& traits, std::size
   return plans;
 }
 
+/// Whether multigrid is likely to beat the plan's preconditioner, where the program is free to pick one.
+bool prefers_multigrid(const Plan& plan, const Options& options, const Traits& traits) {
+  const bool is_free =
+      plan.precond == Precond::Best || (plan.solver == Solver::Lobpcg && !options.precond && !options.solver);
+  return is_free && !options.largest && traits.is_like_diffusion && traits.rows >= multigrid_order;
+}
+
 }  // namespace
 
 std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::size_t scalar_bytes) {
@@ -201,6 +209,13 @@ std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::s
       GABBRO_HAS_GPU && options.solver == Solver::Cg && options.precond == Precond::Best;
   if (has_picked_jacobi && traits.has_positive_diagonal && !options.max_iterations)
     plans.push_back({Solver::Cg, "Jacobi is too weak for it", Precond::Ic, plans[0].scaling, false, true});
+  if (prefers_multigrid(plans[0], options, traits)) {
+    Plan guess = plans[0];
+    guess.precond = Precond::Amg, guess.is_a_guess = true;
+    guess.why += "; its rows are like those of a diffusion problem";
+    plans[0].why = "multigrid has failed";
+    plans.insert(plans.begin(), guess);
+  }
   return plans;
 }
 

@@ -56,6 +56,7 @@ Problem<T>::Problem(const Options& given, Inputs& inputs) : options(given) {
   a = inputs.a ? inputs.a->read<sparse::Csr<T>>(exec)
                : laplacian<T>(exec, options.grid_dimensions, options.grid);
   traits = {a.numRows(), a.numCols(), a.nnz(), detail::is_complex<T>, !inputs.a, !inputs.a, !inputs.a};
+  traits.is_like_diffusion = !inputs.a;
   if (inputs.a) {
     Survey found = survey<T>(exec, a, options.matrix);
     traits = found.traits, row_sizes = std::move(found.row_sizes);

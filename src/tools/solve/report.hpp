@@ -14,7 +14,9 @@ struct Traits {
   bool is_hermitian = false, is_symmetric = false, has_positive_diagonal = false;
   bool is_badly_scaled = false;  ///< The sizes of two rows differ by more than 1000 times.
   bool is_graded = false;  ///< They differ so much that the rounding of one leaves the other few digits.
-  bool has_zero_row_sums = false;                    ///< as a Laplacian with Neumann boundaries has
+  bool has_zero_row_sums = false;  ///< as a Laplacian with Neumann boundaries has
+  /// Most rows sum to nearly zero, and have few entries with the sign of the diagonal, which is positive.
+  bool is_like_diffusion = false;
   std::optional<Index> empty_row{}, empty_column{};  ///< the first that has nothing but zeros
 
   bool is_square() const { return rows == cols; }
@@ -31,6 +33,7 @@ struct Plan {
   Scaling scaling = Scaling::None;
   bool is_for_singular = false;  ///< It is tried only once A has turned out to be singular.
   bool is_for_slow = false;      ///< It is tried only if the steps of the last have run out.
+  bool is_a_guess = false;       ///< It gets few steps, since it is either quick or of no use.
 };
 
 enum class Status { Solved, Singular, IterationLimit, Breakdown };

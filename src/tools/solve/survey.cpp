@@ -37,10 +37,10 @@ Survey survey(const Exec& exec, const sparse::Csr<T>& matrix, const std::string&
   const auto a = sparse::copy<HostCsr<T>>(exec, matrix);
   std::vector<bool> column_has_entries(traits.cols);
   double lightest = HUGE_VAL, heaviest = 0;
-  Index positive = 0, balanced = 0;
+  Index positive = 0, balanced = 0, diffusive = 0;
   std::vector<double> row_sizes(traits.rows);
   for (Index i = 0; i < traits.rows; ++i) {
-    double size = 0;
+    double size = 0, norm = 0, diagonal = 0;
     T sum(0);
     for (Index k = a.graph.row_map(i); k < a.graph.row_map(i + 1); ++k) {
       const Index j = a.graph.entries(k);
@@ -48,8 +48,12 @@ Survey survey(const Exec& exec, const sparse::Csr<T>& matrix, const std::string&
         throw UsageError(sentence(file, ": entry (", i + 1, ", ", j + 1, ") is not finite"));
       if (a.values(k) != T(0)) column_has_entries[j] = true;
       size = std::max<double>(size, pivot_size(a.values(k))), sum += a.values(k);
-      positive += j == i && detail::real_part(a.values(k)) > 0 ? 1 : 0;
+      norm += pivot_size(a.values(k)), diagonal += j == i ? detail::real_part(a.values(k)) : 0;
     }
+    positive += diagonal > 0 ? 1 : 0;
+    // With a larger sum Jacobi's steps are few, and with a larger norm the matrix is more like that of a
+    // solid.
+    diffusive += pivot_size(sum) < 0.005 * diagonal && norm < 2.75 * diagonal ? 1 : 0;
     row_sizes[i] = size;
     if (size > 0) lightest = std::min(lightest, size), heaviest = std::max(heaviest, size);
     if (size == 0 && !traits.empty_row) traits.empty_row = i;
@@ -59,6 +63,8 @@ Survey survey(const Exec& exec, const sparse::Csr<T>& matrix, const std::string&
   if (empty != column_has_entries.end()) traits.empty_column = empty - column_has_entries.begin();
   traits.has_positive_diagonal = positive == traits.rows;
   traits.has_zero_row_sums = balanced == traits.rows && traits.rows > 0;
+  traits.is_like_diffusion =
+      traits.is_square() && traits.has_positive_diagonal && 2 * diffusive > traits.rows;
   traits.is_badly_scaled = heaviest > 1e3 * lightest;
   traits.is_graded = traits.is_badly_scaled && eps<T> * heaviest > 1e-6 * lightest;
 

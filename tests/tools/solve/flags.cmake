@@ -5,10 +5,11 @@ matrix(a.mtx "coordinate real symmetric" "3 3 5" "1 1 400" "2 1 -10" "2 2 4" "3 
 matrix(b.mtx "array real general" "3 1" 380 -5 1)
 foreach(flags "cg;--mscale;unitdiag" "PBiCGSTAB;--MSCALE;UNITROW" "gmres;--mscale;unitcol;--format;ell"
               "idr;--restart;2;--format;SELLP;--blocksize;2" "minres;--precond;jacobi" "tfqmr;--precond;bjacobi;--pblocksize;2"
-              "pcg;--precond;ilu" "lsqr" "iterref;--precond;cg" "qr" "lu")
+              "pcg;--precond;ilu" "cg;--precond;amg" "gmres;--precond;AMG;--pblocksize;3" "lsqr" "iterref;--precond;cg" "qr" "lu")
   solve(0 "status +solved" a.mtx b.mtx -o x.mtx --rtol 1e-14 --solver ${flags})
   expect_x(1 2 3)
 endforeach()
+solve(2 "--pblocksize must divide the order of A, which is 3" a.mtx --precond AMG --pblocksize 2)
 
 solve(0 "\"preconditioner\":\"IC\"" LAPLACE2D 10 --precond ILU --plevels 20 --json)
 expect(iterations BETWEEN 1 1)
