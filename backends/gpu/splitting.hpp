@@ -127,6 +127,9 @@ struct Splitting {
   /// The scratch that a thread of a sparse matrix product has: for column indices, and for sums. An odd
   /// number keeps neighbouring rows on different banks.
   static constexpr int columns_per_lane = 16, sums_per_lane = 7;
+  /// A team's table that finds a column in a row of the product. Only a team of one thread can have more than
+  /// one.
+  static constexpr int position_hints = 1;
   /// The levels of a sparse triangular solve that have teams at a time. Those beyond the first load their
   /// rows meanwhile, and more would only crowd the cache with their polling.
   static constexpr int levels_in_flight = 8;

@@ -157,16 +157,21 @@ GABBRO_KERNEL void shell_sort(Item* items, Index count, const Precedes& precedes
   }
 }
 
+/// Adds 1, and returns what was there. A 64-bit atomic must be on a std::uint64_t: for any other type Kokkos
+/// loops over a compare-and-swap, which is a hundred times slower under contention.
+GABBRO_KERNEL Index count_up(Index* counter) {
+  return static_cast<Index>(
+      Kokkos::atomic_fetch_add(reinterpret_cast<std::uint64_t*>(counter), std::uint64_t{1}));
+}
+
 /// The first of the rows that a kernel finds fault with.
 class FirstFault {
  public:
   explicit FirstFault(const Context& context) : row_(uploaded(context, std::vector{none})) {}
 
   struct Notes {
-    unsigned long long* row;
-    GABBRO_KERNEL void add(Index i) const {
-      Kokkos::atomic_fetch_min(row, static_cast<unsigned long long>(i));
-    }
+    std::uint64_t* row;
+    GABBRO_KERNEL void add(Index i) const { Kokkos::atomic_fetch_min(row, static_cast<std::uint64_t>(i)); }
   };
   Notes notes() const { return {row_.data()}; }
 
@@ -177,8 +182,8 @@ class FirstFault {
   }
 
  private:
-  static constexpr auto none = ~0ULL;
-  Array<unsigned long long> row_;
+  static constexpr auto none = ~std::uint64_t{0};
+  Array<std::uint64_t> row_;
 };
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

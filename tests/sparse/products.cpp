@@ -26,6 +26,16 @@ TYPED_TEST(SparseProducts, AgreeWithTheDenseProduct) {
       "gabbro::sparse::spgemm: A is 2 x 3 and B is 2 x 3, but B must have a row for each column of A"));
 }
 
+TYPED_TEST(SparseProducts, TakeNoMemoryForColumnsThatAreEmpty) {
+  GABBRO_CASE;
+  Triplets<T> a{2, 2, {0, 0, 1}, {0, 1, 1}, {1, 2, 3}}, b{2, INT_MAX};
+  for (int e = 0; e < 5000; ++e) b.add(e % 2, e / 4 * 1000003, T(1));
+  const auto c = sparse::spgemm(exec, a.csr(exec), b.csr(exec));
+  std::vector<T> expected(2500, T(6));
+  EXPECT_EQ(fetched(c.values), expected);
+  EXPECT_EQ(fetched(c.graph.entries)[1249], 1249 * 1000003);
+}
+
 // A table for each row that is as long as the longest would take terabytes.
 TYPED_TEST(SparseProducts, TakeAFewRowsThatAreFull) {
   GABBRO_CASE;

@@ -30,7 +30,7 @@ struct SolveSystems {
   int in_scratch;
   /// Each has a column for a team. There are no `values` where those of a system are contiguous already.
   Matrix<T> vectors, small, values;
-  unsigned long long* drawn;
+  Index* drawn;
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& scratch = scratch_of<Scratch>(member);
@@ -46,7 +46,7 @@ struct SolveSystems {
               0};
     for (;;) {
       backend::barrier(member);
-      if (member.team_rank() == 0) scratch.system = static_cast<Index>(Kokkos::atomic_fetch_add(drawn, 1ULL));
+      if (member.team_rank() == 0) scratch.system = count_up(drawn);
       backend::barrier(member);
       const Index system = scratch.system;
       if (system >= systems.b.rows) return;
@@ -158,7 +158,7 @@ void launch_method(const Context& context, const BatchedSystems<T>& systems, con
   const Index teams = min(systems.b.rows, std::clamp(affordable, ceil_div(concurrent, 8), concurrent));
 
   context.reserve(matrix_bytes<T>(outside, teams) + matrix_bytes<T>(method.small(), teams) +
-                  matrix_bytes<T>(copied, teams) + matrix_bytes<unsigned long long>(1));
+                  matrix_bytes<T>(copied, teams) + matrix_bytes<Index>(1));
   Workspace workspace(context);
   const Kernel kernel{systems,
                       method,
@@ -170,7 +170,7 @@ void launch_method(const Context& context, const BatchedSystems<T>& systems, con
                       workspace.matrix<T>(outside, teams),
                       workspace.matrix<T>(method.small(), teams),
                       workspace.matrix<T>(copied, teams),
-                      reinterpret_cast<unsigned long long*>(workspace.zeroed_counters(2))};
+                      reinterpret_cast<Index*>(workspace.zeroed_counters(2))};
   const Spare spare{Plain::threads - threads, static_cast<std::size_t>((room - in_scratch * n) * element)};
   launch<Kernel, typename Kernel::Scratch>("gabbro::sparse::batched", context, teams, kernel, spare);
 }

@@ -24,6 +24,26 @@ GABBRO_KERNEL void sort_among_lanes(const Lane& lane, int* items, unsigned count
   backend::lane_barrier();
 }
 
+/// One thread places each of a few different items by counting the lesser ones, which needs no branch.
+template <int Size>
+GABBRO_KERNEL void sort_by_counting(int* items, Index count) {
+  int copy[Size];
+  for (int e = 0; e < Size; ++e) copy[e] = INT_MAX;
+  for (Index e = 0; e < count; ++e) copy[e] = items[e];
+  for (Index e = 0; e < count; ++e) {
+    int lesser = 0;
+    GABBRO_UNROLL_ON_GPU
+    for (const int other : copy) lesser += other < copy[e] ? 1 : 0;
+    items[lesser] = copy[e];
+  }
+}
+
+GABBRO_KERNEL void sort_alone(int* items, Index count) {
+  if (count <= 16) return sort_by_counting<16>(items, count);
+  if (count <= 64) return sort_by_counting<64>(items, count);
+  shell_sort(items, count, [](int j, int k) { return j < k; });
+}
+
 struct SortRow {
   static constexpr int per_lane = Tuning::sums_per_lane;
   struct Scratch {
@@ -36,7 +56,7 @@ struct SortRow {
   GABBRO_KERNEL void operator()(const Lane& lane, Scratch& scratch) const {
     const Span span = lane.has_item ? Span{offsets[lane.item], offsets[lane.item + 1]} : Span();
     int* const row = columns + span.first;
-    if (Plain::threads == 1) return shell_sort(row, span.length(), [](int j, int k) { return j < k; });
+    if (Plain::threads == 1) return sort_alone(row, span.length());
     const int count = static_cast<int>(span.length()), staged = count <= lane.count * per_lane ? count : 0;
     int* const items = staged > 0 ? &scratch.items[Index{lane.leader} * per_lane] : row;
     for (int e = lane.rank; e < staged; e += lane.count) items[e] = row[e];
@@ -69,7 +89,7 @@ Compressed transposed_pattern(const Context& context, const Rows& a) {
   Index* const offsets = starts.data();
   for_each(
       "gabbro::sparse::transpose", context, a.size, GABBRO_LAMBDA(Index k) {
-        if (a.columns[k] >= 0) Kokkos::atomic_fetch_add(offsets + a.columns[k], Index{1});
+        if (a.columns[k] >= 0) count_up(offsets + a.columns[k]);
       });
   Compressed transposed(starts, new_array<int>(context, accumulate(context, starts)), a.rows);
   Workspace workspace(context);

@@ -60,10 +60,10 @@ struct Compressed : Rows {
 /// `rows` rows of `length` entries, whose columns count up from 0 and start again after `cols`.
 Compressed regular_pattern(const Context& context, Index rows, Index length, Index cols);
 
-/// Puts each row in order of column.
+/// Puts each row in order of column. It must have no repeats.
 void sort_rows(const Context& context, const Compressed& a);
 
-/// Negative columns are left out.
+/// A row must have no repeats. Negative columns are left out.
 Compressed transposed_pattern(const Context& context, const Rows& a);
 
 /// That of A B. The rows of A and B may be in any order and have repeats, and a negative column of A is left

@@ -11,10 +11,10 @@ struct HashIndices {
   EntryWalk walk;
   Indices indices;
   std::uint64_t salt;
-  unsigned long long* total;
+  std::uint64_t* total;
 
   GABBRO_KERNEL void operator()(const Member& member) const {
-    unsigned long long sum = 0;
+    std::uint64_t sum = 0;
     walk(member, member.league_rank(), 0,
          [&](int /*c*/, Index k) { sum += hashed(salt * (2 * k + 1) + indices[k]); });
     sum = sum_among<Tuning::summing_lanes>(sum, member.team_rank() % 32);
@@ -24,8 +24,8 @@ struct HashIndices {
 
 /// It follows no index, and so is safe on any pattern.
 std::uint64_t fingerprint_of(const Context& context, const Pattern& a) {
-  return result_of<unsigned long long>(context, [&](unsigned long long* total) {
-    set_all(context, total, 1, 0ULL);
+  return result_of<std::uint64_t>(context, [&](std::uint64_t* total) {
+    set_all(context, total, 1, std::uint64_t{0});
     const auto add = [&](const Indices& indices, Index count, std::uint64_t salt) {
       const EntryWalk walk{Split::of(count)};
       launch<Split, void>("gabbro::sparse::fingerprint", context, walk.split.teams(),

@@ -1,7 +1,9 @@
-// The pattern of a sparse matrix product, by a hash set for each row (Nagasaka, Nukada and Matsuoka, 2017).
+// The pattern of a sparse matrix product: each row's columns are counted, then written, and then sorted.
 //
-// All rows start with a small table in scratch. Those that outgrow it try again with one four times as large,
-// so that time and memory follow the length that a row turns out to have, and not a bound on it.
+// A GPU keeps a hash set for each row (Nagasaka, Nukada and Matsuoka, 2017). All rows start with a small
+// table in scratch. Those that outgrow it try again with one four times as large, so that time and memory
+// follow the length that a row turns out to have, and not a bound on it. A thread of the host can afford a
+// mark for every column (Gustavson, 1978), which is faster there.
 #include <sparse/formats/compressed.hpp>
 #include <sparse/formats/row_groups.hpp>
 
@@ -30,14 +32,12 @@ struct ColumnSet {
   GABBRO_KERNEL int insert(int j) const {
     const unsigned spread = static_cast<unsigned>(j) * 0x9e3779b1U;
     for (unsigned slot = (spread ^ spread >> 15) & mask;; slot = (slot + 1) & mask) {
-      int found = current(table + slot);
-      if (found == vacant && Plain::threads == 1) return table[slot] = j, (*length)++;
+      int found = *static_cast<const volatile int*>(table + slot);
       if (found == vacant) found = Kokkos::atomic_compare_exchange(table + slot, int{vacant}, j);
       if (found == vacant) return Kokkos::atomic_fetch_add(length, 1);
       if (found == j) return -1;
     }
   }
-  GABBRO_KERNEL static int current(const int* word) { return *static_cast<const volatile int*>(word); }
 };
 
 /// Counts the columns of each row, or given `columns` writes them in any order.
@@ -105,9 +105,7 @@ Index first_capacity(const Rows& a, const Rows& b) {
   return capacity;
 }
 
-}  // namespace
-
-Compressed product_pattern(const Context& context, const Rows& a, const Rows& b) {
+Compressed by_hashing(const Context& context, const Rows& a, const Rows& b) {
   Workspace workspace(context);
   const auto offsets = new_array<Index>(context, a.rows + 1);
   CollectColumns collect{a, b, offsets.data()};
@@ -125,6 +123,74 @@ Compressed product_pattern(const Context& context, const Rows& a, const Rows& b)
   if (product.size == 0) return product;
   collect.columns = product.held_columns.data();
   for (const Round& round : rounds) run_round(context, collect, round);
+  return product;
+}
+
+/// The same as CollectColumns, for a team of one thread that takes a run of rows. While it counts, it keeps
+/// as many rows as it has room for, so that it need only copy them later.
+struct MarkColumns {
+  Rows a, b;
+  Matrix<int> marks;  ///< for each team, the last row that had each column
+  Matrix<int> kept;   ///< with b.cols + 1 places beyond the room, for the row at hand
+  Index room;
+  Index* offsets;
+  int* columns = nullptr;
+
+  GABBRO_KERNEL void operator()(const Member& member) const {
+    const Index team = member.league_rank();
+    int *const own = marks.address(0, team), *const rows = kept.address(0, team);
+    for (Index j = 0; j < marks.rows; ++j) own[j] = -1;
+    Index place = 0;
+    for (Index i = a.rows * team / marks.cols; i < a.rows * (team + 1) / marks.cols; ++i) {
+      int* const row = rows + min(place, room);
+      const Index known = columns != nullptr ? offsets[i + 1] - offsets[i] : 0;
+      const Index length = columns != nullptr && place + known <= room ? known : collect(i, own, row);
+      if (columns == nullptr) offsets[i] = length;
+      for (Index e = 0; e < known; ++e) columns[offsets[i] + e] = row[e];
+      place += length;
+    }
+  }
+
+  /// Each column is written, and stays if it is new: a branch could not be predicted.
+  GABBRO_KERNEL Index collect(Index i, int* own, int* columns_of_row) const {
+    const Rows left = a, right = b;
+    const Span row = left[i];
+    Index length = 0;
+    for (Index k = row.first; k < row.end; ++k) {
+      const Span other = left.columns[k] >= 0 ? right[left.columns[k]] : Span();
+      for (Index l = other.first; l < other.end; ++l) {
+        const int j = columns_of_row[length] = right.columns[l];
+        length += own[j] != i ? 1 : 0, own[j] = static_cast<int>(i);
+      }
+    }
+    return length;
+  }
+};
+
+Compressed by_marks(const Context& context, const Rows& a, const Rows& b, Index teams) {
+  Workspace workspace(context);
+  const auto offsets = new_array<Index>(context, a.rows + 1);
+  const Index room = 2 * (a.size + b.size) / teams;
+  MarkColumns mark{a,
+                   b,
+                   workspace.matrix<int>(b.cols, teams),
+                   workspace.matrix<int>(room + b.cols + 1, teams),
+                   room,
+                   offsets.data()};
+  launch<Plain, void>("gabbro::sparse::product_pattern", context, teams, mark);
+  Compressed product(offsets, new_array<int>(context, accumulate(context, offsets)), b.cols);
+  mark.columns = product.held_columns.data();
+  if (product.size > 0) launch<Plain, void>("gabbro::sparse::product_pattern", context, teams, mark);
+  return product;
+}
+
+}  // namespace
+
+Compressed product_pattern(const Context& context, const Rows& a, const Rows& b) {
+  // The marks may take no more memory than a few copies of the operands.
+  const Index teams = min<Index>(context.exec.concurrency(), 4 * (a.size + b.size) / max<Index>(b.cols, 1));
+  Compressed product =
+      !backend::is_gpu && teams > 0 ? by_marks(context, a, b, teams) : by_hashing(context, a, b);
   sort_rows(context, product);
   return product;
 }

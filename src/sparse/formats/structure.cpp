@@ -75,13 +75,13 @@ Sorted sort_entries(const Context& context, const Pattern& a, bool transposes) {
 
   for_each(
       "gabbro::sparse::count", context, a.size, GABBRO_LAMBDA(Index k) {
-        if (stored_rows[k] >= 0 && a.columns[k] >= 0) Kokkos::atomic_fetch_add(starts + rows[k], Index{1});
+        if (stored_rows[k] >= 0 && a.columns[k] >= 0) count_up(starts + rows[k]);
       });
   accumulate(context, sorted.starts);
   for_each(
       "gabbro::sparse::deal", context, a.size, GABBRO_LAMBDA(Index k) {
         if (stored_rows[k] >= 0 && a.columns[k] >= 0)
-          places[starts[rows[k]] + Kokkos::atomic_fetch_add(lengths + rows[k], Index{1})] = k;
+          places[starts[rows[k]] + count_up(lengths + rows[k])] = k;
       });
   for_each(
       "gabbro::sparse::sort", context, count, GABBRO_LAMBDA(Index i) {

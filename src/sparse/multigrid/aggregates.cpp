@@ -26,7 +26,7 @@ struct StrongGraph {
     const Span row = nodes[i];
     unsigned largest = keys[i];
     for (Index k = row.first; k < row.end; ++k)
-      largest = max(largest, strengths[k] > 0 ? keys[nodes.columns[k]] : 0);
+      largest = max(largest, keys[nodes.columns[k]] & (strengths[k] > 0 ? chosen : excluded));
     return largest;
   }
 

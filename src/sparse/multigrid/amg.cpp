@@ -81,7 +81,7 @@ class Hierarchy {
     for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
       T* const weights = levels_[depth].weights.data();
       levels_[depth].smoother = options_.smoother ? *options_.smoother : smoother_for(context, a);
-      const Weighing weighing = weigh_rows(context, a, depth == 0, levels_[depth].smoother, weights);
+      const Weighing weighing = weigh_rows(context, a, depth == 0, levels_[depth]);
       if (weighing.failed_row)
         return note_pivot(self, "AMG", weighing.failed_row,
                           "zero, or the row has an entry that is not finite");

@@ -71,6 +71,9 @@ struct GridLevel {
   KeptMatrix<T> a;
   Array<T> weights;
   sparse::Smoother smoother = sparse::Smoother::Chebyshev;
+  /// Whether the first estimate of the radius came close to Gershgorin's bound. New values then take the
+  /// bound.
+  std::optional<bool> has_tight_bound{};
   int cycles = 1;  ///< the coarse corrections of a visit
   std::optional<Transfer<T>> transfer{};
   std::optional<KeptMatrix<T>> inverse{};  ///< of a coarsest level that is small enough. Its weights are 1.
@@ -86,11 +89,10 @@ struct Weighing {
   std::optional<Index> failed_row;
   double radius;  ///< a bound, all but certain, on the eigenvalues of the weighted A
 };
-/// Sets the weights, and on the finest level the magnitudes. A coarse row that is only rounding gets weight
-/// 0.
+/// Sets the level's weights, and on the finest level the magnitudes. A coarse row that is only rounding gets
+/// weight 0.
 template <class T>
-Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_finest,
-                    sparse::Smoother smoother, T* weights);
+Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_finest, GridLevel<T>& level);
 
 /// The strong connections between nodes, in the workspace.
 struct Connections {

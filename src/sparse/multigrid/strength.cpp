@@ -54,10 +54,18 @@ struct BlockTerms {
   const bool* is_coupled;
   int block;
 
-  template <class Add>
-  GABBRO_KERNEL void operator()(const Lane& lane, Index node, Index k, const Add& add) const {
+  struct Entry {
+    int node;
+    Real<T> size;
+  };
+  GABBRO_KERNEL Entry load(Index node, Index k) const {
     const int j = a.columns[k];
-    if (lane.rank == 0 && j / block != node && is_coupled[j]) add(j / block, modulus(values[k]));
+    return {j / block, j / block != node && is_coupled[j] ? modulus(values[k]) : 0};
+  }
+
+  template <class Add>
+  GABBRO_KERNEL void operator()(const Lane& lane, const Entry& entry, const Add& add) const {
+    if (lane.rank == 0) add(entry.node, entry.size);
   }
 };
 

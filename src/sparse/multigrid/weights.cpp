@@ -136,22 +136,25 @@ sparse::Smoother smoother_for(const Context& context, const LevelMatrix<T>& a) {
 }
 
 template <class T>
-Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_finest,
-                    sparse::Smoother smoother, T* weights) {
+Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_finest, GridLevel<T>& level) {
   using R = Real<T>;
-  const bool is_l1 = smoother == sparse::Smoother::L1Jacobi;
+  const bool is_l1 = level.smoother == sparse::Smoother::L1Jacobi;
+  T* const weights = level.weights.data();
   Workspace workspace(context);
   R* const scales = workspace.matrix<R>(a.rows, 1).data;
   const Sweeps<T> sweeps(workspace, {Goal{0, 1, 0, 0, 0}}, 0);
   const FirstFault fault(context);
   sweeps.template run<RadiusScalars, Greatest<R>>(
       EntryWalk{Split::of(a.rows)}, WeighRow<T>{a, is_finest, is_l1, weights, scales, fault.notes()},
-      GABBRO_LAMBDA(RadiusScalars & s, const Greatest<R>& bound) {
-        s.a_norm = s.bound = max<double>(bound.size, 1);
+      GABBRO_LAMBDA(RadiusScalars & s, const Greatest<R>& sums) {
+        s.a_norm = s.bound = max<double>(sums.size, 1);
       });
   if (const auto row = fault.row(context)) return {row, 1};
 
-  const double radius = estimate_radius(workspace, sweeps, a, weights, scales);
+  const double bound = sweeps.look()[0].a_norm;
+  const double radius =
+      level.has_tight_bound.value_or(false) ? bound : estimate_radius(workspace, sweeps, a, weights, scales);
+  if (!level.has_tight_bound) level.has_tight_bound = radius == bound;
   if (is_l1) return {{}, radius};
   add(context, T(0), whole(as_column(weights, a.rows)), T(static_cast<R>(1 / radius)),
       as_column(weights, a.rows));
@@ -159,6 +162,6 @@ Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_fin
 }
 
 template sparse::Smoother smoother_for(const Context&, const LevelMatrix<Scalar>&);
-template Weighing weigh_rows(const Context&, const LevelMatrix<Scalar>&, bool, sparse::Smoother, Scalar*);
+template Weighing weigh_rows(const Context&, const LevelMatrix<Scalar>&, bool, GridLevel<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

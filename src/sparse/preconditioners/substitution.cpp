@@ -57,13 +57,12 @@ struct Substitute {
   Index task_count;
   int lanes;
   Unknown<T>* unknowns = nullptr;
-  unsigned long long* drawn = nullptr;  ///< It starts with all bits set too.
+  Index* drawn = nullptr;  ///< the last task that was. It starts with all bits set too, which is -1.
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     auto& scratch = scratch_of<Scratch>(member);
     for (int turn = 0;; turn ^= 1) {
-      if (member.team_rank() == 0)
-        scratch.tasks[turn] = static_cast<Index>(Kokkos::atomic_fetch_add(drawn, 1ULL) + 1);
+      if (member.team_rank() == 0) scratch.tasks[turn] = count_up(drawn) + 1;
       backend::barrier(member);
       const Index task = scratch.tasks[turn];
       if (task >= task_count) return;
@@ -180,7 +179,7 @@ void Substitution<T>::solve([[maybe_unused]] const Context& context, const T* x,
     const auto words = workspace.matrix<std::uint64_t>(rows_.rows * Unknown<T>::size + 1, 1);
     set_all(context, words.data, words.rows, Unknown<T>::pending);
     kernel.unknowns = reinterpret_cast<Unknown<T>*>(words.data);
-    kernel.drawn = reinterpret_cast<unsigned long long*>(words.address(words.rows - 1, 0));
+    kernel.drawn = reinterpret_cast<Index*>(words.address(words.rows - 1, 0));
     launch<Substitute<T>, typename Substitute<T>::Scratch>("gabbro::sparse::substitute", context, teams_,
                                                            kernel);
   } else {
