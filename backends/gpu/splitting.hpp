@@ -133,8 +133,9 @@ struct Splitting {
   /// The levels of a sparse triangular solve that have teams at a time. Those beyond the first load their
   /// rows meanwhile, and more would only crowd the cache with their polling.
   static constexpr int levels_in_flight = 8;
-  /// The scratch in which a team of a batched Krylov method keeps its vectors.
-  static constexpr int krylov_scratch_bytes = 40 * 1024;
+  /// The scratch in which a team of a batched Krylov method keeps its vectors, and the teams that should
+  /// fit a multiprocessor.
+  static constexpr int krylov_scratch_bytes = 40 * 1024, krylov_residents = 4;
 };
 
 }  // namespace gabbro::detail::gpu

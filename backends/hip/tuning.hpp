@@ -15,6 +15,7 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
   }
 
   static constexpr Index split_depth = 0;
+  static constexpr int krylov_scratch_bytes = 28 * 1024, krylov_residents = 2;
 
   static Index processors(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }
   static int max_cooperative_teams(const Kokkos::HIP& exec) {

@@ -164,7 +164,7 @@ struct Tuning {
   static constexpr int steps_to_first_check = 1, max_steps_between_checks = 1;
   static constexpr int columns_per_lane = 4096, sums_per_lane = 1, position_hints = 4096,
                        levels_in_flight = 1;
-  static constexpr int krylov_scratch_bytes = 16;
+  static constexpr int krylov_scratch_bytes = 16, krylov_residents = 1;
 };
 
 }  // namespace gabbro::detail::on_host

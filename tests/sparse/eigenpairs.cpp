@@ -115,6 +115,18 @@ TYPED_TEST(SparseEigenpairs, StopsWorkingOnPairsThatHaveConverged) {
   EXPECT_LT(calls, k * steps / 2);
 }
 
+TYPED_TEST(SparseEigenpairs, DoesNotLockEveryPairBeforeOneToleranceIsMet) {
+  GABBRO_CASE;
+  const auto a = csr_of<Exec>(grid_matrix<T>(16, 0, 1e-7 - grid_spectrum(16)[0]));
+  sparse::Options options;
+  for (const double share : {0.1, 0.01}) {
+    options.rtol = sizeof(Real<T>) == 8 ? 1e-5 : 1e-2, options.atol = share * *options.rtol;
+    const Stored<Exec, T> x(Dense<T>(256, 4), Storage::ColumnMajor);
+    const Vector<Exec, Real<T>> values("values", 4);
+    EXPECT_TRUE(sparse::lobpcg(exec, Which::Smallest, a, values, x.view(), options).converged()) << share;
+  }
+}
+
 TYPED_TEST(SparseEigenpairs, SurvivesABasisThatLosesItsRank) {
   GABBRO_CASE;
   for (const int k : {1, 2, 3, 4, 5, 9})

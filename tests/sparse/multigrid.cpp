@@ -73,6 +73,55 @@ TYPED_TEST(SparseMultigrid, CopesWithJumpsAndAnisotropy) {
   }
 }
 
+TYPED_TEST(SparseMultigrid, CopesWithStretchedBilinearElements) {
+  GABBRO_CASE;
+  const int side = 90;
+  const double stiffness[] = {-1, 2, -1}, mass[] = {1, 4, 1};
+  for (const double anisotropy : {1.0, 1e-2, 1e-4}) {
+    Triplets<T> a{side * side};
+    for (int k = 0; k < 9 * a.rows; ++k) {
+      const int i = k / 9, u = k % 3, v = k / 3 % 3, x = i % side + u - 1, y = i / side + v - 1;
+      if (std::min(x, y) >= 0 && std::max(x, y) < side)
+        a.add(i, y * side + x, scalar<T>(stiffness[u] * mass[v] + anisotropy * mass[u] * stiffness[v], 0));
+    }
+    EXPECT_LE(amg_steps(exec, a), 22) << anisotropy;
+  }
+}
+
+TYPED_TEST(SparseMultigrid, FindsTheNullSpaceBehindJumps) {
+  GABBRO_CASE;
+  sparse::AmgOptions options;
+  for (const int side : {70, 100, 130}) {
+    options.single_precision = side == 130;
+    const double jump = is_double_precision<T> ? 1e6 : 1e2;
+    const auto islands = [&](int x, int y, int /*z*/, int /*axis*/) {
+      return x / 20 % 2 == 1 && y / 20 % 2 == 1 ? jump : 1;
+    };
+    const auto bubble = [&](int x, int y, int /*z*/, int /*axis*/) {
+      return std::hypot(x - side / 2, y - side / 2) < side / 4.0 ? 10 * jump : 1;
+    };
+    EXPECT_LE(amg_steps(exec, diffusion<T>({side, side, 1, false}, islands), options), 14) << side;
+    EXPECT_LE(amg_steps(exec, diffusion<T>({side, side, 1, false}, bubble), options), 14) << side;
+  }
+}
+
+TYPED_TEST(SparseMultigrid, StaysSparseOnANetwork) {
+  GABBRO_CASE;
+  Triplets<T> a{20000};
+  std::mt19937 bits(2);
+  std::vector<int> ends{0};  // A node is drawn in proportion to its links.
+  for (int i = 1; i < a.rows; ++i) {
+    for (std::size_t link = 0, known = ends.size(); link < 3; ++link) {
+      const int j = ends[bits() % known];
+      a.connect(i, j, 1), ends.insert(ends.end(), {i, j});
+    }
+  }
+  a.connect(0, -1, 1);
+  const auto m = sparse::amg(exec, a.csr(exec));
+  EXPECT_LT(m.summary().operator_complexity, 2.5);
+  EXPECT_LE(steps_with(exec, a, m), 15);
+}
+
 TYPED_TEST(SparseMultigrid, CopesWithAnyBoundaryRowsAndScale) {
   GABBRO_CASE;
   const Triplets<T> free = poisson<T>({70, 70, 1, false});
@@ -126,11 +175,11 @@ TYPED_TEST(SparseMultigrid, StaysSparseAroundANodeThatTouchesAllOthers) {
 
 TYPED_TEST(SparseMultigrid, GainsFromRigidBodyModes) {
   GABBRO_CASE;
-  const int nx = is_double_precision<T> ? 160 : 40, ny = 20;
+  const int nx = is_double_precision<T> ? 160 : 40, ny = 20, origin = is_double_precision<T> ? 5000000 : 100;
   const Triplets<T> a = truss<T>(nx, ny);
   // The origin is far away, and the last mode repeats the first.
   const auto modes = Dense<T>(a.rows, 4).map([&](int i, int j, T /*zero*/) {
-    const int x = i / 2 % nx + 100, y = i / 2 / nx - 300;
+    const int x = i / 2 % nx + origin, y = i / 2 / nx - 3 * origin;
     return scalar<T>(j == 2 ? (i % 2 == 0 ? -y : x) : i % 2 == j % 3 ? 1 : 0, 0);
   });
   sparse::AmgOptions options;
@@ -153,13 +202,14 @@ TYPED_TEST(SparseMultigrid, FollowsANearNullVectorOfAnyPhaseAndSize) {
 
 TYPED_TEST(SparseMultigrid, ServesGmresWhereThereIsConvection) {
   GABBRO_CASE;
-  for (const double wind : {0.02, 0.3, 3.0}) {
+  for (const double wind : {0.02, 0.3, 3.0, 1000.0}) {
     Triplets<T> a = poisson<T>({90, 90});
     for (int i = 0; i < a.rows; ++i) {
-      a.add(i, i, scalar<T>(wind, 0.01 * wind));
+      a.add(i, i, scalar<T>(1.75 * wind, 0.01 * wind));
       if (i % 90 > 0) a.add(i, i - 1, scalar<T>(-wind, 0));
+      if (i >= 90) a.add(i, i - 90, scalar<T>(-0.75 * wind, 0));
     }
-    EXPECT_LE(steps_with(exec, a, sparse::amg(exec, a.csr(exec)), sparse::Method::Gmres), 30) << wind;
+    EXPECT_LE(steps_with(exec, a, sparse::amg(exec, a.csr(exec)), sparse::Method::Gmres), 35) << wind;
   }
 }
 

@@ -28,7 +28,7 @@ namespace gabbro::sparse {
 /// The residual is the Frobenius norm of A X - X diag(values). It must come under max(rtol |A|, atol), where
 /// |A| is the largest magnitude among the eigenvalues that the iteration has estimated. Unless it is under
 /// atol, each pair's own residual must also be under sqrt(rtol) times its eigenvalue, or at the level of
-/// rounding. A pair that has converged costs no more products with A or M.
+/// rounding. A pair that has converged adds no more vectors to the search.
 template <class Exec, class AOperator, class ValueView, class XView,
           class MOperator = detail::NoPreconditioner>
 [[nodiscard]] Report lobpcg(const Exec& exec, Which which, AOperator&& A, const ValueView& values,

@@ -17,7 +17,7 @@ struct SolveSystems {
   using State = typename Method::State;
   using Team = TeamSystem<T, State>;
   using Scratch = TeamScratch<T, State>;
-  static constexpr int threads = Plain::threads, resident = sizeof(T) <= 8 ? 4 : 2;
+  static constexpr int threads = Plain::threads, resident = sizeof(T) <= 8 ? Tuning::krylov_residents : 1;
   /// The correction, the inverse of the diagonal and the sizes of the rows come after the method's vectors.
   static constexpr int own_vectors = 3;
   static constexpr double largest = std::numeric_limits<R>::max();

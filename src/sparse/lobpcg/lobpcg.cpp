@@ -114,12 +114,15 @@ class Search {
     const double scale = rtol * a_norm_ * *std::max_element(norms.begin() + k_, norms.begin() + 2 * k_);
     // A locked pair leaves most of the tolerance to the others, so that they can pass whatever it has.
     const double share = 0.5 / std::sqrt(k_);
-    bool are_accurate = residual <= scale;
+    bool are_accurate = residual <= scale, needs_atol = atol >= scale;
     for (Index j = 0; j < k_; ++j) {
       const bool is_small = norms[j] <= share * scale;
       const bool passes = (is_small || are_accurate) && is_accurate(j, norms, rtol);
-      is_locked_[j] = (is_small && passes) || norms[j] <= share * atol, are_accurate &= passes;
+      is_locked_[j] = is_small && passes, are_accurate &= passes;
+      needs_atol |= !passes && norms[j] <= share * atol;
     }
+    // Pairs that were locked by different tests could together pass neither.
+    for (Index j = 0; needs_atol && j < k_; ++j) is_locked_[j] = norms[j] <= share * atol;
     return are_accurate;
   }
 

@@ -11,8 +11,6 @@ constexpr int max_coarsest_order = 4096;
 /// Of the step that smooths the prolongator, over the radius. It is the usual 4 / 3, since the radius has a
 /// margin.
 constexpr double damping = 1.5;
-/// The share of the threshold that coarse levels use. Their stencils are wider, with entries of all sizes.
-constexpr double coarse_threshold = 0.4;
 
 void check_amg_options(const char* routine, const Pattern& a, const sparse::AmgOptions& options) {
   if (options.smoother)
@@ -25,37 +23,6 @@ void check_amg_options(const char* routine, const Pattern& a, const sparse::AmgO
           " but must be from 0 to under 1");
   require(options.coarsest_order >= 1 && options.coarsest_order <= max_coarsest_order, routine,
           "coarsest_order is ", options.coarsest_order, " but must be from 1 to ", max_coarsest_order);
-}
-
-template <class T>
-Modes<T> constant_modes(const Context& context, Index n, Index block) {
-  const Modes<T> modes{block, block, new_array<T>(context, n * block)};
-  T* const entries = modes.entries.data();
-  for_each(
-      "gabbro::sparse::amg::modes", context, n, GABBRO_LAMBDA(Index i) {
-        for (Index c = 0; c < block; ++c) entries[i * block + c] = T(c == i % block ? 1 : 0);
-      });
-  return modes;
-}
-
-/// Each is scaled to entries of about 1.
-template <class T>
-Modes<T> given_modes(const char* routine, const Context& context, Index n, Index block,
-                     const Matrix<const T>& given) {
-  const Argument argument("modes", given);
-  require(given.rows == n && given.cols >= 1, routine, argument, " but must have ", n,
-          " rows, and 1 column or more");
-  check_data(routine, argument);
-  const Modes<T> modes{block, given.cols, new_array<T>(context, n * given.cols)};
-  for (Index c = 0; n > 0 && c < given.cols; ++c) {
-    const auto mode = given.block(0, c, n, 1);
-    const double size = norm_of(context, mode) / std::sqrt(n);
-    require(std::isfinite(size) && size >= std::numeric_limits<Real<T>>::min(), routine, "column ", c,
-            " of modes (counted from 0) is zero or not finite");
-    add(context, T(static_cast<Real<T>>(1 / size)), whole(mode), T(0),
-        Matrix<T>{modes.entries.data() + c, n, 1, given.cols, 1});
-  }
-  return modes;
 }
 
 template <class T>
@@ -80,7 +47,9 @@ class Hierarchy {
                      workspace.matrix<Real<T>>(given.rows, 1).data};
     for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
       T* const weights = levels_[depth].weights.data();
-      levels_[depth].smoother = options_.smoother ? *options_.smoother : smoother_for(context, a);
+      const bool has_skew = is_skewed(context, a);
+      levels_[depth].smoother =
+          options_.smoother.value_or(has_skew ? sparse::Smoother::L1Jacobi : sparse::Smoother::Chebyshev);
       const Weighing weighing = weigh_rows(context, a, depth == 0, levels_[depth]);
       if (weighing.failed_row)
         return note_pivot(self, "AMG", weighing.failed_row,
@@ -89,7 +58,11 @@ class Hierarchy {
 
       const GridLevel<T>& level = levels_[depth];
       if (level.inverse) invert_coarsest(context, a, weights, level.inverse->full.data());
-      const LevelMatrix<T> coarse = level.transfer ? coarsen(workspace, depth, a, weighing.radius) : a;
+      const LevelMatrix<T> coarse =
+          level.transfer
+              ? coarsen(workspace, depth, a, has_skew ? tempered_weights(workspace, a, weights) : weights,
+                        weighing.radius)
+              : a;
       level.a.keep(context, a.values, weights);
       a = coarse;
     }
@@ -116,32 +89,38 @@ class Hierarchy {
       levels_.back().inverse.emplace(context, regular_pattern(context, a.rows, a.rows, a.rows), false);
     } else {
       Workspace workspace(context);
+      const Modes<T> modes = planned_ == 0 ? modes_ : levels_[planned_ - 1].transfer->coarse_modes;
       const Connections connections =
           strong_connections(workspace, levels_.back().a.pattern, a.values, levels_.back().weights.data(),
-                             modes_, options_.threshold * (planned_ > 0 ? coarse_threshold : 1));
+                             modes, options_.threshold, planned_ == 0);
       const Aggregates aggregates = aggregate(workspace, connections);
-      if (aggregates.count > 0 && 5 * aggregates.count <= 4 * connections.nodes.rows) {
-        Modes<T> modes = modes_;
-        const Transfer<T> transfer =
-            plan_transfer(context, a, connections, aggregates, options_.single_precision, modes);
-        add_level(context, product_pattern(context, transfer.r.pattern, transfer.ap));
-        levels_[planned_].transfer = transfer, modes_ = modes;
-        // A V-cycle takes more steps with each level that it has. Correcting twice on every other level all
-        // but stops that, for little work as long as the levels shrink fast.
-        if (planned_ % 2 == 1 && 3 * levels_.back().a.pattern.size <= a.size) levels_[planned_].cycles = 2;
-      }
+      if (aggregates.count > 0 && 5 * aggregates.count <= 4 * connections.nodes.rows)
+        add_transfer(context,
+                     plan_transfer(context, a, connections, aggregates, modes, options_.single_precision));
     }
     ++planned_;
   }
 
-  LevelMatrix<T> coarsen(Workspace& workspace, std::size_t depth, const LevelMatrix<T>& a,
+  /// A V-cycle takes more steps with each level that it has. Correcting twice on every other level all but
+  /// stops that, for little work as long as the levels shrink fast. The second residual is that of a smooth
+  /// x, and would drown in the rounding of a matrix in single precision.
+  void add_transfer(const Context& context, const Transfer<T>& transfer) {
+    KeptMatrix<T> a = levels_.back().a;
+    const bool repeats = planned_ % 2 == 1 && 3 * transfer.coarse.size <= a.pattern.size;
+    if (repeats && a.single.size() > 0) a = {context, a.pattern, false};
+    add_level(context, transfer.coarse);
+    GridLevel<T>& level = levels_[planned_];
+    level.a = a, level.transfer = transfer, level.cycles = repeats ? 2 : 1;
+  }
+
+  LevelMatrix<T> coarsen(Workspace& workspace, std::size_t depth, const LevelMatrix<T>& a, const T* weights,
                          double radius) const {
     const KeptMatrix<T>& next = levels_[depth + 1].a;
     T* const values = next.buffer(workspace);
     const LevelMatrix<T> coarse{next.pattern.view(), values,
                                 workspace.matrix<Real<T>>(next.pattern.rows, 1).data};
-    galerkin_product(workspace.context, a, levels_[depth].weights.data(), damping / radius,
-                     *levels_[depth].transfer, coarse, values, coarse.magnitudes);
+    galerkin_product(workspace.context, a, weights, damping / radius, *levels_[depth].transfer, values,
+                     coarse.magnitudes);
     return coarse;
   }
 
@@ -162,7 +141,7 @@ class Hierarchy {
   Merging merging_;
   std::vector<GridLevel<T>> levels_;
   std::size_t planned_ = 0;  ///< the levels that are
-  Modes<T> modes_;           ///< of the first level that is not
+  Modes<T> modes_;           ///< of the finest
 };
 
 }  // namespace

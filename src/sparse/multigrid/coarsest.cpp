@@ -1,68 +1,47 @@
-// The coarsest level's matrix is inverted, so that solving with it is one launch.
-//
-// A pivot that is no more than rounding shows a null vector, as of a Neumann problem. Doubling that diagonal
-// entry makes the matrix regular, and leaves it a solver of every consistent system: the unknown then comes
-// out as 0.
-#include <gabbro/detail/entries/inverse.hpp>
-#include <gabbro/detail/entries/lu.hpp>
+// The coarsest level's matrix is inverted, so that solving with it is one launch. The inverse is that of a
+// complete orthogonal factorization, which leaves out what is no more than rounding, such as the null space
+// of a Neumann problem.
+#include <gabbro/detail/entries/svd.hpp>
 #include <sparse/multigrid/level.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-/// A with its rows and columns scaled so that rounding is eps in each.
+/// Of the rows and the columns, so that rounding is about eps in each.
 template <class T>
-struct ScaledDense {
-  LevelMatrix<T> a;
+struct CoarsestScales {
   const T* weights;
-  const int* is_pinned;
-  Matrix<T> dense;
+  const Real<T>* magnitudes;
 
-  GABBRO_KERNEL Real<T> scale(Index i) const {
-    return weights[i] != T(0) ? 1 / std::sqrt(a.magnitudes[i]) : 0;
-  }
-
-  GABBRO_KERNEL void operator()(Index place) const {
-    const Index i = place % a.rows, j = place / a.rows, k = a.find(i, static_cast<int>(j));
-    const T entry = k >= 0 ? a.values[k] * scale(i) * scale(j) : T(0);
-    dense(i, j) = i != j ? entry : weights[i] == T(0) ? T(1) : is_pinned[i] != 0 ? entry + entry : entry;
-  }
+  GABBRO_KERNEL T operator()(const T& entry, Index i, Index j) const { return entry * of(i) * of(j); }
+  GABBRO_KERNEL Real<T> of(Index i) const { return weights[i] != T(0) ? 1 / std::sqrt(magnitudes[i]) : 0; }
 };
-
-template <class T>
-std::optional<Index> first_null_pivot(const Context& context, const ScaledDense<T>& factored) {
-  const Index n = factored.dense.rows;
-  const Real<T> rounding = 4 * static_cast<Real<T>>(n) * std::numeric_limits<Real<T>>::epsilon();
-  const FirstFault fault(context);
-  const auto faults = fault.notes();
-  for_each(
-      "gabbro::sparse::amg::coarsest", context, n, GABBRO_LAMBDA(Index i) {
-        if (factored.is_pinned[i] == 0 && modulus(factored.dense(i, i)) <= rounding) faults.add(i);
-      });
-  return fault.row(context);
-}
 
 }  // namespace
 
 template <class T>
 void invert_coarsest(const Context& context, const LevelMatrix<T>& a, T* weights, T* inverse) {
   const Index n = a.rows;
+  const CoarsestScales<T> scaled{weights, a.magnitudes};
   Workspace workspace(context);
-  int *const is_pinned = workspace.zeroed_counters(n + 1), *const info = is_pinned + n;
-  const auto pivots = workspace.matrix<int>(n, 1);
-  const ScaledDense<T> scaled{a, weights, is_pinned, workspace.matrix<T>(n, n)};
-  for (;;) {
-    for_each("gabbro::sparse::amg::coarsest", context, n * n, scaled);
-    getrf(context, scaled.dense, pivots, info);
-    const auto null = first_null_pivot(context, scaled);
-    if (!null) break;
-    set_all(context, is_pinned + *null, 1, 1);
+  const auto dense = workspace.matrix<T>(n, n), solved = workspace.matrix<T>(n, n);
+  for_each(
+      "gabbro::sparse::amg::coarsest", context, n * n, GABBRO_LAMBDA(Index place) {
+        const Index i = place % n, j = place / n, k = a.find(i, static_cast<int>(j));
+        dense(i, j) = k >= 0 ? scaled(a.values[k], i, j) : T(0), solved(i, j) = T(i == j ? 1 : 0);
+      });
+  // The largest singular value is at least the norm over the root of n.
+  const double norm = norm_of(context, dense), largest = norm / std::sqrt(n);
+  if (norm > 0) {
+    const double rounding = std::numeric_limits<Real<T>>::epsilon() * (4 + norm);
+    int* const outcome = workspace.zeroed_counters(2);
+    gelsy(context, dense.as_input(), solved, workspace.matrix<int>(n, 1), false, min(rounding / largest, 0.5),
+          outcome, outcome + 1);
   }
-  getri(context, scaled.dense, pivots.as_input(), info);
   for_each(
       "gabbro::sparse::amg::coarsest", context, n * n, GABBRO_LAMBDA(Index place) {
         const Index i = place / n, j = place % n;
-        inverse[place] = scaled.dense(i, j) * scaled.scale(i) * scaled.scale(j);
+        inverse[place] = scaled(solved(i, j), i, j);
       });
   set_all(context, weights, n, T(1));
 }

@@ -53,6 +53,15 @@ struct Modes {
   Matrix<const T> matrix() const { return {entries.data(), size_of(entries) / count, count, count, 1}; }
 };
 
+/// Each is 1 in one unknown of every node.
+template <class T>
+Modes<T> constant_modes(const Context& context, Index n, Index block);
+/// A user's, checked and made orthogonal, with entries of about 1. One that depends on the others becomes
+/// zero.
+template <class T>
+Modes<T> given_modes(const char* routine, const Context& context, Index n, Index block,
+                     const Matrix<const T>& given);
+
 /// What leads from a level to the next.
 template <class T>
 struct Transfer {
@@ -62,6 +71,8 @@ struct Transfer {
   Array<T> inverses;
   KeptMatrix<T> p, r;  ///< the prolongator, and its adjoint
   Compressed ap;
+  Compressed coarse;  ///< the pattern of R A P
+  Modes<T> coarse_modes;
 };
 
 template <class T>
@@ -79,10 +90,12 @@ struct GridLevel {
   std::optional<KeptMatrix<T>> inverse{};  ///< of a coarsest level that is small enough. Its weights are 1.
 };
 
-/// Chebyshev's polynomials suit only eigenvalues near the real axis, and so a matrix that is nearly
-/// Hermitian. Waits.
+/// Whether A is far enough from Hermitian that its eigenvalues may leave the real axis. Waits.
 template <class T>
-sparse::Smoother smoother_for(const Context& context, const LevelMatrix<T>& a);
+bool is_skewed(const Context& context, const LevelMatrix<T>& a);
+/// The weights with which to smooth the prolongator of such an A.
+template <class T>
+const T* tempered_weights(Workspace& workspace, const LevelMatrix<T>& a, const T* weights);
 
 /// What weigh_rows has found.
 struct Weighing {
@@ -97,15 +110,15 @@ Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_fin
 /// The strong connections between nodes, in the workspace.
 struct Connections {
   Compressed nodes;  ///< the pattern of the blocks of A
-  /// For each entry of that: 0 if it is weak, and otherwise its share of the strongest in its row. That is
-  /// negative unless the connection is strong for both its nodes.
+  /// For each entry of that: 0 if it is weak, and otherwise how many times the least strong size of its row
+  /// it is. That is negative unless the connection is strong for both its nodes.
   const float* strengths;
   const bool*
       is_coupled;  ///< for each unknown, unless its diagonal is so large that the smoother solves for it
 };
 template <class T>
 Connections strong_connections(Workspace& workspace, const Compressed& pattern, const T* values,
-                               const T* weights, const Modes<T>& modes, double threshold);
+                               const T* weights, const Modes<T>& modes, double threshold, bool is_finest);
 
 struct Aggregates {
   Index count;
@@ -113,17 +126,16 @@ struct Aggregates {
 };
 Aggregates aggregate(Workspace& workspace, const Connections& connections);
 
-/// The patterns of a transfer and its tentative prolongator, none of which change with the values of A. Also
-/// sets the modes of the next level.
+/// The patterns of a transfer and its tentative prolongator, none of which change with the values of A.
 template <class T>
 Transfer<T> plan_transfer(const Context& context, const Rows& a, const Connections& connections,
-                          const Aggregates& aggregates, bool is_single, Modes<T>& modes);
+                          const Aggregates& aggregates, const Modes<T>& modes, bool is_single);
 
 /// Queues P = (I - damping W A) T with a filtered A, its adjoint R, and the next level's R A P and
 /// magnitudes.
 template <class T>
 void galerkin_product(const Context& context, const LevelMatrix<T>& a, const T* weights, double damping,
-                      const Transfer<T>& transfer, const Rows& coarse, T* values, Real<T>* magnitudes);
+                      const Transfer<T>& transfer, T* values, Real<T>* magnitudes);
 
 /// Sets the inverse of a small A, whose weights become 1. Where A is singular, it is a generalized inverse.
 template <class T>

@@ -36,31 +36,30 @@ struct WeighedEntries {
     is_coupled[i] = weights[i] != T(0) && 5 * others > own;
   }
 
-  /// An entry with the sign of the diagonal pushes its unknowns apart, and is no reason to join them.
+  /// How hard an entry pulls its unknowns together. One with the sign of the diagonal pushes them apart.
   GABBRO_KERNEL R size(Index i, Index k) const {
     const int j = a.columns[k];
     if (j == i || !is_coupled[i] || !is_coupled[j]) return 0;
-    if (modes.cols > 1) return modulus(values[k]);
-    const T term = values[k] * times_conjugate(modes(j, 0), modes(i, 0));
-    return real_part(weights[i] * term) > 0 ? 0 : modulus(term);
+    T overlap(0);
+    for (Index c = 0; c < modes.cols; ++c) overlap += times_conjugate(modes(j, c), modes(i, c));
+    return -real_part(weights[i] / modulus(weights[i]) * values[k] * overlap);
   }
 };
 
-/// Sums the magnitudes of each block, for sum_terms.
-template <class T>
+/// Sums the sizes in each block, for sum_terms.
+template <class R>
 struct BlockTerms {
   Rows a;  ///< with the rows of a node as one
-  const T* values;
-  const bool* is_coupled;
+  const R* sizes;
   int block;
 
   struct Entry {
     int node;
-    Real<T> size;
+    R size;
   };
   GABBRO_KERNEL Entry load(Index node, Index k) const {
-    const int j = a.columns[k];
-    return {j / block, j / block != node && is_coupled[j] ? modulus(values[k]) : 0};
+    const int other = a.columns[k] / block;
+    return {other, other != node ? sizes[k] : 0};
   }
 
   template <class Add>
@@ -80,11 +79,9 @@ Real<T>* sizes_of_entries(Workspace& workspace, const WeighedEntries<T>& entries
   return sizes;
 }
 
-template <class T>
-Real<T>* sizes_of_blocks(Workspace& workspace, const WeighedEntries<T>& entries, int block,
-                         Compressed& nodes) {
+template <class R>
+R* sizes_of_blocks(Workspace& workspace, const Rows& a, const R* of_entries, int block, Compressed& nodes) {
   const Context& context = workspace.context;
-  const Rows a = entries.a;
   const Index count = a.rows / block;
   const Compressed node_of = regular_pattern(context, a.rows, 1, count);
   int* const columns = node_of.held_columns.data();
@@ -96,35 +93,50 @@ Real<T>* sizes_of_blocks(Workspace& workspace, const WeighedEntries<T>& entries,
       });
   const Rows joined{offsets, a.columns, count, a.cols, a.size};
   nodes = product_pattern(context, joined, node_of);
-  Real<T>* const sizes = workspace.matrix<Real<T>>(nodes.size, 1).data;
-  sum_terms(context, BlockTerms<T>{joined, entries.values, entries.is_coupled, block}, 1, nodes, sizes);
+  R* const sizes = workspace.matrix<R>(nodes.size, 1).data;
+  sum_terms(context, BlockTerms<R>{joined, of_entries, block}, 1, nodes, sizes);
   return sizes;
 }
 
-/// A node with far more neighbours than the others would fill the coarse matrices if it were interpolated
-/// from them all. It is strongly connected only to itself, and so is the root of an aggregate.
+/// The size that a strong connection of a node must exceed.
 template <class R>
-void compare_sizes(const Context& context, const Rows& nodes, const R* sizes, R threshold, float* strengths) {
+struct Cutoff {
+  R threshold;
+  R on_this_level;  ///< Coarse stencils are wider, with entries of all sizes, and so get a lower one.
+  Index max_length;
+
+  /// A node with far more neighbours than the others would fill the coarse matrices if it were interpolated
+  /// from them all. It gets -1, is strongly connected only to itself, and so is the root of an aggregate.
+  ///
+  /// On stretched finite elements, the entries across the weak direction tend to a quarter of the largest.
+  /// They come with a positive entry of half the largest, by which such a row is known and gets a higher
+  /// threshold.
+  GABBRO_KERNEL R operator()(const R* sizes, const Span& row) const {
+    R pull = 0, push = 0;
+    for (Index k = row.first; k < row.end; ++k) pull = max(pull, sizes[k]), push = max(push, -sizes[k]);
+    if (row.length() > max_length && pull > 0) return -1;
+    return max(on_this_level * pull, R(1.4) * threshold * min(pull, 2 * push));
+  }
+};
+
+template <class R>
+void compare_sizes(const Context& context, const Rows& nodes, const R* sizes, const Cutoff<R>& cutoff,
+                   float* strengths) {
   Workspace workspace(context);
-  R* const largest = workspace.matrix<R>(nodes.rows, 1).data;
-  const auto max_length = static_cast<Index>(64 + 16 * nodes.mean_length());
+  R* const cutoffs = workspace.matrix<R>(nodes.rows, 1).data;
+  for_each(
+      "gabbro::sparse::amg::strength", context, nodes.rows,
+      GABBRO_LAMBDA(Index i) { cutoffs[i] = cutoff(sizes, nodes[i]); });
   for_each(
       "gabbro::sparse::amg::strength", context, nodes.rows, GABBRO_LAMBDA(Index i) {
         const Span row = nodes[i];
-        R size = 0;
-        for (Index k = row.first; k < row.end; ++k) size = max(size, sizes[k]);
-        largest[i] = row.length() > max_length && size > 0 ? -1 : size;
-      });
-  for_each(
-      "gabbro::sparse::amg::strength", context, nodes.rows, GABBRO_LAMBDA(Index i) {
-        const Span row = nodes[i];
-        const R own = largest[i];
+        const R own = cutoffs[i];
         for (Index k = row.first; k < row.end; ++k) {
-          const R size = sizes[k], other = largest[nodes.columns[k]];
-          const auto share = static_cast<float>(size > threshold * own ? size / own : 0);
-          strengths[k] = own < 0                                  ? static_cast<float>(nodes.columns[k] == i)
-                         : other >= 0 && size > threshold * other ? share
-                                                                  : -share;
+          const R size = sizes[k], other = cutoffs[nodes.columns[k]];
+          const auto strength = static_cast<float>(size > own ? size / own : 0);
+          strengths[k] = own < 0                      ? static_cast<float>(nodes.columns[k] == i)
+                         : other >= 0 && size > other ? strength
+                                                      : -strength;
         }
       });
 }
@@ -133,22 +145,25 @@ void compare_sizes(const Context& context, const Rows& nodes, const R* sizes, R 
 
 template <class T>
 Connections strong_connections(Workspace& workspace, const Compressed& pattern, const T* values,
-                               const T* weights, const Modes<T>& modes, double threshold) {
+                               const T* weights, const Modes<T>& modes, double threshold, bool is_finest) {
   const WeighedEntries<T> entries{pattern.view(), values, weights, modes.matrix(),
                                   workspace.matrix<bool>(pattern.rows, 1).data};
   for_each(
       "gabbro::sparse::amg::coupled", workspace.context, pattern.rows,
       GABBRO_LAMBDA(Index i) { entries.set_coupled(i); });
   Compressed nodes = pattern;
-  const Real<T>* const sizes =
-      modes.block == 1 ? sizes_of_entries(workspace, entries)
-                       : sizes_of_blocks(workspace, entries, static_cast<int>(modes.block), nodes);
+  const Real<T>* sizes = sizes_of_entries(workspace, entries);
+  if (modes.block > 1)
+    sizes = sizes_of_blocks(workspace, entries.a, sizes, static_cast<int>(modes.block), nodes);
+  const auto share = static_cast<Real<T>>(threshold);
+  const Cutoff<Real<T>> cutoff{share, is_finest ? share : share * 2 / 5,
+                               static_cast<Index>(64 + 16 * nodes.mean_length())};
   float* const strengths = workspace.matrix<float>(nodes.size, 1).data;
-  compare_sizes(workspace.context, nodes, sizes, static_cast<Real<T>>(threshold), strengths);
+  compare_sizes(workspace.context, nodes, sizes, cutoff, strengths);
   return {nodes, strengths, entries.is_coupled};
 }
 
 template Connections strong_connections(Workspace&, const Compressed&, const Scalar*, const Scalar*,
-                                        const Modes<Scalar>&, double);
+                                        const Modes<Scalar>&, double, bool);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -86,13 +86,14 @@ struct FindTargets {
   const bool* is_coupled;
   const int* aggregates;
   int* targets;
+  bool spreads = true;  ///< or else every connection counts as weak
 
   GABBRO_KERNEL void operator()(Index i) const {
     const Span row = a[i];
     const int node = static_cast<int>(i) / block, own = is_coupled[i] ? aggregates[node] : -1;
     for (Index k = row.first; k < row.end; ++k) {
       const int j = a.columns[k], other = block == 1 ? j : j / block;
-      const bool is_strong = strengths[block == 1 ? k : nodes.find(node, other)] != 0;
+      const bool is_strong = spreads && strengths[block == 1 ? k : nodes.find(node, other)] != 0;
       targets[k] = own < 0 || !is_coupled[j]             ? -1
                    : is_strong && aggregates[other] >= 0 ? aggregates[other]
                                                          : own;
@@ -157,17 +158,10 @@ struct RestrictRow {
   }
 };
 
-}  // namespace
-
 template <class T>
-Transfer<T> plan_transfer(const Context& context, const Rows& a, const Connections& connections,
-                          const Aggregates& aggregates, bool is_single, Modes<T>& modes) {
-  const Index count = modes.count, nodes = connections.nodes.rows, order = aggregates.count * count;
-  check_fits("sparse::amg", "rows on a coarse level", order, sizeof(int));
-  Transfer<T> transfer{modes, new_array<int>(context, a.size), new_array<T>(context, order * count), {}, {},
-                       {}};
-  modes = {count, count, new_array<T>(context, order * count)};
-
+void factor_modes(const Context& context, const Connections& connections, const Aggregates& aggregates,
+                  const Transfer<T>& transfer) {
+  const Index nodes = connections.nodes.rows;
   Workspace workspace(context);
   Index* const singles = workspace.matrix<Index>(nodes + 1, 1).data;
   for_each(
@@ -177,24 +171,53 @@ Transfer<T> plan_transfer(const Context& context, const Rows& a, const Connectio
   for_each(
       "gabbro::sparse::amg::modes", context, aggregates.count,
       FactorModes<T>{members.view(), transfer.modes.block, connections.is_coupled, transfer.modes.matrix(),
-                     workspace.matrix<InPrecision<double, T>>(order * count, 1).data, modes.entries.data(),
-                     transfer.inverses.data()});
-  for_each(
-      "gabbro::sparse::amg::targets", context, a.rows,
-      FindTargets{a, connections.nodes.view(), static_cast<int>(transfer.modes.block), connections.strengths,
-                  connections.is_coupled, aggregates.of_node, transfer.targets.data()});
+                     workspace.matrix<InPrecision<double, T>>(size_of(transfer.inverses), 1).data,
+                     transfer.coarse_modes.entries.data(), transfer.inverses.data()});
+  context.exec.fence();
+}
 
-  const Rows filtered{a.offsets, transfer.targets.data(), a.rows, aggregates.count, a.size};
-  const Compressed p =
-      product_pattern(context, filtered, regular_pattern(context, aggregates.count, count, order));
-  transfer.p = {context, p, is_single}, transfer.r = {context, transposed_pattern(context, p), is_single};
-  transfer.ap = product_pattern(context, a, p);
-  return transfer;
+}  // namespace
+
+template <class T>
+Transfer<T> plan_transfer(const Context& context, const Rows& a, const Connections& connections,
+                          const Aggregates& aggregates, const Modes<T>& modes, bool is_single) {
+  const Index count = modes.count, order = aggregates.count * count;
+  check_fits("sparse::amg", "rows on a coarse level", order, sizeof(int));
+  Transfer<T> transfer;
+  transfer.modes = modes, transfer.coarse_modes = {count, count, new_array<T>(context, order * count)};
+  transfer.targets = new_array<int>(context, a.size),
+  transfer.inverses = new_array<T>(context, order * count);
+  factor_modes(context, connections, aggregates, transfer);
+
+  FindTargets find{a,
+                   connections.nodes.view(),
+                   static_cast<int>(modes.block),
+                   connections.strengths,
+                   connections.is_coupled,
+                   aggregates.of_node,
+                   transfer.targets.data()};
+  const Rows filtered{a.offsets, find.targets, a.rows, aggregates.count, a.size};
+  const Compressed blocks = regular_pattern(context, aggregates.count, count, order);
+  // In a graph whose neighbourhoods grow fast, unlike those of a mesh, a smoothed P would fill the coarse
+  // matrix. Without spreading, that has no more blocks than A has, and this is how many entries they have.
+  const double widening = static_cast<double>(count) / static_cast<double>(modes.block);
+  const auto limit = static_cast<Index>(static_cast<double>(a.size) * widening * widening);
+  for (;; find.spreads = false) {
+    for_each("gabbro::sparse::amg::targets", context, a.rows, find);
+    const Compressed p = product_pattern(context, filtered, blocks);
+    transfer.ap = product_pattern(context, a, p);
+    if (find.spreads && transfer.ap.size > 4 * max(limit, a.size)) continue;
+    const Compressed r = transposed_pattern(context, p);
+    transfer.coarse = product_pattern(context, r, transfer.ap);
+    if (find.spreads && transfer.coarse.size > max(limit, a.size) * 5 / 4) continue;
+    transfer.p = {context, p, is_single}, transfer.r = {context, r, is_single};
+    return transfer;
+  }
 }
 
 template <class T>
 void galerkin_product(const Context& context, const LevelMatrix<T>& a, const T* weights, double damping,
-                      const Transfer<T>& transfer, const Rows& coarse, T* values, Real<T>* magnitudes) {
+                      const Transfer<T>& transfer, T* values, Real<T>* magnitudes) {
   const Rows &p = transfer.p.pattern, &r = transfer.r.pattern;
   Workspace workspace(context);
   T *const p_values = transfer.p.buffer(workspace), *const r_values = transfer.r.buffer(workspace);
@@ -206,13 +229,13 @@ void galerkin_product(const Context& context, const LevelMatrix<T>& a, const T* 
   for_each_group("gabbro::sparse::amg::restrictor", context, r.rows, lanes_for(r.mean_length() / 2),
                  RestrictRow<T>{p, r, p_values, r_values, a.magnitudes, magnitudes});
   product_values<T>(context, a, a.values, p, p_values, transfer.ap, ap_values);
-  product_values<T>(context, r, r_values, transfer.ap, ap_values, coarse, values);
+  product_values<T>(context, r, r_values, transfer.ap, ap_values, transfer.coarse, values);
   transfer.p.keep(context, p_values), transfer.r.keep(context, r_values);
 }
 
 template Transfer<Scalar> plan_transfer(const Context&, const Rows&, const Connections&, const Aggregates&,
-                                        bool, Modes<Scalar>&);
+                                        const Modes<Scalar>&, bool);
 template void galerkin_product(const Context&, const LevelMatrix<Scalar>&, const Scalar*, double,
-                               const Transfer<Scalar>&, const Rows&, Scalar*, Real<Scalar>*);
+                               const Transfer<Scalar>&, Scalar*, Real<Scalar>*);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -100,40 +100,7 @@ double estimate_radius(Workspace& workspace, const Sweeps<T>& sweeps, const Leve
   return sweeps.look()[0].a_norm;
 }
 
-/// The 1-norm of a row of A - A^H, over the diagonal entry. A row of the identity, as for a boundary
-/// condition, changes no other eigenvalue, and so its column does not count.
-template <class T>
-GABBRO_KERNEL Real<T> asymmetry(const LevelMatrix<T>& a, Index i) {
-  const Span row = a[i];
-  Real<T> sum = 0, pivot = 0, others = 0;
-  for (Index k = row.first; k < row.end; ++k) {
-    const int j = a.columns[k];
-    const Index mirror = a.find(j, static_cast<int>(i));
-    const T reflected = mirror >= 0 ? conjugate(a.values[mirror]) : T(0);
-    bool counts = reflected != T(0);
-    for (Index l = a[j].first; !counts && l < a[j].end; ++l)
-      counts = a.columns[l] != j && a.values[l] != T(0);
-    if (counts) sum += pivot_size(a.values[k] - reflected);
-    (j == i ? pivot : others) += pivot_size(a.values[k]);
-  }
-  return others > 0 ? sum / pivot : 0;
-}
-
 }  // namespace
-
-template <class T>
-sparse::Smoother smoother_for(const Context& context, const LevelMatrix<T>& a) {
-  // Convection is spread over regions, so a sample of the rows shows it.
-  const Index stride = std::clamp<Index>(a.rows / 1024, 1, 64);
-  const FirstFault skewed(context);
-  const auto notes = skewed.notes();
-  for_each(
-      "gabbro::sparse::amg::asymmetry", context, a.rows / stride, GABBRO_LAMBDA(Index sample) {
-        const Index i = sample * stride + static_cast<Index>(hashed(sample) % stride);
-        if (asymmetry(a, i) > 0.2F) notes.add(i);
-      });
-  return skewed.row(context) ? sparse::Smoother::L1Jacobi : sparse::Smoother::Chebyshev;
-}
 
 template <class T>
 Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_finest, GridLevel<T>& level) {
@@ -161,7 +128,6 @@ Weighing weigh_rows(const Context& context, const LevelMatrix<T>& a, bool is_fin
   return {{}, 1};
 }
 
-template sparse::Smoother smoother_for(const Context&, const LevelMatrix<Scalar>&);
 template Weighing weigh_rows(const Context&, const LevelMatrix<Scalar>&, bool, GridLevel<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

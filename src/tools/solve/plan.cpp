@@ -190,10 +190,14 @@ std::vector<Plan> choose(const Options& options, const Traits& traits, std::size
 }
 
 /// Whether multigrid is likely to beat the plan's preconditioner, where the program is free to pick one.
-bool prefers_multigrid(const Plan& plan, const Options& options, const Traits& traits) {
+bool prefers_multigrid(const Plan& plan, const Options& options, const Traits& traits,
+                       std::size_t scalar_bytes) {
   const bool is_free =
       plan.precond == Precond::Best || (plan.solver == Solver::Lobpcg && !options.precond && !options.solver);
-  return is_free && !options.largest && traits.is_like_diffusion && traits.rows >= multigrid_order;
+  const double set_up_bytes =
+      8.0 * static_cast<double>(traits.entries) * static_cast<double>(scalar_bytes + 4);
+  return is_free && !options.largest && traits.is_like_diffusion && traits.rows >= multigrid_order &&
+         shortage(set_up_bytes).empty();
 }
 
 }  // namespace
@@ -209,7 +213,7 @@ std::vector<Plan> plans_for(const Options& options, const Traits& traits, std::s
       GABBRO_HAS_GPU && options.solver == Solver::Cg && options.precond == Precond::Best;
   if (has_picked_jacobi && traits.has_positive_diagonal && !options.max_iterations)
     plans.push_back({Solver::Cg, "Jacobi is too weak for it", Precond::Ic, plans[0].scaling, false, true});
-  if (prefers_multigrid(plans[0], options, traits)) {
+  if (prefers_multigrid(plans[0], options, traits, scalar_bytes)) {
     Plan guess = plans[0];
     guess.precond = Precond::Amg, guess.is_a_guess = true;
     guess.why += "; its rows are like those of a diffusion problem";
