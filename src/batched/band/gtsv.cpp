@@ -115,8 +115,8 @@ struct EliminateAndSolve {
                                        bool has_ordinary_pivots, Own<T>& x1, Own<T>& x2) {
     const auto with = [&](const auto& divide) {
       team.template steps<true>(at, [&](int s, int k) {
-        const T b = t.b(s, k), fill = t.l(s, k), next = x1[s];
-        const T x = divide((Pivots ? b - fill * x2[s] : b) - t.u(s, k) * next, T(t.d(s, k)));
+        const T rest = t.b(s, k), fill = t.l(s, k), next = x1[s];
+        const T x = divide((Pivots ? rest - fill * x2[s] : rest) - t.u(s, k) * next, T(t.d(s, k)));
         x2[s] = next, x1[s] = x, t.b(s, k) = x;
       });
     };

@@ -244,7 +244,7 @@ class SystemTeam {
 /// The first k with a zero pivot, counted from 1, so far.
 template <class T>
 GABBRO_KERNEL int first_zero(int info, const T& pivot, int k, int n) {
-  return (info == 0) & (pivot == T(0)) & (k < n) ? k + 1 : info;
+  return ((info == 0) & (pivot == T(0)) & (k < n)) ? k + 1 : info;
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -94,7 +94,7 @@ struct UpdateAndMultiply {
       const int strip =
           strips - 1 - turn * groups - (turn % 2 == 0 ? threads.rank / 32 : groups - 1 - threads.rank / 32);
       if (strip < first / 32) continue;
-      const int i = 32 * strip + lane, row = min(i, n - 1), end = i < n ? i + 1 : 0,
+      const int i = 32 * strip + lane, row = min(max(i, first), n - 1), end = i < n ? i + 1 : 0,
                 right = min(32 * strip + 32, n);
       const T vi = v[row], wi = w[row], ui = u[row];
       // For the columns at hand, the first lanes hold v, the next ones w, and the others u.

@@ -99,7 +99,10 @@ class Course {
       const R own = key(j);
       int place = 0;
       GABBRO_UNROLL_BY_4
-      for (int i = 0; i < n_; ++i) place += (key(i) < own) | ((key(i) == own) & (i < j)) ? 1 : 0;
+      for (int i = 0; i < n_; ++i) {
+        const R other = key(i);
+        place += ((other < own) | ((other == own) & (i < j))) ? 1 : 0;
+      }
       problem_.values(place, 0) = Scale<R>::for_largest(magnitude_).undo(Problems::is_svd ? -own : own);
       e[j] = static_cast<R>(place);
     });

@@ -71,7 +71,7 @@ KOKKOS_FORCEINLINE_FUNCTION void transposed_upper_step(const T d, const T u, con
 /// A step of A = L D L^H, unless `info` or this pivot says that A is not positive definite.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void definite_step(int k, const Real<T> d0, T& e, Real<T>& d1, int& info) {
-  info = (info == 0) & !(d0 > 0) ? k + 1 : info;
+  info = ((info == 0) & !(d0 > 0)) ? k + 1 : info;
   const T l = e / (info == 0 ? d0 : 1);
   d1 -= info == 0 ? real_part(l * conjugate_if(true, e)) : 0, e = l;
 }

@@ -9,8 +9,8 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-/// terms.a is the pattern of A, terms.load(i, k) reads what is needed of its entry k in row i, and
-/// terms(lane, that, add) calls add(column, value) for the lane's share of what the entry adds to the row.
+/// terms.a is the pattern of A, and terms(lane, k, add) calls add(column, value) for the lane's share of what
+/// entry k adds to its row.
 template <class T, class Terms>
 struct SumTerms {
   static constexpr int per_lane = Tuning::sums_per_lane, hints = Tuning::position_hints;
@@ -42,16 +42,10 @@ struct SumTerms {
       const int hint = hints > 1 ? scratch.positions[j & (hints - 1)] : 0;
       sums[hints > 1 && columns[hint] == j ? hint : position_of(columns, length, j)] += value;
     };
-    using Entry = decltype(terms.load(0, 0));
     const Index end = row.first + lane.longest(row.length());
-    for (Index k = row.first; k < end;
-         k += lane.count) {  // Each lane loads an entry, and then all take each.
-      const Entry own = k + lane.rank < row.end ? terms.load(lane.item, k + lane.rank) : Entry();
-      for (int turn = 0; turn < lane.count && k + turn < end; ++turn) {
-        const Entry entry = lane.of_lane(turn, own);
-        backend::lane_barrier();
-        if (k + turn < row.end) terms(lane, entry, add);
-      }
+    for (Index k = row.first; k < end; ++k) {
+      backend::lane_barrier();
+      if (k < row.end) terms(lane, k, add);
     }
     backend::lane_barrier();
     for (int e = lane.rank; is_staged && e < length; e += lane.count) values[result.first + e] = sums[e];
@@ -70,16 +64,12 @@ struct ProductTerms {
   Rows a, b;
   const T *a_values, *b_values;
 
-  struct Entry {
-    Span other;
-    T factor;
-  };
-  GABBRO_KERNEL Entry load(Index /*i*/, Index k) const { return {b[a.columns[k]], a_values[k]}; }
-
   template <class Add>
-  GABBRO_KERNEL void operator()(const Lane& lane, const Entry& entry, const Add& add) const {
-    for (Index l = entry.other.first + lane.rank; l < entry.other.end; l += lane.count)
-      add(b.columns[l], entry.factor * b_values[l]);
+  GABBRO_KERNEL void operator()(const Lane& lane, Index k, const Add& add) const {
+    const Span other = b[a.columns[k]];
+    const T factor = a_values[k];
+    for (Index l = other.first + lane.rank; l < other.end; l += lane.count)
+      add(b.columns[l], factor * b_values[l]);
   }
 };
 

@@ -1,7 +1,6 @@
 // A launch with a group of lanes for each row of a sparse matrix.
 #pragma once
 
-#include <cstring>
 #include <sparse/arrays.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -23,19 +22,6 @@ struct Lane {
   /// The largest among the groups that meet at backend::lane_barrier, for the length of a loop around that.
   GABBRO_KERNEL Index longest(Index length) const {
     return backend::largest_among<32>(static_cast<unsigned>(length), (leader + rank) % 32);
-  }
-
-  /// What another lane of the group holds.
-  template <class Value, int Lanes = Tuning::summing_lanes>
-  GABBRO_KERNEL Value of_lane([[maybe_unused]] int other, Value own) const {
-    if constexpr (Lanes > 1) {
-      int words[sizeof(Value) / 4];
-      memcpy(words, &own, sizeof(Value));
-      GABBRO_UNROLL
-      for (int& word : words) word = backend::from_lane<Lanes>(word, leader % Lanes + other);
-      memcpy(static_cast<void*>(&own), words, sizeof(Value));
-    }
-    return own;
   }
 
   /// Over the group, for each of its lanes.

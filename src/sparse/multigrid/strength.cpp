@@ -53,18 +53,10 @@ struct BlockTerms {
   const R* sizes;
   int block;
 
-  struct Entry {
-    int node;
-    R size;
-  };
-  GABBRO_KERNEL Entry load(Index node, Index k) const {
-    const int other = a.columns[k] / block;
-    return {other, other != node ? sizes[k] : 0};
-  }
-
   template <class Add>
-  GABBRO_KERNEL void operator()(const Lane& lane, const Entry& entry, const Add& add) const {
-    if (lane.rank == 0) add(entry.node, entry.size);
+  GABBRO_KERNEL void operator()(const Lane& lane, Index k, const Add& add) const {
+    const int other = a.columns[k] / block;
+    if (lane.rank == 0 && other != lane.item) add(other, sizes[k]);
   }
 };
 

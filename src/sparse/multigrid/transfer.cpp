@@ -111,26 +111,18 @@ struct ProlongatorTerms {
   Matrix<const T> modes;
   const T* inverses;
 
-  struct Entry {
-    int unknown, first;  ///< the latter is the first column of its aggregate, or negative
-    T value, leading;    ///< the latter is the first of its row of the tentative prolongator
-  };
-  GABBRO_KERNEL Entry load(Index i, Index k) const {
-    const int j = a.columns[k], first = targets[k] * static_cast<int>(modes.cols);
-    return {j, first, T(j == i ? 1 : 0) - damping * (weights[i] * a.values[k]),
-            first >= 0 ? tentative(j, first, 0) : T(0)};
-  }
-
-  GABBRO_KERNEL T tentative(Index j, Index first, int c) const {
-    T sum(0);
-    for (int e = 0; e <= c; ++e) multiply_add(sum, modes(j, e), inverses[(first + e) * modes.cols + c]);
-    return sum;
-  }
-
   template <class Add>
-  GABBRO_KERNEL void operator()(const Lane& lane, const Entry& entry, const Add& add) const {
-    for (int c = lane.rank; entry.first >= 0 && c < modes.cols; c += lane.count)
-      add(entry.first + c, entry.value * (c == 0 ? entry.leading : tentative(entry.unknown, entry.first, c)));
+  GABBRO_KERNEL void operator()(const Lane& lane, Index k, const Add& add) const {
+    const int j = a.columns[k], count = static_cast<int>(modes.cols), first = targets[k] * count;
+    if (first < 0) return;
+    const T entry = T(j == lane.item ? 1 : 0) - damping * (weights[lane.item] * a.values[k]);
+    if (count == 1 && lane.rank == 0) return add(first, entry * (modes.data[j] * inverses[first]));
+    for (int c = lane.rank; c < count; c += lane.count) {
+      T tentative(0);
+      for (int e = 0; e <= c; ++e)
+        multiply_add(tentative, modes(j, e), inverses[Index{first + e} * count + c]);
+      add(first + c, entry * tentative);
+    }
   }
 };
 

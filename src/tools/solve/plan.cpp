@@ -10,8 +10,8 @@ namespace {
 constexpr double quick_order = GABBRO_HAS_GPU ? 30000 : 6000;
 /// The same for the dense eigensolver, which takes several times as long.
 constexpr double quick_eigen_order = quick_order / 2;
-/// The order from which multigrid repays its set-up.
-constexpr Index multigrid_order = GABBRO_HAS_GPU ? 100000 : 5000;
+/// The order from which multigrid repays its set-up, and on a GPU the loading of its kernels.
+constexpr Index multigrid_order = GABBRO_HAS_GPU ? 500000 : 5000;
 
 /// How many elements the SVD needs. Its vectors, and the workspace that they take, are squares of the short
 /// side.

@@ -33,10 +33,10 @@ solve(0 "\"solver\":\"CG\".*too large to factor quickly|\"solver\":\"CG\".*dense
 expect(relative_residual BETWEEN 0 1e-10)
 expect(history 0 BETWEEN 200 200)
 
-solve(0 "like those of a diffusion problem.*\"preconditioner\":\"AMG\"|\"AMG\".*like those of" laplace2d 330 --json)
+solve(0 "like those of a diffusion problem.*\"preconditioner\":\"AMG\"|\"AMG\".*like those of" laplace2d 710 --json)
 expect(iterations BETWEEN 5 25)
-solve(0 "--precond AMG.*AMG has [3-5] levels" laplace2d 330 --ev 1)
-solve(1 "AMG has.*CG, because multigrid has failed" laplace2d 330 --maxiter 2)
+solve(0 "--precond AMG.*AMG has [3-5] levels" laplace2d 710 --ev 1 --rtol 1e-4)
+solve(1 "AMG has.*CG, because multigrid has failed" laplace2d 710 --maxiter 2)
 
 # With no memory for a dense copy, the same files go to the iterative methods.
 set(ENV{GABBRO_TEST_MEMORY} 0)
