@@ -519,10 +519,10 @@ GROUPS: Dict[str, Group] = {
     ),
     "host_multigrid": Group(
         "Multigrid on the host",
-        "The set-up and CG to 1e-8 on one core, for the 7-point Laplacian of a grid with this side. The peer is hypre's "
-        "CG with BoomerAMG, at the faster of its defaults and one level of aggressive coarsening. It needs a build "
-        "with hypre, so run.py leaves this out unless it is named.",
-        [Case("time to solution", "amg3d -n 64 --niter 3", "hypre", 1)],
+        "The set-up and CG to 1e-8 on one core, for the 7-point Laplacian of a grid with this side. The peer is "
+        "hypre's CG with BoomerAMG, at the faster of its defaults and one level of aggressive coarsening. It needs a "
+        "build with hypre, so run.py leaves this out unless it is named.",
+        [Case("time to solution", "amg3d -n 64 --niter 5", "hypre", 1)],
         on_gpu=False,
         on_request=True,
     ),

@@ -41,7 +41,8 @@ def cell(result: Row) -> str:
         return ""
     is_loss = result["ratio"] < 1 and result["peer"] not in ("copy", "best")
     mark = "**" if is_below(result) or is_loss else ""
-    return f"{mark}{result['ratio']:.2f}{mark} ({result['share_of_roofline']:.0%})"
+    share = result["share_of_roofline"]
+    return f"{mark}{result['ratio']:.2f}{mark}" + (f" ({share:.0%})" if share >= 0.005 else "")
 
 
 def table(results: List[Row]) -> str:

@@ -62,6 +62,7 @@ void run_amg(Trial<T>& trial, int dimensions) {
           return vendor::boomer_amg(for_vendor(problem.a), problem.b.data(), 1e-8, aggressive_levels);
         });
         best = std::fmin(best, time);
+        if (aggressive_levels == 0) trial.row.peers.emplace_back("hypre_defaults", time);
       }
       trial.row.peers.emplace_back("hypre", std::isfinite(best) ? best : std::nan(""));
     }

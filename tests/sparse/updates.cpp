@@ -26,7 +26,7 @@ TYPED_TEST(SparseUpdates, AssemblySumsNewValuesAndSkipsNegativeIndices) {
     };
     refill(1);
     const sparse::Assembly assembly(exec, a.template coo<Exec>(), sparse::Negative::Skip);
-    const auto matrix = assembly.matrix();
+    const auto& matrix = assembly.matrix();
     EXPECT_EQ(dense_of(exec, matrix).entries, expected());
 
     refill(2);

@@ -248,7 +248,7 @@ Index form_by_blocks_workspace(Index cols, Index count);
 /// How many of a batch go through the workspace at a time, in parts of equal size.
 inline Index part_of(const Context& context, Index count, Index bytes_each) {
   const Index most = SmallTuning::staged_at_once(context.exec, max<Index>(bytes_each, 1));
-  const Index parts = max<Index>((count + most - 1) / most, 1);
+  const auto parts = max<Index>((count + most - 1) / most, 1);
   return (count + parts - 1) / parts;
 }
 

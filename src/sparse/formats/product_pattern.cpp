@@ -188,7 +188,7 @@ Compressed by_marks(const Context& context, const Rows& a, const Rows& b, Index 
 
 Compressed product_pattern(const Context& context, const Rows& a, const Rows& b) {
   // The marks may take no more memory than a few copies of the operands.
-  const Index teams = min<Index>(context.exec.concurrency(), 4 * (a.size + b.size) / max<Index>(b.cols, 1));
+  const auto teams = min<Index>(context.exec.concurrency(), 4 * (a.size + b.size) / max<Index>(b.cols, 1));
   Compressed product =
       !backend::is_gpu && teams > 0 ? by_marks(context, a, b, teams) : by_hashing(context, a, b);
   sort_rows(context, product);

@@ -112,7 +112,7 @@ struct SweepKernel {
     scratch.sums[0] = sums;  // where a loop can index them
     GABBRO_KEEP_LOOP
     for (int c = 0; c < min(width, states.count - column); ++c) {
-      State& own = states.of<State>(column + c);
+      auto& own = states.of<State>(column + c);
       if (own.phase != Scalars::Running) continue;
       if constexpr (has_sum) {
         then(own, scratch.sums[0][c]);
@@ -129,7 +129,7 @@ struct Once {
   Then then;
 
   GABBRO_KERNEL void operator()(Index column) const {
-    State& own = states.of<State>(static_cast<int>(column));
+    auto& own = states.of<State>(static_cast<int>(column));
     if (own.phase == Scalars::Running) then(own);
   }
 };

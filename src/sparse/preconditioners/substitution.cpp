@@ -103,7 +103,7 @@ struct Substitute {
       }
       waits = false;
       GABBRO_UNROLL
-      for (int e = 0; e < depth; ++e) waits |= seen[e].is_pending();
+      for (const Unknown<T>& unknown : seen) waits |= unknown.is_pending();
     }
     GABBRO_UNROLL
     for (int e = 0; e < depth; ++e) multiply_subtract(rest, entries[e], seen[e].value());
