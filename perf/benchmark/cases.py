@@ -24,7 +24,7 @@ PEERS = {
     "TeamLU": "TeamLU",
     "Kernels": "Kokkos Kernels",
     "best": "its best case",
-    "half_second": "half a second",
+    "half_second": "a time of 0.5 s",
     "jacobi": "CG with Jacobi",
     "first": "the first set-up",
     "separate": "a solve for each",

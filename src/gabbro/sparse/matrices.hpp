@@ -2,7 +2,7 @@
 //
 // A routine that returns a matrix waits for exec, and allocates. The rows of its result are in order of
 // column, without repeats. One that is given a matrix whose indices are out of range throws gabbro::Error;
-// spmv, which does not wait, cannot.
+// spmv, which does not wait, cannot, and copy does not look at them.
 #pragma once
 
 #include <gabbro/detail/sparse_describe.hpp>
