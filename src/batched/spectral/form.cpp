@@ -41,17 +41,23 @@ void form_by_blocks(const Context& context, const Factor<T>& factor, Index refle
   const Batch<T> products{memory.first_cols(block + cols), count, block * (block + cols)};
   const Batch<T> all_v{factor.reflectors.first_cols(reflectors), count, stride},
       all_q{factor.vectors, count, stride};
+  // A matrix must get the same bits in a batch of any count. The host's BLAS takes one matrix at a time.
+  const auto product = [&](T alpha, const Batch<const T>& a, const Batch<const T>& b, T beta,
+                           const Batch<T>& c) {
+    backend::is_gpu ? multiply_without_vendor(context, Part::All, alpha, a, b, beta, c)
+                    : multiply_any(context, Part::All, alpha, a, b, beta, c);
+  };
   for (Index k = (reflectors - 1) / block * block; k >= 0; k -= block) {
     const auto v = all_v.block(k, k, m, block).as_input();
     const auto q = all_q.block(k, k, m, cols);
     const Index width = v.first.cols;
     const auto triangle = products.block(0, 0, width, width), w = products.block(0, block, width, cols - k);
-    multiply_any(context, Part::All, T(1), v.with(Op::ConjTrans), v, T(0), triangle);
+    product(T(1), v.with(Op::ConjTrans), v, T(0), triangle);
     launch_plain("gabbro::batched::form", context, count * width,
                  InvertTaus<T>{triangle, factor.tau + k, stride});
-    multiply_any(context, Part::All, T(1), v.with(Op::ConjTrans), q.as_input(), T(0), w);
+    product(T(1), v.with(Op::ConjTrans), q.as_input(), T(0), w);
     solve_any(context, Solve<T>{1, {true, true, false, false}}, triangle.transposed().as_input(), w);
-    multiply_any(context, Part::All, T(-1), v, w.as_input(), T(1), q);
+    product(T(-1), v, w.as_input(), T(1), q);
   }
 }
 

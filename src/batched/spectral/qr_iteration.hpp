@@ -78,7 +78,12 @@ class QrIteration {
 
   /// The host's root and division can run side by side.
   GABBRO_KERNEL static R inverse_root(R x) {
-    if constexpr (backend::is_gpu) {
+    if constexpr (backend::is_gpu && sizeof(R) == 4) {
+      // The hardware's estimate errs to one side, which hundreds of rotations would add up. Newton's step
+      // does not.
+      const R estimate = backend::ordinary_inverse_root(x);
+      return std::fma(estimate / 2, std::fma(-x * estimate, estimate, R(1)), estimate);
+    } else if constexpr (backend::is_gpu) {
       return backend::ordinary_inverse_root(x);
     } else {
       return std::sqrt(x) * (1 / x);

@@ -121,6 +121,11 @@ bool solves_in_lanes(const Batch<T>& b, bool starts_as_identity = false) {
 template <class T>
 void multiply(const Context& context, Part part, T alpha, const Batch<const T>& a, const Batch<const T>& b,
               T beta, const Batch<T>& c);
+/// A GPU vendor picks its kernel by the count of a batch too, so with it the bits of one product depend on
+/// that.
+template <class T>
+void multiply_without_vendor(const Context& context, Part part, T alpha, const Batch<const T>& a,
+                             const Batch<const T>& b, T beta, const Batch<T>& c);
 template <class T>
 bool multiply_in_lanes(const Context& context, Part part, T alpha, const Batch<const T>& a,
                        const Batch<const T>& b, T beta, const Batch<T>& c);

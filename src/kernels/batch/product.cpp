@@ -48,10 +48,17 @@ void multiply(const Context& context, Part part, T alpha, const Batch<const T>& 
     return false;
   };
   const bool is_small = Tuning::prefers_own_product(product_order(a, c));
-  if (!is_small && by_vendor()) return;
+  if (is_small || !by_vendor()) multiply_without_vendor(context, part, alpha, a, b, beta, c);
+}
+
+template <class T>
+void multiply_without_vendor(const Context& context, Part part, T alpha, const Batch<const T>& a,
+                             const Batch<const T>& b, T beta, const Batch<T>& c) {
+  if (c.empty()) return;
   if (multiply_in_lanes(context, part, alpha, a, b, beta, c)) return;
   if (part == Part::All && !c.first.by_columns()) {
-    return multiply(context, part, alpha, b.transposed(), a.transposed(), beta, c.transposed());
+    return multiply_without_vendor(context, part, alpha, b.transposed(), a.transposed(), beta,
+                                   c.transposed());
   }
   const auto in_tiles = [&](auto shape) {
     using Shape = decltype(shape);
@@ -70,5 +77,7 @@ void multiply(const Context& context, Part part, T alpha, const Batch<const T>& 
 
 template void multiply(const Context&, Part, Scalar, const Batch<const Scalar>&, const Batch<const Scalar>&,
                        Scalar, const Batch<Scalar>&);
+template void multiply_without_vendor(const Context&, Part, Scalar, const Batch<const Scalar>&,
+                                      const Batch<const Scalar>&, Scalar, const Batch<Scalar>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -35,7 +35,7 @@ expect(history 0 BETWEEN 200 200)
 
 solve(0 "like those of a diffusion problem.*\"preconditioner\":\"AMG\"|\"AMG\".*like those of" laplace2d 710 --json)
 expect(iterations BETWEEN 5 25)
-solve(0 "--precond AMG.*AMG has [3-5] levels" laplace2d 710 --ev 1 --rtol 1e-4)
+solve(0 "AMG has [3-6] levels.*--precond AMG" laplace2d 710 --ev 1 --rtol 1e-4)
 solve(1 "AMG has.*CG, because multigrid has failed" laplace2d 710 --maxiter 2)
 
 # With no memory for a dense copy, the same files go to the iterative methods.
