@@ -108,6 +108,18 @@ struct Svds {
   }
 };
 
+/// sum += conj(x) y. Left to itself, a compiler fuses the operations in its loop for some strides and not for
+/// others, and the stride of an interleaved batch is its count.
+template <class T>
+GABBRO_KERNEL void add_conjugate_product(T& sum, const T& x, const T& y) {
+  if constexpr (is_complex<T>) {
+    sum = T(std::fma(x.imag(), y.imag(), std::fma(x.real(), y.real(), sum.real())),
+            std::fma(-x.imag(), y.real(), std::fma(x.real(), y.imag(), sum.imag())));
+  } else {
+    sum = std::fma(x, y, sum);
+  }
+}
+
 /// X = conj(W) S^+ U^H B, where C has room for the product in the middle.
 template <class T>
 void apply_pseudoinverse(const Context& context, const Svds<T>& svd, const Batch<T>& b, const Batch<T>& c,
@@ -132,7 +144,7 @@ void apply_pseudoinverse(const Context& context, const Svds<T>& svd, const Batch
         const auto sides = b[e], vectors = u.uniform(e);
         if (a.skips(e) || k >= ranks(e, 0) || j >= sides.cols) return;
         T sum = 0;
-        for (Index i = 0, m = a[e].rows; i < m; ++i) multiply_add(sum, conjugate(vectors(i, k)), sides(i, j));
+        for (Index i = 0, m = a[e].rows; i < m; ++i) add_conjugate_product(sum, vectors(i, k), sides(i, j));
         c.uniform(e)(k, j) = sum / s[e](k, 0);
       });
   for_each_element(
@@ -141,7 +153,7 @@ void apply_pseudoinverse(const Context& context, const Svds<T>& svd, const Batch
         if (i >= a[e].cols || j >= sides.cols) return;
         T sum = 0;
         for (int k = 0, rank = ranks(e, 0); k < rank; ++k)
-          multiply_add(sum, conjugate(vectors(i, k)), middle(k, j));
+          add_conjugate_product(sum, vectors(i, k), middle(k, j));
         sides(i, j) = sum;
       });
 }
