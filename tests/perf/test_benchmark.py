@@ -31,6 +31,7 @@ for words in map(str.split, open(sys.argv[-1])):
     for size in (words[k + 1] for k, word in enumerate(words) if word == "-n"):
         row = {{"routine": words[0], "label": words[-1], "n": int(size.replace(",", ":").split(":")[0])}}
         row["gflops"] = 100 if words[0] == "gemm" else 10 if "-U" in words else 40
+        row["time_ms"] = 250
         row["status"] = "failed" if words[0] == os.environ.get("WRONG_AT") else "ok"
         ratio = 1.1 if os.environ.get("SLOW_ON") in words else 1.2
         row.update({{peer + "_ratio": ratio for peer in {peers} if peer != "copy" or "--batch" in words}})
