@@ -47,8 +47,8 @@ if(NOT gabbro_gpu)
 endif()
 gabbro_add_suites(gabbro-tests no_suite_is_left_out ABSENT ${absent} LARGE Large OffloadLarge WideOffsets
                   QUICK Accesses Arguments BandArguments BatchedBandArguments BatchedForms BatchedSpectralArguments CInterface
-                        CInterfaceStreams ComplexArguments Footprints Graphs Instances Overlap ReflectorArguments
-                        SolverArguments WrongPivots)
+                        CInterfaceBatches CInterfaceStreams ComplexArguments Footprints Graphs Instances Overlap
+                        ReflectorArguments SolverArguments WrongPivots)
 set(GABBRO_TEST_SPECTRA "" CACHE PATH "A folder of hard eigenproblems, in tridiagonal/ and pairs/")
 if(GABBRO_TEST_SPECTRA)
   set_property(TEST Spectra APPEND PROPERTY ENVIRONMENT "GABBRO_TEST_SPECTRA=${GABBRO_TEST_SPECTRA}")
