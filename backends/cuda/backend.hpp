@@ -20,6 +20,11 @@ using namespace portable;
 }
 #endif
 
+namespace gabbro::detail::on_cuda::backend {
+template <class T>
+using TileProduct = PatchProduct<T>;
+}
+
 // These build on whichever of the two was chosen.
 #include <gpu/accumulator.hpp>
 #include <gpu/loader.hpp>

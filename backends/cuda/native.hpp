@@ -8,7 +8,7 @@
 
 namespace gabbro::detail::on_cuda::backend {
 
-using portable::pause, portable::subtract_product;
+using portable::afresh, portable::pause, portable::subtract_product;
 
 template <class T>
 GABBRO_KERNEL T* as_scratch(T* pointer) {
@@ -159,7 +159,7 @@ GABBRO_KERNEL void multiply_blocks(double& c00, double& c01, double& c10, double
 /// Multiplies on the FP64 matrix unit. Single precision goes there too: the unit is as fast as the FP32
 /// lanes, and needs a fraction of their instructions and scratch traffic.
 template <class T>
-struct PatchProduct {
+struct PatchProduct : portable::PatchLayout {
   using Sum = std::conditional_t<is_complex<T>, Kokkos::complex<double>, double>;
 
   template <int Depth, int Height, int Width, class Left, class Right>

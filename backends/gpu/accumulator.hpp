@@ -11,25 +11,31 @@ constexpr int pitch(int rows) {
   return rows + 16 / static_cast<int>(sizeof(T));
 }
 
-/// Each group of 32 threads holds one patch of the tile. In every 8 x 8 block of it, lane l holds row l / 4
-/// of columns 2 (l % 4) and 2 (l % 4) + 1, which is how matrix instructions distribute theirs.
+/// Each group of lanes holds one patch of the tile, laid out as the backend's TileProduct has it. A group of
+/// 64 takes two of the shape's patches, side by side.
 template <class Shape>
 class Accumulator {
   using T = typename Shape::Scalar;
-  using Sum = typename PatchProduct<T>::Sum;
-  static constexpr int height = Shape::patch_rows / 8, width = Shape::patch_cols / 4;
-  static constexpr int patches_across = Shape::cols / Shape::patch_cols;
+  using Product = TileProduct<T>;
+  using Sum = typename Product::Sum;
+  static constexpr int lanes = Product::lanes, row_lanes = lanes / 4;
+  static constexpr int patch_rows = Shape::patch_rows, patch_cols = Shape::patch_cols * lanes / 32;
+  static constexpr int height = patch_rows / row_lanes, width = patch_cols / 4;
+  static constexpr int patches_across = Shape::cols / patch_cols;
+  static_assert(patch_rows % row_lanes == 0 && Shape::cols % patch_cols == 0);
 
  public:
   struct Storage {};
 
   // Every fourth group shares a scheduler. The skew spreads each column of patches over all of them.
   GABBRO_KERNEL Accumulator(int rank, Storage& /*storage*/)
-      : lane_(static_cast<int>(static_cast<unsigned>(rank) % 32)),
-        row_(static_cast<int>(static_cast<unsigned>(rank) / 32 / patches_across) * Shape::patch_rows),
-        col_(static_cast<int>(static_cast<unsigned>(rank / 32 + rank / max(128, 32 * patches_across)) %
-                              patches_across) *
-             Shape::patch_cols) {}
+      : lane_(static_cast<int>(static_cast<unsigned>(rank) % lanes)),
+        row_(Product::in_every_lane(static_cast<int>(static_cast<unsigned>(rank) / lanes / patches_across)) *
+             patch_rows),
+        col_(Product::in_every_lane(static_cast<int>(
+                 static_cast<unsigned>(rank / lanes + rank / (lanes * max(4, patches_across))) %
+                 patches_across)) *
+             patch_cols) {}
 
   GABBRO_KERNEL void clear(const Region& /*region*/) {
     GABBRO_UNROLL
@@ -62,12 +68,13 @@ class Accumulator {
   template <class F>
   GABBRO_KERNEL void visit_columns(int first, int /*rows*/, const F& f) const {
     GABBRO_UNROLL
-    for (int start = 0; start < Shape::patch_cols; start += Shape::strip) {
+    for (int start = 0; start < patch_cols; start += Shape::strip) {
       if (col_ + start != first) continue;
       GABBRO_UNROLL
       for (int e = 0; e < height * Shape::strip / 4; ++e) {
         const int i = e % height, j = e / height;
-        f(own_row() + 8 * i, lane_ % 4 * 2 + col_offset(j), static_cast<T>(sum_[i][start / 4 + j]));
+        f(own_row() + row_lanes * i, Product::col_of(lane_) + col_offset(j),
+          static_cast<T>(sum_[i][start / 4 + j]));
       }
     }
   }
@@ -76,12 +83,14 @@ class Accumulator {
   template <class F>
   GABBRO_KERNEL void visit_rows(int first, int /*cols*/, const F& f) const {
     GABBRO_UNROLL
-    for (int start = 0; start < Shape::patch_rows; start += Shape::strip) {
+    for (int start = 0; start < patch_rows; start += Shape::strip) {
       if (row_ + start != first) continue;
       GABBRO_UNROLL
-      for (int e = 0; e < width * Shape::strip / 8; ++e) {
+      for (int e = 0; e < width * ceil_div(Shape::strip, row_lanes); ++e) {
         const int i = e / width, j = e % width;
-        f(own_col() + col_offset(j), lane_ / 4 + 8 * i, static_cast<T>(sum_[start / 8 + i][j]));
+        const int k = Product::row_of(lane_) + row_lanes * i - start % row_lanes;
+        if (Shape::strip >= row_lanes || (k >= 0 && k < Shape::strip))
+          f(own_col() + col_offset(j), k, static_cast<T>(sum_[start / row_lanes + i][j]));
       }
     }
   }
@@ -89,14 +98,14 @@ class Accumulator {
   /// Adds a b^T to at least the region. The panels have Depth columns, and zeros in any beyond `depth`.
   template <int Depth, class Left, class Right>
   GABBRO_KERNEL void add_product(const Left& a, const Right& b, int /*depth*/, const Region& region) {
-    if (!region.meets(row_, col_, Shape::patch_rows, Shape::patch_cols)) return;
-    PatchProduct<T>::template add<Depth>(sum_, lane_, a.from(row_, 0), b.from(col_, 0));
+    if (!region.meets(row_, col_, patch_rows, patch_cols)) return;
+    Product::template add<Depth>(sum_, lane_, a.from(row_, 0), b.from(col_, 0));
   }
 
  private:
-  GABBRO_KERNEL int own_row() const { return row_ + lane_ / 4; }
-  GABBRO_KERNEL int own_col() const { return col_ + lane_ % 4 * 2; }
-  GABBRO_KERNEL static constexpr int col_offset(int j) { return j / 2 * 8 + j % 2; }
+  GABBRO_KERNEL int own_row() const { return row_ + Product::row_of(lane_); }
+  GABBRO_KERNEL int own_col() const { return col_ + Product::col_of(lane_); }
+  GABBRO_KERNEL static constexpr int col_offset(int j) { return Product::col_offset(j); }
 
   template <class F>
   GABBRO_KERNEL void lay_over(const Matrix<T>& block, const Region& region, const F& f) const {
@@ -108,9 +117,9 @@ class Accumulator {
     for (int j = 0; j < width; ++j) {
       T* element = corner + col_offset(j) * block.col_stride;
       GABBRO_UNROLL
-      for (int i = 0; i < height; ++i, element += 8 * block.row_stride) {
-        const int distance = col_offset(j) - 8 * i;
-        f(i, j, element, 8 * i < rows_left && col_offset(j) < cols_left && distance <= diagonal,
+      for (int i = 0; i < height; ++i, element += row_lanes * block.row_stride) {
+        const int distance = col_offset(j) - row_lanes * i;
+        f(i, j, element, row_lanes * i < rows_left && col_offset(j) < cols_left && distance <= diagonal,
           distance == diagonal);
       }
     }

@@ -56,7 +56,7 @@ namespace backend {
 template <int Width, class T>
 void subtract_both_products(Matrix<const T> a, const T* x, T* y, const T* xt, T* yt) = delete;
 
-/// A small matrix in the registers of a group of lanes, distributed as a patch of an Accumulator is.
+/// A small matrix in the registers of a group of lanes, as PatchLayout distributes it.
 template <class T>
 class Fragment {
  public:

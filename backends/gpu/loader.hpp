@@ -19,7 +19,7 @@ class Loader {
   GABBRO_KERNEL Loader(int rank, const Matrix<const T>& source) : advance_(depth * source.col_stride) {
     const auto rows = static_cast<int>(source.rows);
     const bool goes_down = Width > 1 || source.by_columns();
-    const auto place = static_cast<unsigned>(rank) * Width;
+    const auto place = static_cast<unsigned>(backend::afresh(rank)) * Width;
     const auto row = static_cast<int>(goes_down ? place % Rows : place / depth);
     const auto col = static_cast<int>(goes_down ? place / Rows : place % depth);
     const int row_step = goes_down ? 0 : threads / depth;

@@ -16,6 +16,9 @@ GABBRO_KERNEL T* as_global(T* pointer) {
   return pointer;
 }
 
+/// The same value, but what is computed from it stays inside the loop, and so takes no registers elsewhere.
+GABBRO_KERNEL int afresh(int value) { return value; }
+
 template <class Member>
 GABBRO_KERNEL void barrier(const Member& member) {
   member.team_barrier();
@@ -117,9 +120,22 @@ GABBRO_KERNEL R inverse_root(R x) {
 template <class T>
 void subtract_product(Matrix<const T> a, Matrix<const T> x, Matrix<T> y) = delete;
 
-/// Multiplies with plain fused multiply-adds. See Accumulator for how a patch is distributed.
+/// How a group of lanes holds a patch. In every 8 x 8 block of it, lane l has row l / 4 of columns 2 (l % 4)
+/// and 2 (l % 4) + 1, which is how NVIDIA's matrix instructions distribute theirs.
+struct PatchLayout {
+  static constexpr int lanes = 32;
+
+  /// Tells the compiler that a value is the same throughout the group.
+  GABBRO_KERNEL static int in_every_lane(int value) { return value; }
+  GABBRO_KERNEL static int row_of(int lane) { return lane / 4; }
+  GABBRO_KERNEL static int col_of(int lane) { return lane % 4 * 2; }
+  /// From a lane's first column to its j-th.
+  GABBRO_KERNEL static constexpr int col_offset(int j) { return j / 2 * 8 + j % 2; }
+};
+
+/// Multiplies with plain fused multiply-adds.
 template <class T>
-struct PatchProduct {
+struct PatchProduct : PatchLayout {
   using Sum = T;
 
   template <int Depth, int Height, int Width, class Left, class Right>

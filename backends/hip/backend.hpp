@@ -1,4 +1,4 @@
-// The HIP backend: the portable kernels, with AMD's own acquire and release.
+// The HIP backend: the portable kernels, with AMD's own acquire and release, and its matrix instructions.
 #pragma once
 
 #define GABBRO_BACKEND on_hip
@@ -10,6 +10,14 @@
 #include <gpu/vendor_blas.hpp>
 #include <hip/launch.hpp>
 #include <hip/tuning.hpp>
+
+#if !GABBRO_PORTABLE_KERNELS && (defined(KOKKOS_ARCH_AMD_GFX90A) || defined(KOKKOS_ARCH_AMD_GFX942) || \
+                                 defined(KOKKOS_ARCH_AMD_GFX942_APU))
+#define GABBRO_HIP_NATIVE 1
+#include <hip/native.hpp>
+#else
+#define GABBRO_HIP_NATIVE 0
+#endif
 
 static_assert(KOKKOS_VERSION >= 40700, "Gabbro's HIP backend needs Kokkos 4.7 or later");
 
@@ -34,8 +42,20 @@ GABBRO_KERNEL void store_relaxed(std::uint64_t* word, std::uint64_t value) {
 }
 GABBRO_KERNEL void finish_stores() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }
 
+GABBRO_KERNEL int afresh(int value) {
+  asm volatile("" : "+v"(value));
+  return value;
+}
+
 /// Leaves the SIMD to the wavefronts that are being waited for.
 GABBRO_KERNEL void pause() { __builtin_amdgcn_s_sleep(1); }
+#endif
+
+template <class T>
+#if GABBRO_HIP_NATIVE
+using TileProduct = WavefrontProduct<T>;
+#else
+using TileProduct = PatchProduct<T>;
 #endif
 
 }  // namespace gabbro::detail::on_hip::backend
@@ -47,6 +67,12 @@ GABBRO_KERNEL void pause() { __builtin_amdgcn_s_sleep(1); }
 namespace gabbro::detail::on_hip {
 
 using Exec = Kokkos::HIP;
+
+/// Hides HIP's own, a loop over bytes, which turns a kernel's reinterpretation of a word into shifts and
+/// masks.
+KOKKOS_FORCEINLINE_FUNCTION void memcpy(void* to, const void* from, std::size_t bytes) {
+  __builtin_memcpy(to, from, bytes);
+}
 
 namespace backend {
 
@@ -71,7 +97,7 @@ inline StreamId stream_id(const Exec& exec) {
 
 inline bool is_capturing(const Exec& exec) { return runtime::is_capturing(exec.hip_stream()); }
 
-inline std::string kernels() { return "portable"; }
+inline std::string kernels() { return GABBRO_HIP_NATIVE != 0 ? "matrix instructions" : "portable"; }
 
 }  // namespace backend
 }  // namespace gabbro::detail::on_hip

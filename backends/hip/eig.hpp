@@ -10,9 +10,11 @@ struct EigTuning : GpuEigTuning {
   template <class T>
   using HeldClasses = std::tuple<Held<2, 8>, Held<sizeof(T) <= 8 ? 4 : 3, 8>>;
 
-  /// Without matrix instructions, the code for more is too long for the compiler to unroll.
+  /// A Fragment multiplies without matrix instructions, and with more sweeps its unrolled loads would spill.
   template <class T>
-  static constexpr int fused_sweeps = staged_sweeps<T>;
+  static constexpr int fused_sweeps = 16;
+  template <class T>
+  static constexpr int staged_sweeps = 16;
 
   GABBRO_KERNEL static void prefetch(const void* /*address*/) {}
 };

@@ -8,6 +8,8 @@ namespace gabbro::detail::on_hip {
 
 struct SmallTuning : GpuSmallTuning {
   static constexpr int iterating_residents = 1, column_residents = 1;
+  /// With more, the rotations that the compiler loads ahead do not fit the registers.
+  static constexpr int fused_sweeps = 8;
 };
 
 }  // namespace gabbro::detail::on_hip
