@@ -8,7 +8,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's C++ bindings")
 endif()
 find_package(MPI 3 QUIET COMPONENTS CXX)
-if(TARGET MPI::MPI_CXX)
+if(MPI_CXX_FOUND) # The target may exist even if nothing was found.
   set(gabbro_mpi ON)
   set(gabbro_mpi_wrapper "")
   if(NOT MPI_CXX_COMPILER STREQUAL CMAKE_CXX_COMPILER)

@@ -53,21 +53,22 @@ TYPED_TEST(Inverses, OfAnIllConditionedTriangleHaveASmallResidual) {
 TYPED_TEST(Inverses, OfDiagonalBlocksAreWrittenInFull) {
   GABBRO_CASE;
   int turn = 0;
-  for (const auto& [n, nb, cols] :
+  for (const auto& sizes :
        {std::tuple(0, 4, 0), {5, 1, 5}, {5, 8, 8}, {64, 16, 64}, {70, 32, 70}, {150, 70, 210}}) {
+    const int n = std::get<0>(sizes), nb = std::get<1>(sizes), cols = std::get<2>(sizes);
     for (const Uplo uplo : triangles) {
       const Diag diag = diagonals[++turn / 2 % 2];
       const auto a = tame<T>(n, n);
-      const auto blocks = identity<T>(std::max(cols, nb) + nb).map([&, n = n, nb = nb](int i, int j, T x) {
+      const auto blocks = identity<T>(std::max(cols, nb) + nb).map([&](int i, int j, T x) {
         return i < n && j < n && i / nb == j / nb ? a(i, j) : x;
       });
       const auto all = inverse_of(blocks.triangle(uplo, T(0), diag));
       const Stored<Exec, T> inverses(Dense<T>(nb, cols, poison<T>()), storage_at(turn));
       trtri_diag(exec, uplo, diag, Stored<Exec, T>(a.poisoned(uplo, diag), storage_at(turn / 3)).view(),
                  inverses.view());
-      ASSERT_TRUE(agrees(
-          inverses.fetch(),
-          Dense<T>(nb, cols).map([&, nb = nb](int i, int j, T) { return all(j / nb * nb + i, j); }), nb));
+      ASSERT_TRUE(agrees(inverses.fetch(),
+                         Dense<T>(nb, cols).map([&](int i, int j, T) { return all(j / nb * nb + i, j); }),
+                         nb));
     }
   }
 }
@@ -114,16 +115,16 @@ TYPED_TEST(Inverses, LeaveASingularMatrixAsItWas) {
 TYPED_TEST(Inverses, AnInfOrNanReachesOnlyWhatDependsOnIt) {
   GABBRO_CASE;
   int turn = 0;
-  for (const auto& [n, p, q] :
-       {std::tuple(3, 1, 1), {3, 2, 1}, {70, 40, 9}, {210, 150, 130}, {210, 180, 20}}) {
+  for (const auto& sizes : {std::tuple(3, 1, 1), {3, 2, 1}, {70, 40, 9}, {210, 150, 130}, {210, 180, 20}}) {
+    const int n = std::get<0>(sizes), p = std::get<1>(sizes), q = std::get<2>(sizes);
     for (const Uplo uplo : triangles) {
       SCOPED_TRACE(testing::Message() << "order " << n << ", turn " << ++turn);
       const auto clean = tame<T>(n, n, 2);
       auto spoiled = tame<T>(n, n);
       (uplo == Uplo::Lower ? spoiled(p, q) : spoiled(q, p)) =
           p == q || turn % 3 == 0 ? poison<T>() : scalar<T>(HUGE_VAL);
-      const auto expect_same = [&, n = n](const char* routine, Dense<T> expected, const auto& reference,
-                                          const auto& call) {
+      const auto expect_same = [&](const char* routine, Dense<T> expected, const auto& reference,
+                                   const auto& call) {
         const Stored<Exec, T> a(expected, storage_at(turn + turn / 4));
         reference(expected.raw()), call(a.view());
         EXPECT_TRUE(agrees(finite_part(a.fetch()), finite_part(expected), n)) << routine;
