@@ -33,7 +33,7 @@ void Conformity::add_axes(const Argument& argument, Index count, const NeededAxi
     require(max(argument.rows, argument.cols) <= largest, routine_, argument, " but no extent may be above ",
             largest);
   }
-  if (is_batched_) check_count(routine_, argument, count, *first_, count_);
+  is_batched_ ? check_count(routine_, argument, count, *first_, count_) : check_data(routine_, argument);
   const bool is_first = axes_.empty();
   for (const NeededAxis* axis : {&rows, &cols}) {
     const Need& need = axis->need;

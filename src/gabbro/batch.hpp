@@ -51,8 +51,8 @@ auto describe_batch(const Form& form) {
     const auto extent = [&](int axis) { return axis < rank ? static_cast<Index>(form.extent(axis)) : 1; };
     const auto stride = [&](int axis) { return static_cast<Index>(form.stride(axis)); };
     const Index col_stride = rank == 3 ? stride(rank - 1) : extent(1) * stride(1);
-    return Batch<typename Form::value_type>{
-        {form.data(), extent(1), extent(2), stride(1), col_stride}, extent(0), stride(0)};
+    return Batch<Native<typename Form::value_type>>{
+        {native(form.data()), extent(1), extent(2), stride(1), col_stride}, extent(0), stride(0)};
   } else {
     return form.batch;
   }
@@ -75,17 +75,17 @@ namespace batched {
 /// The execution space that they are given to must be able to reach `data`. Matrices that are written must
 /// not overlap; a stride of 0 gives the same input to all.
 template <class T>
-RawBatch<T> strided(T* data, Index m, Index n, Index ld, Index stride, Index count) {
+RawBatch<detail::Native<T>> strided(T* data, Index m, Index n, Index ld, Index stride, Index count) {
   detail::check_raw_batch("batched::strided", data, m, n, ld, count);
-  return {{{data, m, n, 1, ld}, count, stride}};
+  return {{{detail::native(data), m, n, 1, ld}, count, stride}};
 }
 
 /// `count` matrices of m x n, where element (i, j) of matrix b is array[b][i + j * ld].
 /// The execution space that they are given to must be able to reach both the array and the matrices.
 template <class T>
-RawBatch<T> pointers(T* const* array, Index m, Index n, Index ld, Index count) {
+RawBatch<detail::Native<T>> pointers(T* const* array, Index m, Index n, Index ld, Index count) {
   detail::check_raw_batch("batched::pointers", array, m, n, ld, count);
-  return {{{nullptr, m, n, 1, ld}, count, 0, array}};
+  return {{{nullptr, m, n, 1, ld}, count, 0, reinterpret_cast<detail::Native<T>* const*>(array)}};
 }
 
 /// The leading ms(b) x ns(b) block of each matrix of a batch in any form. `ms` and `ns` are rank-1 Views of
@@ -123,9 +123,9 @@ template <class T, class Rows, class Cols, class Lds>
 auto variable(T* const* array, const Rows& ms, const Cols& ns, const Lds& lds, Index max_m, Index max_n) {
   const auto count = static_cast<Index>(ms.extent(0));
   detail::check_raw_batch("batched::variable", array, max_m, max_n, max_m, count);
-  auto batch = variable(RawBatch<T>{{{nullptr, max_m, max_n, 1, max_m}, count, 0, array}}, ms, ns).batch;
+  auto batch = variable(pointers(array, max_m, max_n, max_m, count), ms, ns).batch;
   batch.across.strides = detail::describe_sizes("lds", lds, count);
-  return VariableBatch<T, Rows, Cols, Lds>{batch};
+  return VariableBatch<detail::Native<T>, Rows, Cols, Lds>{batch};
 }
 
 }  // namespace batched

@@ -9,7 +9,7 @@ namespace gabbro {
 /// Made by `along`.
 template <class View>
 struct Lines {
-  detail::Batch<typename View::value_type> batch;
+  detail::Batch<detail::Native<typename View::value_type>> batch;
 };
 
 /// Each line of a View along this axis, counted from 0, as a right-hand side. The other axes must merge into
@@ -22,7 +22,7 @@ Lines<View> along(const View& view, int axis) {
   for (int k = 0; k < rank; ++k)
     axes[k] = {static_cast<Index>(view.extent(k)), static_cast<Index>(view.stride(k))};
   detail::order_axes(axes, rank, axis);
-  return {{{view.data(), axes[0].length, axes[1].length, axes[0].stride, axes[1].stride},
+  return {{{detail::native(view.data()), axes[0].length, axes[1].length, axes[0].stride, axes[1].stride},
            axes[2].length,
            axes[2].stride}};
 }

@@ -108,6 +108,8 @@ void check_lu_system(const char* routine, Op op, const Argument& a, const Argume
 
 void check_data(const char* routine, const Argument& a) {
   require(a.has_data || a.rows == 0 || a.cols == 0, routine, a, " but its data pointer is null");
+  require(a.unmet_alignment == 0 || a.rows == 0 || a.cols == 0, routine, a,
+          " but its data must be aligned to ", a.unmet_alignment, " bytes, as that of a managed View is");
 }
 
 void check_uplo(const char* routine, Uplo uplo) { require_option(routine, "uplo", uplo, Uplo::General); }

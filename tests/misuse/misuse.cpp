@@ -13,8 +13,10 @@ void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
   gabbro::potrf(exec, Uplo::Lower, x, info);
   // expect: gabbro::potrf: info has the wrong value type
   gabbro::potrf(exec, Uplo::Lower, a, Kokkos::View<long>());
-  // expect: gabbro::potrf: the scalar must be float, double or Kokkos::complex of either
+  // expect: gabbro::potrf: the scalar must be float, double or a complex of either
   gabbro::potrf(exec, Uplo::Lower, Kokkos::View<int**>(), info);
+  // expect: Kokkos::complex of either, and not std::complex
+  (void)gabbro::serial::potrf(Uplo::Lower, Kokkos::View<std::complex<double>**>());
   // expect: gabbro::potrs: A has the wrong value type
   gabbro::potrs(exec, Uplo::Lower, Kokkos::View<float**>(), x);
   // expect: gabbro::potrs: B must be a Kokkos::View of rank 1 or 2
@@ -59,7 +61,7 @@ void misuse(const Kokkos::View<double**>& a, const Kokkos::View<double*>& x) {
   (void)gabbro::offload::potrf(exec, Uplo::Lower, Kokkos::View<const double**, Kokkos::HostSpace>());
   // expect with a GPU: gabbro::offload::potrs: A must be in host memory
   gabbro::offload::potrs(exec, Uplo::Lower, a, Kokkos::View<double*, Kokkos::HostSpace>());
-  // expect: gabbro::multi::Matrix: the scalar must be float, double or Kokkos::complex of either
+  // expect: gabbro::multi::Matrix: the scalar must be float, double or a complex of either
   gabbro::multi::Matrix<int>(exec, 1, 1, gabbro::multi::Deal::Rows);
   // expect: gabbro::release_workspace: exec must be Kokkos' default or default host execution space
   gabbro::release_workspace(Kokkos::HostSpace());

@@ -64,6 +64,7 @@ std::pair<CyclicAxis, CyclicAxis> Collective::axes(const Argument& local,
             grid_.rows(), " x ", grid_.cols());
     if (rows == 0 || cols == 0) return;
     require(local.has_data, routine, name, "'s local array is null but must hold ", rows, " x ", cols);
+    check_data(routine, local);
     require(local.rows >= rows && local.cols >= cols, routine, name, "'s local array is ", local.rows, " x ",
             local.cols, " but must be at least ", rows, " x ", cols);
   });

@@ -10,13 +10,20 @@ struct Argument {
   const char* name;
   Index rows, cols;
   bool has_data;
+  int unmet_alignment;  ///< the bytes to which the data should be aligned and are not, or 0
 
   template <class Matrix>
   Argument(const char* argument_name, const Matrix& matrix, bool needs_data = true)
       : name(argument_name),
         rows(matrix.rows),
         cols(matrix.cols),
-        has_data(matrix.data != nullptr || !needs_data) {}
+        has_data(matrix.data != nullptr || !needs_data),
+        unmet_alignment(alignment_unmet_by(matrix.data)) {}
+
+  template <class T>
+  static int alignment_unmet_by(const T* data) {
+    return reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0 ? 0 : static_cast<int>(alignof(T));
+  }
 };
 
 void check_gemm(const char* routine, Op op_a, Op op_b, const Argument& a, const Argument& b,

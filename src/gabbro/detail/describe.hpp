@@ -1,6 +1,7 @@
 // From Views to descriptors, and the compile-time rules that a View must meet on the way.
 #pragma once
 
+#include <complex>
 #include <gabbro/config.hpp>
 #include <gabbro/detail/checks.hpp>
 #include <gabbro/detail/context.hpp>
@@ -24,9 +25,32 @@ inline constexpr bool is_built_scalar<Kokkos::complex<float>> = GABBRO_HAS_COMPL
 template <>
 inline constexpr bool is_built_scalar<Kokkos::complex<double>> = GABBRO_HAS_COMPLEX_DOUBLE != 0;
 
+/// The type in which the library computes on a user's values. std::complex has the layout of Kokkos::complex
+/// but may be less aligned, which check_data looks for.
+template <class Value>
+struct NativeTraits {
+  using Type = Value;
+};
+template <class R>
+struct NativeTraits<std::complex<R>> {
+  using Type = Kokkos::complex<R>;
+};
+template <class R>
+struct NativeTraits<const std::complex<R>> {
+  using Type = const Kokkos::complex<R>;
+};
+template <class Value>
+using Native = typename NativeTraits<Value>::Type;
+
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Native<Value>* native(Value* data) {
+  return reinterpret_cast<Native<Value>*>(data);
+}
+
 /// Answers for any type, so that passing something other than a View still ends in a sentence.
 template <class View, bool = Kokkos::is_view<View>::value>
 struct ViewTraits {
+  using Stored = double;
   using Scalar = double;
   static constexpr int rank = -1;
   static constexpr bool writable = true;
@@ -35,7 +59,8 @@ struct ViewTraits {
 };
 template <class View>
 struct ViewTraits<View, true> {
-  using Scalar = typename View::non_const_value_type;
+  using Stored = typename View::non_const_value_type;
+  using Scalar = Native<Stored>;
   static constexpr int rank = static_cast<int>(View::rank);
   static constexpr bool writable = !std::is_const_v<typename View::value_type>;
   template <class Exec>
@@ -46,13 +71,13 @@ using ScalarOf = typename ViewTraits<View>::Scalar;
 
 /// A rank-2 View as a matrix, or a rank-1 View as one column.
 template <class View>
-KOKKOS_FORCEINLINE_FUNCTION Matrix<typename View::value_type> describe(const View& view) {
+KOKKOS_FORCEINLINE_FUNCTION Matrix<Native<typename View::value_type>> describe(const View& view) {
   const auto rows = static_cast<Index>(view.extent(0));
   const auto row_stride = static_cast<Index>(view.stride(0));
   if constexpr (ViewTraits<View>::rank == 1) {
-    return {view.data(), rows, 1, row_stride, rows * row_stride};
+    return {native(view.data()), rows, 1, row_stride, rows * row_stride};
   } else {
-    return {view.data(), rows, static_cast<Index>(view.extent(1)), row_stride,
+    return {native(view.data()), rows, static_cast<Index>(view.extent(1)), row_stride,
             static_cast<Index>(view.stride(1))};
   }
 }
@@ -82,11 +107,11 @@ Number<R> norm_argument(const char* routine, const Size& anorm) {
   static_assert(::gabbro::detail::is_built_space<Exec>, \
                 "gabbro::" routine ": exec must be Kokkos' default or default host execution space")
 
-#define GABBRO_REQUIRE_BUILT(routine, Exec, T)                                                       \
-  GABBRO_REQUIRE_SPACE(routine, Exec);                                                               \
-  static_assert(::gabbro::detail::is_built_scalar<T>,                                                \
-                "gabbro::" routine                                                                   \
-                ": the scalar must be float, double or Kokkos::complex of either, and be among the " \
+#define GABBRO_REQUIRE_BUILT(routine, Exec, T)                                                 \
+  GABBRO_REQUIRE_SPACE(routine, Exec);                                                         \
+  static_assert(::gabbro::detail::is_built_scalar<T>,                                          \
+                "gabbro::" routine                                                             \
+                ": the scalar must be float, double or a complex of either, and be among the " \
                 "GABBRO_PRECISIONS of this build")
 
 #define GABBRO_REQUIRE_TYPE(routine, name, View, T, min_rank, max_rank, ranks)          \

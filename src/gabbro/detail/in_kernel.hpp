@@ -8,17 +8,20 @@
 
 namespace gabbro::detail::in_kernel {
 
-template <class T>
-inline constexpr bool is_scalar = std::is_floating_point_v<Real<T>>;
+/// std::complex will not do here: a kernel cannot refuse its alignment, and inlined code must not read it as
+/// another type.
+template <class View, class T>
+inline constexpr bool holds =
+    std::is_floating_point_v<Real<T>>&& std::is_same_v<typename ViewTraits<View>::Stored, T>;
 
 template <class T, int LeastRank, class View>
 KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> input(const View& view) {
   static_assert(ViewTraits<View>::rank >= LeastRank && ViewTraits<View>::rank <= 2,
                 "gabbro::team and gabbro::serial: a matrix must be a Kokkos::View of rank 2, and a "
                 "right-hand side of rank 1 or 2");
-  static_assert(is_scalar<T> && std::is_same_v<ScalarOf<View>, T>,
+  static_assert(holds<View, T>,
                 "gabbro::team and gabbro::serial: all matrices must share one scalar: float, double or "
-                "Kokkos::complex of either");
+                "Kokkos::complex of either, and not std::complex");
   return describe(view).as_input();
 }
 
@@ -32,7 +35,7 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<T> output(const View& view) {
 
 template <class T, class View>
 KOKKOS_FORCEINLINE_FUNCTION Matrix<const T> input_vector(const View& view) {
-  static_assert(ViewTraits<View>::rank == 1 && is_scalar<T> && std::is_same_v<ScalarOf<View>, T>,
+  static_assert(ViewTraits<View>::rank == 1 && holds<View, T>,
                 "gabbro::team and gabbro::serial: a vector must be a Kokkos::View of rank 1. Values, and the "
                 "d of a positive definite matrix, are real, and the others have the matrix's scalar");
   return describe(view).as_input();

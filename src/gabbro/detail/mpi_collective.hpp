@@ -19,7 +19,7 @@ class Collective {
 
   /// Anything wrong is kept for `agree`.
   template <class View>
-  Cyclic<typename View::value_type> matrix(const char* name, const mpi::Matrix<View>& a) {
+  Cyclic<Native<typename View::value_type>> matrix(const char* name, const mpi::Matrix<View>& a) {
     const auto local = describe(a.local);
     const auto [rows, cols] = axes(Argument(name, local), a.distribution, a.descriptor_type);
     return {rows, cols, {local.block(0, 0, rows.held(grid_.row()), cols.held(grid_.col()))}};

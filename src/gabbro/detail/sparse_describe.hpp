@@ -162,6 +162,10 @@ using NamedOr = std::conditional_t<std::is_void_v<Named>, Default, Named>;
 #define GABBRO_REQUIRE_SPARSE(routine, name, Exec, A, T)                                                   \
   static_assert(::gabbro::detail::SparseTraits<A>::is_sparse,                                              \
                 "gabbro::" routine ": " name " must be a KokkosSparse::CrsMatrix, Coo, Ell or SlicedEll"); \
+  static_assert(std::is_same_v<::gabbro::detail::Native<::gabbro::detail::SparseScalar<A>>,                \
+                               ::gabbro::detail::SparseScalar<A>>,                                         \
+                "gabbro::" routine ": " name                                                               \
+                " is sparse, so its values must be Kokkos::complex and not std::complex");                 \
   static_assert(std::is_same_v<::gabbro::detail::SparseScalar<A>, T>,                                      \
                 "gabbro::" routine ": " name " has the wrong value type: matrices share one scalar type"); \
   static_assert(::gabbro::detail::SparseTraits<A>::template reachable<Exec>,                               \
