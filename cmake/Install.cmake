@@ -51,6 +51,18 @@ if(TARGET gabbro_lapack)
   set_property(TARGET gabbro_lapack APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 endif()
 
+# A CMake project compiles the module itself. This copy is for Makefiles that have the same compiler.
+if(GABBRO_BUILD_FORTRAN AND TARGET gabbro_fortran)
+  set_target_properties(gabbro_fortran PROPERTIES EXCLUDE_FROM_ALL OFF)
+  install(TARGETS gabbro_fortran)
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/gabbro_modules/" DESTINATION "${CMAKE_INSTALL_LIBDIR}/gabbro" FILES_MATCHING PATTERN "*.mod")
+endif()
+
+# A Kokkos that is built in the same project has no place yet that a link line could name.
+if(gabbro_kokkos_is_installed)
+  include(cmake/PkgConfig.cmake)
+endif()
+
 get_target_property(library_type gabbro TYPE)
 get_property(has_host_blas TARGET gabbro PROPERTY GABBRO_HOST_BLAS SET)
 get_property(host_blas TARGET gabbro PROPERTY GABBRO_HOST_BLAS)
@@ -62,7 +74,7 @@ foreach(package IN LISTS dependencies)
 endforeach()
 
 configure_package_config_file(cmake/gabbroConfig.cmake.in gabbroConfig.cmake INSTALL_DESTINATION "${package_dir}"
-                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
 write_basic_package_version_file(gabbroConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/gabbroConfig.cmake" "${PROJECT_BINARY_DIR}/gabbroConfigVersion.cmake"
               cmake/gabbroFortran.cmake cmake/gabbroKokkos.cmake DESTINATION "${package_dir}")

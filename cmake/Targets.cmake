@@ -30,6 +30,8 @@ if(Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE)
   message(FATAL_ERROR "Gabbro is compiled as C++, so its Kokkos needs Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE=OFF.")
 endif()
 
+get_target_property(gabbro_kokkos_is_installed Kokkos::kokkos IMPORTED)
+
 # The folder in backends/ that serves this Kokkos' GPU, if it has one.
 set(gabbro_gpu "")
 if(Kokkos_ENABLE_CUDA)
@@ -77,6 +79,12 @@ function(gabbro_add_objects target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   gabbro_set_warnings(${target})
   target_sources(${gabbro_library} PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+# Tells the preprocessor which scalar an interface is compiled for, since its names depend on that.
+function(gabbro_name_scalar target letter)
+  target_compile_definitions(${target} PRIVATE GABBRO_PRECISION=${letter} GABBRO_IS_COMPLEX=$<IN_LIST:${letter},c$<SEMICOLON>z>
+                                               GABBRO_IS_DOUBLE=$<IN_LIST:${letter},d$<SEMICOLON>z>)
 endfunction()
 
 # gabbro_add_backend(<folder> ARCHITECTURE <words> [BLAS <name> <source>])
@@ -143,8 +151,15 @@ function(gabbro_add_backend backend)
   endforeach()
 endfunction()
 
-# Records that users of a static libgabbro need a package, which is looked for first where it is now.
+# Records that users of a static libgabbro need these libraries too.
+function(gabbro_record_libraries)
+  gabbro_libraries_of(libraries ${ARGN})
+  set_property(TARGET gabbro APPEND PROPERTY GABBRO_VENDOR_LIBRARIES ${libraries})
+endfunction()
+
+# The same for the targets of a package, which is looked for first where it is now.
 function(gabbro_depend_on package location)
+  gabbro_record_libraries(${ARGN})
   set_property(TARGET gabbro APPEND PROPERTY GABBRO_DEPENDENCIES ${package})
   set_property(TARGET gabbro PROPERTY GABBRO_LOCATION_OF_${package} "${location}")
 endfunction()

@@ -12,7 +12,8 @@ foreach(header config version)
 endforeach()
 
 include("${PROJECT_SOURCE_DIR}/cmake/FortranModule.cmake")
-gabbro_write_fortran_module("${CMAKE_CURRENT_SOURCE_DIR}/gabbro.h" interfaces/fortran/gabbro.f90.in "${PROJECT_BINARY_DIR}/include/gabbro.f90")
+file(GLOB c_headers CONFIGURE_DEPENDS gabbro/c/*.h)
+gabbro_write_fortran_module("${c_headers}" interfaces/fortran/gabbro.f90.in "${PROJECT_BINARY_DIR}/include/gabbro.f90")
 
 add_library(gabbro_headers INTERFACE)
 target_include_directories(gabbro_headers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/backends"
@@ -27,9 +28,11 @@ gabbro_add_unit(gabbro_core core runtime/checks.cpp runtime/overlap.cpp runtime/
                 dense/*/checks.cpp distributed/grid/checks.cpp interfaces/c/queue.cpp "${PROJECT_SOURCE_DIR}/backends/common/*.cpp")
 foreach(letter IN LISTS gabbro_precisions)
   gabbro_add_objects(gabbro_c_${letter})
-  gabbro_add_unit(gabbro_c_${letter} c interfaces/c/*.cpp EXCEPT queue)
-  target_compile_definitions(gabbro_c_${letter} PRIVATE GABBRO_PRECISION=${letter}
-                                                        GABBRO_IS_COMPLEX=$<IN_LIST:${letter},c$<SEMICOLON>z>)
+  gabbro_add_unit(gabbro_c_${letter} c interfaces/c/*.cpp EXCEPT "queue|mixed")
+  if(letter IN_LIST gabbro_mixed_precisions)
+    gabbro_add_unit(gabbro_c_${letter} c interfaces/c/mixed.cpp)
+  endif()
+  gabbro_name_scalar(gabbro_c_${letter} ${letter})
 endforeach()
 target_include_directories(gabbro PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
                                          "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")

@@ -58,8 +58,9 @@ namespace c_and_fortran_page {
 extern void* stream;
 extern gabbro_queue queue;
 extern double *a, *b, *w, *z, *s, *u;
-extern int64_t m, ldb;
-extern int *info, *rank;
+extern int64_t m, ldb, nnz;
+extern int *info, *rank, *offsets, *columns;
+extern double* values;
 }  // namespace c_and_fortran_page
 
 namespace distributed_page {

@@ -50,6 +50,10 @@ inline Uplo as_uplo(char uplo) { return option<Uplo>("uplo", uplo, "LU"); }
 inline Op as_op(char trans) { return option<Op>("trans", trans, "NTC"); }
 inline Diag as_diag(char diag) { return option<Diag>("diag", diag, "NU"); }
 inline Job as_job(char jobz) { return option<Job>("jobz", jobz, "NV"); }
+inline Norm as_norm(char norm) {
+  const Norm norms[] = {Norm::Max, Norm::One, Norm::One, Norm::Inf, Norm::Frobenius, Norm::Frobenius};
+  return norms[option<int>("norm", norm, "M1OIFE")];
+}
 
 /// How many singular vectors a job asks for. `letters` is a leading part of "NSA".
 inline Index vectors_for(const char* name, char job, std::string_view letters, Index thin, Index all) {
@@ -59,14 +63,19 @@ inline Index vectors_for(const char* name, char job, std::string_view letters, I
 
 /// What Kokkos has in place of C's type.
 template <class Given>
-using ValueOf = std::conditional_t<std::is_same_v<Given, C>, T,
-                                   std::conditional_t<std::is_same_v<Given, const C>, const T, Given>>;
+using ValueOf = detail::Native<Given>;
+
+/// Where a result goes on the host.
+template <class Result>
+Result& place_for(const char* name, Result* pointer) {
+  if (pointer == nullptr) throw Error(std::string(name) + " is null");
+  return *pointer;
+}
 
 template <class Given>
 auto number(const char* name, const Given* pointer) {
-  if (pointer == nullptr) throw Error(std::string(name) + " is null");
   ValueOf<Given> value;
-  std::memcpy(static_cast<void*>(&value), pointer, sizeof(value));
+  std::memcpy(static_cast<void*>(&value), &place_for(name, pointer), sizeof(value));
   return value;
 }
 
@@ -103,6 +112,10 @@ struct Array {
   template <class Exec>
   auto matrix(const Exec& /*exec*/) const {
     return View<Exec, Value**>(data, Kokkos::LayoutStride(rows, 1, cols, ld));
+  }
+  template <class Exec>
+  auto transposed(const Exec& /*exec*/) const {
+    return View<Exec, Value**>(data, Kokkos::LayoutStride(cols, ld, rows, 1));
   }
   template <class Exec>
   auto vector(const Exec& /*exec*/) const {
@@ -147,9 +160,10 @@ auto pivots(const Exec& exec, Int* ipiv, Index count) {
   return Array<Int>("ipiv", ipiv, count, 1, count).vector(exec);
 }
 
-template <class Exec>
-auto info_at(const Exec& /*exec*/, int* info) {  // NOLINT(readability-non-const-parameter): the View writes
-  return Kokkos::View<int, typename Exec::memory_space, Kokkos::MemoryUnmanaged>(info);
+/// One value in the queue's memory, such as an info or a norm.
+template <class Exec, class Value>
+auto value_at(const Exec& /*exec*/, Value* value) {
+  return Kokkos::View<Value, typename Exec::memory_space, Kokkos::MemoryUnmanaged>(value);
 }
 
 }  // namespace GABBRO_THIS_PRECISION

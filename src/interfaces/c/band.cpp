@@ -8,7 +8,7 @@ gabbro_status GABBRO_C_NAME(gtsv)(gabbro_queue queue, Index n, Index nrhs, C* dl
                                   Index ldb, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     gtsv(exec, vector(exec, "dl", dl, off_diagonal(n)), vector(exec, "d", d, n),
-         vector(exec, "du", du, off_diagonal(n)), matrix(exec, "b", b, n, nrhs, ldb), info_at(exec, info));
+         vector(exec, "du", du, off_diagonal(n)), matrix(exec, "b", b, n, nrhs, ldb), value_at(exec, info));
   });
 }
 
@@ -17,7 +17,7 @@ gabbro_status GABBRO_C_NAME(gtsv_nopiv)(gabbro_queue queue, Index n, Index nrhs,
   return run(__func__, queue, [&](const auto& exec) {
     gtsv_nopiv(exec, vector(exec, "dl", dl, off_diagonal(n)), vector(exec, "d", d, n),
                vector(exec, "du", du, off_diagonal(n)), matrix(exec, "b", b, n, nrhs, ldb),
-               info_at(exec, info));
+               value_at(exec, info));
   });
 }
 
@@ -25,7 +25,7 @@ gabbro_status GABBRO_C_NAME(gtsv_periodic)(gabbro_queue queue, Index n, Index nr
                                            const C* du, C* b, Index ldb, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     gtsv_periodic(exec, vector(exec, "dl", dl, n), vector(exec, "d", d, n), vector(exec, "du", du, n),
-                  matrix(exec, "b", b, n, nrhs, ldb), info_at(exec, info));
+                  matrix(exec, "b", b, n, nrhs, ldb), value_at(exec, info));
   });
 }
 
@@ -34,7 +34,7 @@ gabbro_status GABBRO_C_NAME(gttrf)(gabbro_queue queue, Index n, C* dl, C* d, C* 
   return run(__func__, queue, [&](const auto& exec) {
     gttrf(exec, vector(exec, "dl", dl, off_diagonal(n)), vector(exec, "d", d, n),
           vector(exec, "du", du, off_diagonal(n)), vector(exec, "du2", du2, off_diagonal(n, 2)),
-          pivots(exec, ipiv, n), info_at(exec, info));
+          pivots(exec, ipiv, n), value_at(exec, info));
   });
 }
 
@@ -51,13 +51,13 @@ gabbro_status GABBRO_C_NAME(ptsv)(gabbro_queue queue, Index n, Index nrhs, R* d,
                                   int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     ptsv(exec, vector(exec, "d", d, n), vector(exec, "e", e, off_diagonal(n)),
-         matrix(exec, "b", b, n, nrhs, ldb), info_at(exec, info));
+         matrix(exec, "b", b, n, nrhs, ldb), value_at(exec, info));
   });
 }
 
 gabbro_status GABBRO_C_NAME(pttrf)(gabbro_queue queue, Index n, R* d, C* e, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
-    pttrf(exec, vector(exec, "d", d, n), vector(exec, "e", e, off_diagonal(n)), info_at(exec, info));
+    pttrf(exec, vector(exec, "d", d, n), vector(exec, "e", e, off_diagonal(n)), value_at(exec, info));
   });
 }
 
@@ -88,7 +88,7 @@ gabbro_status GABBRO_C_NAME(gbsv)(gabbro_queue queue, Index n, Index kl, Index k
                                   Index ldab, int* ipiv, C* b, Index ldb, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     gbsv(exec, kl, ku, matrix(exec, "ab", ab, pivoted_band_rows(kl, ku), n, ldab), pivots(exec, ipiv, n),
-         matrix(exec, "b", b, n, nrhs, ldb), info_at(exec, info));
+         matrix(exec, "b", b, n, nrhs, ldb), value_at(exec, info));
   });
 }
 
@@ -96,7 +96,7 @@ gabbro_status GABBRO_C_NAME(gbtrf)(gabbro_queue queue, Index m, Index n, Index k
                                    Index ldab, int* ipiv, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     gbtrf(exec, m, kl, ku, matrix(exec, "ab", ab, pivoted_band_rows(kl, ku), n, ldab),
-          pivots(exec, ipiv, std::min(m, n)), info_at(exec, info));
+          pivots(exec, ipiv, std::min(m, n)), value_at(exec, info));
   });
 }
 
@@ -112,14 +112,14 @@ gabbro_status GABBRO_C_NAME(gbsv_nopiv)(gabbro_queue queue, Index n, Index kl, I
                                         Index ldab, C* b, Index ldb, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     gbsv_nopiv(exec, kl, ku, matrix(exec, "ab", ab, band_rows(kl, ku), n, ldab),
-               matrix(exec, "b", b, n, nrhs, ldb), info_at(exec, info));
+               matrix(exec, "b", b, n, nrhs, ldb), value_at(exec, info));
   });
 }
 
 gabbro_status GABBRO_C_NAME(gbtrf_nopiv)(gabbro_queue queue, Index n, Index kl, Index ku, C* ab, Index ldab,
                                          int* info) {
   return run(__func__, queue, [&](const auto& exec) {
-    gbtrf_nopiv(exec, kl, ku, matrix(exec, "ab", ab, band_rows(kl, ku), n, ldab), info_at(exec, info));
+    gbtrf_nopiv(exec, kl, ku, matrix(exec, "ab", ab, band_rows(kl, ku), n, ldab), value_at(exec, info));
   });
 }
 
@@ -135,14 +135,14 @@ gabbro_status GABBRO_C_NAME(pbsv)(gabbro_queue queue, char uplo, Index n, Index 
                                   Index ldab, C* b, Index ldb, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     pbsv(exec, as_uplo(uplo), matrix(exec, "ab", ab, band_rows(kd), n, ldab),
-         matrix(exec, "b", b, n, nrhs, ldb), info_at(exec, info));
+         matrix(exec, "b", b, n, nrhs, ldb), value_at(exec, info));
   });
 }
 
 gabbro_status GABBRO_C_NAME(pbtrf)(gabbro_queue queue, char uplo, Index n, Index kd, C* ab, Index ldab,
                                    int* info) {
   return run(__func__, queue, [&](const auto& exec) {
-    pbtrf(exec, as_uplo(uplo), matrix(exec, "ab", ab, band_rows(kd), n, ldab), info_at(exec, info));
+    pbtrf(exec, as_uplo(uplo), matrix(exec, "ab", ab, band_rows(kd), n, ldab), value_at(exec, info));
   });
 }
 

@@ -49,7 +49,7 @@ gabbro_status GABBRO_HERMITIAN(evd)(gabbro_queue queue, char jobz, char uplo, In
                                     int* info) {
   return run(__func__, queue, [&](const auto& exec) {
     heevd(exec, as_job(jobz), as_uplo(uplo), matrix(exec, "a", a, n, n, lda), vector(exec, "w", w, n),
-          info_at(exec, info));
+          value_at(exec, info));
   });
 }
 
@@ -61,7 +61,7 @@ gabbro_status GABBRO_HERMITIAN(evdx)(gabbro_queue queue, char jobz, char range, 
   return run(__func__, queue, [&](const auto& exec) {
     subset.find(exec, [&](Job job, const Range& wanted, const auto& values, const auto& vectors) {
       return heevdx(exec, job, wanted, as_uplo(uplo), matrix(exec, "a", a, n, n, lda), values, vectors,
-                    info_at(exec, info));
+                    value_at(exec, info));
     });
   });
 }
@@ -71,7 +71,7 @@ gabbro_status GABBRO_HERMITIAN(evdx)(gabbro_queue queue, char jobz, char range, 
                                       Index lda, B* b, Index ldb, R* w, int* info) {                      \
     return run(__func__, queue, [&](const auto& exec) {                                                   \
       hegvd(exec, itype, as_job(jobz), as_uplo(uplo), matrix(exec, "a", a, n, n, lda),                    \
-            matrix_or_factor(exec, b, n, ldb), vector(exec, "w", w, n), info_at(exec, info));             \
+            matrix_or_factor(exec, b, n, ldb), vector(exec, "w", w, n), value_at(exec, info));            \
     });                                                                                                   \
   }                                                                                                       \
   gabbro_status GABBRO_HERMITIAN(some)(gabbro_queue queue, int itype, char jobz, char range, char uplo,   \
@@ -81,7 +81,7 @@ gabbro_status GABBRO_HERMITIAN(evdx)(gabbro_queue queue, char jobz, char range, 
     return run(__func__, queue, [&](const auto& exec) {                                                   \
       subset.find(exec, [&](Job job, const Range& wanted, const auto& values, const auto& vectors) {      \
         return hegvdx(exec, itype, job, wanted, as_uplo(uplo), matrix(exec, "a", a, n, n, lda),           \
-                      matrix_or_factor(exec, b, n, ldb), values, vectors, info_at(exec, info));           \
+                      matrix_or_factor(exec, b, n, ldb), values, vectors, value_at(exec, info));          \
       });                                                                                                 \
     });                                                                                                   \
   }
@@ -119,9 +119,9 @@ gabbro_status GABBRO_C_NAME(stedc)(gabbro_queue queue, char compz, Index n, R* d
     const auto wanted = option<Vectors>("compz", compz, "NIV");
     const auto diagonal = vector(exec, "d", d, n);
     const auto beside = vector(exec, "e", e, off_diagonal(n));
-    if (wanted == Vectors::None) return sterf(exec, diagonal, beside, info_at(exec, info));
+    if (wanted == Vectors::None) return sterf(exec, diagonal, beside, value_at(exec, info));
     const auto vectors = matrix(exec, "z", z, n, n, ldz);
-    if (wanted == Vectors::OfT) return stedc(exec, diagonal, beside, vectors, info_at(exec, info));
+    if (wanted == Vectors::OfT) return stedc(exec, diagonal, beside, vectors, value_at(exec, info));
 
     // C++ has no public form that multiplies.
     using detail::describe;
@@ -137,7 +137,7 @@ gabbro_status GABBRO_C_NAME(stedc)(gabbro_queue queue, char compz, Index n, R* d
 #if !GABBRO_IS_COMPLEX
 gabbro_status GABBRO_C_NAME(sterf)(gabbro_queue queue, Index n, R* d, const R* e, int* info) {
   return run(__func__, queue, [&](const auto& exec) {
-    sterf(exec, vector(exec, "d", d, n), vector(exec, "e", e, off_diagonal(n)), info_at(exec, info));
+    sterf(exec, vector(exec, "d", d, n), vector(exec, "e", e, off_diagonal(n)), value_at(exec, info));
   });
 }
 #endif

@@ -36,10 +36,6 @@ Process& process() {
   return *one;
 }
 
-void check_running() {
-  if (!Kokkos::is_initialized()) throw NotRunning("Kokkos is not running; see gabbro_initialize");
-}
-
 void check_pointer(const char* name, const void* pointer) {
   if (pointer == nullptr) throw Error(std::string(name) + " is null");
 }
@@ -94,6 +90,10 @@ gabbro_status guard(const char* routine, const std::function<void()>& work) noex
   } catch (...) {
     return fail(GABBRO_FAILURE, "an unknown exception was thrown");
   }
+}
+
+void check_running() {
+  if (!Kokkos::is_initialized()) throw NotRunning("Kokkos is not running; see gabbro_initialize");
 }
 
 void check(gabbro_queue queue) { check_running(), check_pointer("queue", queue); }
@@ -155,6 +155,10 @@ gabbro_status gabbro_queue_destroy(gabbro_queue queue) {
 
 gabbro_status gabbro_wait(gabbro_queue queue) {
   return run(__func__, queue, [](const auto& exec) { exec.fence(); });
+}
+
+gabbro_status gabbro_release_workspace(gabbro_queue queue) {
+  return run(__func__, queue, [](const auto& exec) { release_workspace(exec); });
 }
 
 gabbro_status gabbro_allocate(gabbro_queue queue, size_t bytes, void** memory) {

@@ -19,7 +19,8 @@ namespace gabbro::c {
 /// Runs `work`, and turns what it throws into a status and a message that starts with the routine's name.
 gabbro_status guard(const char* routine, const std::function<void()>& work) noexcept;
 
-/// Throws unless Kokkos runs and there is a queue.
+/// Throw unless Kokkos runs, and unless there is also a queue.
+void check_running();
 void check(gabbro_queue queue);
 
 /// Calls work(exec) behind the guard.

@@ -16,11 +16,6 @@ auto permutation(const Exec& exec, const char* name, int* order, Index n) {
   return Array<int>(name, order, n, 1, n).vector(exec);
 }
 
-template <class Exec>
-auto real_at(const Exec& /*exec*/, R* x) {  // NOLINT(readability-non-const-parameter): the View writes
-  return Kokkos::View<R, typename Exec::memory_space, Kokkos::MemoryUnmanaged>(x);
-}
-
 }  // namespace
 
 extern "C" {
@@ -32,7 +27,7 @@ gabbro_status GABBRO_C_NAME(gesvd)(gabbro_queue queue, char jobu, char jobvt, In
     const Index k = std::min(m, n);
     gesvd(exec, given, vector(exec, "s", s, k),
           left_vectors(exec, u, m, vectors_for("jobu", jobu, "NSA", k, m), ldu),
-          matrix(exec, "vt", vt, vectors_for("jobvt", jobvt, "NSA", k, n), n, ldvt), info_at(exec, info));
+          matrix(exec, "vt", vt, vectors_for("jobvt", jobvt, "NSA", k, n), n, ldvt), value_at(exec, info));
   });
 }
 
@@ -43,7 +38,7 @@ gabbro_status GABBRO_C_NAME(bdsdc)(gabbro_queue queue, char uplo, char compq, In
     const Index order = option<Job>("compq", compq, "NI") == Job::Vectors ? n : 0;
     bdsdc(exec, as_uplo(uplo), diagonal, vector(exec, "e", e, off_diagonal(n)),
           matrix(exec, "u", u, order, order, ldu), matrix(exec, "vt", vt, order, order, ldvt),
-          info_at(exec, info));
+          value_at(exec, info));
   });
 }
 
@@ -54,10 +49,10 @@ gabbro_status GABBRO_C_NAME(gesvd_randomized)(gabbro_queue queue, char jobu, cha
   return run(__func__, queue, [&](const auto& exec) {
     const auto given = matrix(exec, "a", a, m, n, lda);
     const auto values = vector(exec, "s", s, k);
-    gesvd_randomized(exec, given, values,
-                     left_vectors(exec, u, m, vectors_for("jobu", jobu, "NS", k, m), ldu),
-                     matrix(exec, "vt", vt, vectors_for("jobvt", jobvt, "NS", k, n), n, ldvt),
-                     Randomized{power_steps, oversampling, seed}, real_at(exec, error), info_at(exec, info));
+    gesvd_randomized(
+        exec, given, values, left_vectors(exec, u, m, vectors_for("jobu", jobu, "NS", k, m), ldu),
+        matrix(exec, "vt", vt, vectors_for("jobvt", jobvt, "NS", k, n), n, ldvt),
+        Randomized{power_steps, oversampling, seed}, value_at(exec, error), value_at(exec, info));
   });
 }
 
@@ -73,7 +68,7 @@ gabbro_status GABBRO_C_NAME(geqp3_truncated)(gabbro_queue queue, Index m, Index 
   return run(__func__, queue, [&](const auto& exec) {
     const auto given = matrix(exec, "a", a, m, n, lda);
     geqp3(exec, given, permutation(exec, "jpvt", jpvt, n), vector(exec, "tau", tau, std::min(m, n)),
-          Truncation{tolerance, max_rank}, info_at(exec, rank));
+          Truncation{tolerance, max_rank}, value_at(exec, rank));
   });
 }
 
@@ -82,7 +77,7 @@ gabbro_status GABBRO_C_NAME(pstrf)(gabbro_queue queue, char uplo, Index n, C* a,
   return run(__func__, queue, [&](const auto& exec) {
     const auto given = matrix(exec, "a", a, n, n, lda);
     pstrf(exec, as_uplo(uplo), given, permutation(exec, "piv", piv, n), Truncation{tolerance, max_rank},
-          info_at(exec, rank), info_at(exec, info));
+          value_at(exec, rank), value_at(exec, info));
   });
 }
 
@@ -91,7 +86,7 @@ gabbro_status GABBRO_C_NAME(gelsd)(gabbro_queue queue, Index m, Index n, Index n
   return run(__func__, queue, [&](const auto& exec) {
     const auto given = matrix(exec, "a", a, m, n, lda);
     gelsd(exec, given, matrix(exec, "b", b, std::max(m, n), nrhs, ldb), vector(exec, "s", s, std::min(m, n)),
-          rcond, info_at(exec, rank), info_at(exec, info));
+          rcond, value_at(exec, rank), value_at(exec, info));
   });
 }
 
@@ -100,7 +95,7 @@ gabbro_status GABBRO_C_NAME(gelsy)(gabbro_queue queue, Index m, Index n, Index n
   return run(__func__, queue, [&](const auto& exec) {
     const auto given = matrix(exec, "a", a, m, n, lda);
     gelsy(exec, given, matrix(exec, "b", b, std::max(m, n), nrhs, ldb), permutation(exec, "jpvt", jpvt, n),
-          rcond, info_at(exec, rank), info_at(exec, info));
+          rcond, value_at(exec, rank), value_at(exec, info));
   });
 }
 
@@ -108,7 +103,7 @@ gabbro_status GABBRO_C_NAME(trcon)(gabbro_queue queue, char norm, char uplo, cha
                                    Index lda, R* rcond) {
   return run(__func__, queue, [&](const auto& exec) {
     const Norm kind = option<int>("norm", norm, "I1O") == 0 ? Norm::Inf : Norm::One;
-    trcon(exec, kind, as_uplo(uplo), as_diag(diag), matrix(exec, "a", a, n, n, lda), real_at(exec, rcond));
+    trcon(exec, kind, as_uplo(uplo), as_diag(diag), matrix(exec, "a", a, n, n, lda), value_at(exec, rcond));
   });
 }
 

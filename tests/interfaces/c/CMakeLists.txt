@@ -5,7 +5,7 @@ if(CMAKE_C_COMPILER_LOADED)
   target_link_libraries(gabbro-c-lifecycle PRIVATE gabbro::gabbro)
   set_target_properties(gabbro-c-lifecycle PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   gabbro_set_warnings(gabbro-c-lifecycle)
-  gabbro_add_test(c.lifecycle quick 0 "^0 failures" $<TARGET_FILE:gabbro-c-lifecycle>)
+  gabbro_add_test(c.lifecycle tiny 0 "^0 failures" $<TARGET_FILE:gabbro-c-lifecycle>)
 endif()
 
 if(TARGET gabbro::fortran AND "d" IN_LIST gabbro_precisions)

@@ -8,13 +8,6 @@ GABBRO_SUITE(CInterfaceBatches, EveryScalar);
 
 enum class Form { One, Strided, Pointers };
 
-template <class Exec, class V>
-auto pointers_to(const detail::Batch<V>& batch) {
-  std::vector<std::uintptr_t> addresses(count);
-  for (int b = 0; b < count; ++b) addresses[b] = reinterpret_cast<std::uintptr_t>(batch.uniform(b).data);
-  return to_device<Exec>(addresses);
-}
-
 /// Matrices in a form. In C, they are a run of arguments.
 template <class Exec, class T, Form form>
 struct Formed {

@@ -1,69 +1,10 @@
-// Each routine of the C interface for one dense matrix gives the bits of its C++ routine, or a status.
+// The C interface's eigensolvers and SVD give the bits of their C++ routines, and any call a status.
 #include "twins.hpp"
 
 namespace gabbro::test::c_interface {
 namespace {
 
 GABBRO_SUITE(CInterface, EveryScalar);
-
-TYPED_TEST(CInterface, ProductsAndTriangles) {
-  GABBRO_TWINS;
-  const T alpha = scalar<T>(0.5, 2), beta = scalar<T>(-3, 1);
-  const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
-  GABBRO_ALIKE(gemm(exec, Op::ConjTrans, Op::NoTrans, alpha, y.tall.one(), y.c.one(), beta, y.b.one()), gemm,
-               'C', 'n', n, k, m, in_c(alpha), t.data, t.ld, c.data, c.ld, in_c(beta), b.data, b.ld);
-  GABBRO_ALIKE(
-      trsm(exec, Side::Right, Uplo::Upper, Op::Trans, Diag::Unit, alpha, y.square.one(), y.tall.one()), trsm,
-      'R', 'U', 'T', 'U', m, n, in_c(alpha), a.data, a.ld, t.data, t.ld);
-}
-
-TYPED_TEST(CInterface, Solvers) {
-  GABBRO_TWINS;
-  const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
-  const auto square = y.square.one(), rhs = y.b.one();
-  const auto ipiv = y.first_pivots();
-  const auto info = y.infos.one();
-  GABBRO_ALIKE(potrf(exec, Uplo::Upper, square, info), potrf, 'U', n, a.data, a.ld, x.info);
-  GABBRO_ALIKE(potrs(exec, Uplo::Upper, square, rhs), potrs, 'u', n, k, a.data, a.ld, b.data, b.ld);
-  GABBRO_ALIKE(posv(exec, Uplo::Lower, square, rhs, info), posv, 'L', n, k, a.data, a.ld, b.data, b.ld,
-               x.info);
-  GABBRO_ALIKE(potri(exec, Uplo::Lower, square, info), potri, 'L', n, a.data, a.ld, x.info);
-  GABBRO_ALIKE(getrf(exec, y.tall.one(), ipiv, info), getrf, m, n, t.data, t.ld, x.ipiv, x.info);
-  GABBRO_ALIKE(gesv(exec, square, ipiv, rhs, info), gesv, n, k, a.data, a.ld, x.ipiv, b.data, b.ld, x.info);
-  GABBRO_ALIKE(getrs(exec, Op::Trans, square, ipiv, rhs), getrs, 'T', n, k, a.data, a.ld, x.ipiv, b.data,
-               b.ld);
-  GABBRO_ALIKE(getri(exec, square, ipiv, info), getri, n, a.data, a.ld, x.ipiv, x.info);
-  GABBRO_ALIKE(gels(exec, Op::ConjTrans, y.tall.one(), y.c.one(), info), gels, 'C', m, n, k, t.data, t.ld,
-               c.data, c.ld, x.info);
-  GABBRO_ALIKE(sytrf(exec, Uplo::Upper, square, ipiv, info), sytrf, 'U', n, a.data, a.ld, x.ipiv, x.info);
-  GABBRO_ALIKE(sytrs(exec, Uplo::Upper, square, ipiv, rhs), sytrs, 'U', n, k, a.data, a.ld, x.ipiv, b.data,
-               b.ld);
-  GABBRO_ALIKE(sysv(exec, Uplo::Lower, square, ipiv, rhs, info), sysv, 'L', n, k, a.data, a.ld, x.ipiv,
-               b.data, b.ld, x.info);
-  if constexpr (is_complex<T>) {
-    hetrf(exec, Uplo::Upper, square, ipiv, info);
-    twins.expect_alike(GABBRO_COMPLEX_C(hetrf)(q, 'U', n, a.data, a.ld, x.ipiv, x.info));
-    hetrs(exec, Uplo::Upper, square, ipiv, rhs);
-    twins.expect_alike(GABBRO_COMPLEX_C(hetrs)(q, 'U', n, k, a.data, a.ld, x.ipiv, b.data, b.ld));
-    hesv(exec, Uplo::Lower, square, ipiv, rhs, info);
-    twins.expect_alike(GABBRO_COMPLEX_C(hesv)(q, 'L', n, k, a.data, a.ld, x.ipiv, b.data, b.ld, x.info));
-  }
-}
-
-/// Two real vectors, as both languages take them.
-template <class Exec, class T>
-struct Reals {
-  Kokkos::View<Real<T>*, typename Exec::memory_space> d{"d", n}, e{"e", n - 1};
-
-  std::vector<Real<T>> fetch() const {
-    std::vector<Real<T>> all;
-    for (const auto& view : {d, e}) {
-      const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
-      all.insert(all.end(), mirror.data(), mirror.data() + mirror.size());
-    }
-    return all;
-  }
-};
 
 #define GABBRO_EIG_ALIKE(cpp_call, real, complex, ...)                \
   {                                                                   \
@@ -147,9 +88,6 @@ TYPED_TEST(CInterface, SvdAndRanks) {
   const Reals<Exec, T> u, v;
   const auto &a = x.square, &t = x.tall, &b = x.b, &c = x.c;
   const auto square = y.square.one(), tall = y.tall.one();
-  const auto corner = [](const auto& whole, int rows, int cols) {
-    return Kokkos::subview(whole, std::pair(0, rows), std::pair(0, cols));
-  };
   const auto none = corner(square, 0, 0);
   const auto tau = Kokkos::subview(y.b.one(), Kokkos::ALL, 0);
   const auto jpvt = y.first_pivots();

@@ -20,6 +20,11 @@
     if constexpr (std::is_same_v<U, lapack::C>) return gabbro_c##complex; \
     if constexpr (std::is_same_v<U, lapack::Z>) return gabbro_z##complex; \
   }(T())
+#define GABBRO_MIXED_C(name)                                                          \
+  [](auto value) {                                                                    \
+    if constexpr (std::is_same_v<decltype(value), double>) return gabbro_ds##name;    \
+    if constexpr (std::is_same_v<decltype(value), lapack::Z>) return gabbro_zc##name; \
+  }(T())
 #define GABBRO_COMPLEX_C(name)                                                       \
   [](auto value) {                                                                   \
     if constexpr (std::is_same_v<decltype(value), lapack::C>) return gabbro_c##name; \
@@ -86,6 +91,33 @@ struct Twins {
   }
 };
 
+/// Two real vectors, as both languages take them.
+template <class Exec, class T>
+struct Reals {
+  Kokkos::View<Real<T>*, typename Exec::memory_space> d{"d", n}, e{"e", n - 1};
+
+  std::vector<Real<T>> fetch() const {
+    std::vector<Real<T>> all;
+    for (const auto& view : {d, e}) {
+      const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+      all.insert(all.end(), mirror.data(), mirror.data() + mirror.size());
+    }
+    return all;
+  }
+};
+
+template <class Exec, class V>
+auto pointers_to(const detail::Batch<V>& batch) {
+  std::vector<std::uintptr_t> addresses(count);
+  for (int b = 0; b < count; ++b) addresses[b] = reinterpret_cast<std::uintptr_t>(batch.uniform(b).data);
+  return to_device<Exec>(addresses);
+}
+
+template <class View>
+auto corner(const View& a, int rows, int cols) {
+  return Kokkos::subview(a, std::pair(0, rows), std::pair(0, cols));
+}
+
 #define GABBRO_TWINS                                                     \
   GABBRO_CASE;                                                           \
   const auto queue = make_queue<Exec>();                                 \
@@ -93,11 +125,12 @@ struct Twins {
   const Twins<Exec, T> twins;                                            \
   const auto &x = twins.in_c, &y = twins.in_cpp
 
-#define GABBRO_ALIKE(cpp_call, name, ...)               \
-  {                                                     \
-    SCOPED_TRACE(#name);                                \
-    cpp_call;                                           \
-    twins.expect_alike(GABBRO_C(name)(q, __VA_ARGS__)); \
+#define GABBRO_ALIKE(cpp_call, name, ...) GABBRO_PAIR_ALIKE(cpp_call, name, name, __VA_ARGS__)
+#define GABBRO_PAIR_ALIKE(cpp_call, real, complex, ...)               \
+  {                                                                   \
+    SCOPED_TRACE(#complex);                                           \
+    cpp_call;                                                         \
+    twins.expect_alike(GABBRO_C_PAIR(real, complex)(q, __VA_ARGS__)); \
   }
 
 template <class T>

@@ -1,0 +1,71 @@
+# The pkg-config files, and the same link lines as CMake targets for a project without C++.
+
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+
+# gabbro_install_pc(<name> <description> [LIBRARY <target>] [REQUIRES <name>] [CFLAGS <flag>...]
+#                   [FIRST <flag>...] [PRIVATE <library>...] [PUBLIC <library>...])
+# Only one kind of each library is installed, so a static one names all that it needs even without --static.
+function(gabbro_install_pc name description)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LIBRARY;REQUIRES" "CFLAGS;FIRST;PRIVATE;PUBLIC")
+  gabbro_link_flags(private ${arg_PRIVATE})
+  gabbro_link_flags(libs ${arg_PUBLIC})
+  set(own "")
+  if(arg_LIBRARY)
+    get_target_property(type ${arg_LIBRARY} TYPE)
+    set(own "-L\${libdir}" "-Wl,-rpath,\${libdir}" ${arg_FIRST} -l${arg_LIBRARY})
+    if(type STREQUAL "STATIC_LIBRARY")
+      list(REMOVE_AT own 1)
+      list(PREPEND libs ${private})
+      set(private "")
+    endif()
+    set(flags_of_${arg_LIBRARY} "${libs}" PARENT_SCOPE)
+  endif()
+  list(PREPEND libs ${own})
+  set(cflags ${arg_CFLAGS})
+  foreach(line cflags libs private)
+    list(TRANSFORM ${line} REPLACE " " "\\\\ " REGEX "^-[IL]|^-Wl,")
+    list(JOIN ${line} " " ${line})
+  endforeach()
+  configure_file(cmake/gabbro.pc.in ${name}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()
+
+gabbro_libraries_of(kokkos Kokkos::kokkos)
+gabbro_cxx_runtime(runtime)
+get_property(vendors TARGET gabbro PROPERTY GABBRO_VENDOR_LIBRARIES)
+gabbro_install_pc(gabbro "${PROJECT_DESCRIPTION}" LIBRARY gabbro CFLAGS "-I\${includedir}" PRIVATE ${vendors}
+                  PUBLIC ${kokkos} ${runtime} -pthread)
+set(needed_files ${kokkos} ${vendors})
+
+set(standard 17)
+if(Kokkos_CXX_STANDARD GREATER 17)
+  set(standard ${Kokkos_CXX_STANDARD})
+endif()
+gabbro_compile_flags(flags Kokkos::kokkos INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+gabbro_install_pc(gabbro-cxx "Gabbro's C++ headers, and those of its Kokkos" REQUIRES gabbro CFLAGS -std=c++${standard} ${flags})
+
+if(gabbro_sparse)
+  gabbro_libraries_of(kernels gabbro::kokkos_kernels)
+  gabbro_libraries_of(zlib ZLIB::ZLIB)
+  gabbro_compile_flags(flags gabbro::kokkos_kernels INCLUDE_DIRECTORIES)
+  gabbro_install_pc(gabbro-sparse "Gabbro's sparse solvers" LIBRARY gabbro_sparse REQUIRES gabbro CFLAGS ${flags}
+                    PRIVATE ${zlib} PUBLIC ${kernels})
+endif()
+if(gabbro_mpi)
+  gabbro_libraries_of(mpi MPI::MPI_CXX)
+  gabbro_compile_flags(flags MPI::MPI_CXX INCLUDE_DIRECTORIES COMPILE_DEFINITIONS)
+  gabbro_install_pc(gabbro-mpi "Gabbro over MPI" LIBRARY gabbro_mpi REQUIRES gabbro CFLAGS ${flags} PUBLIC ${mpi})
+endif()
+if(TARGET gabbro_lapack)
+  # The linker must keep the program's own LAPACK, even if the drop-in has every routine that the program calls.
+  gabbro_plain_property(options gabbro_lapack INTERFACE_LINK_OPTIONS)
+  gabbro_install_pc(gabbro-lapack "Gabbro under LAPACK's names" LIBRARY gabbro_lapack FIRST -Wl,--no-as-needed PUBLIC ${options})
+endif()
+if(GABBRO_BUILD_FORTRAN AND TARGET gabbro_fortran)
+  gabbro_install_pc(gabbro-fortran "Gabbro's module for ${CMAKE_Fortran_COMPILER_ID} Fortran ${CMAKE_Fortran_COMPILER_VERSION}"
+                    LIBRARY gabbro_fortran REQUIRES gabbro CFLAGS "-I\${libdir}/gabbro")
+endif()
+
+list(FILTER needed_files INCLUDE REGEX "^/")
+configure_file(cmake/gabbroWithoutCxx.cmake.in gabbroWithoutCxx.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/gabbroWithoutCxx.cmake" DESTINATION "${package_dir}")
