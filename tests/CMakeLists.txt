@@ -25,7 +25,8 @@ gabbro_add_unit(gabbro-tests eig dense/eig.cpp dense/tridiagonal.cpp dense/svd.c
 gabbro_add_unit(gabbro-tests batched batched/*.cpp EXCEPT "${left_out}|spectral|band|in_kernel_solvers")
 gabbro_add_unit(gabbro-tests spectral batched/spectral.cpp)
 gabbro_add_unit(gabbro-tests band batched/band.cpp dense/band.cpp)
-gabbro_add_unit(gabbro-tests distributed distributed/*.cpp interfaces/c/*.cpp)
+gabbro_add_unit(gabbro-tests distributed distributed/*.cpp)
+gabbro_add_unit(gabbro-tests c interfaces/c/*.cpp)
 target_link_libraries(gabbro-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "${GABBRO_REFERENCE_BLAS}" gabbro_program
                                            GTest::gtest Threads::Threads)
 gabbro_set_up_test_program(gabbro-tests)
@@ -46,9 +47,9 @@ if(NOT gabbro_gpu)
   list(APPEND absent OffloadLarge)
 endif()
 gabbro_add_suites(gabbro-tests no_suite_is_left_out ABSENT ${absent} LARGE Large OffloadLarge WideOffsets
-                  QUICK Accesses Arguments BandArguments BatchedBandArguments BatchedForms BatchedSpectralArguments CInterface
-                        CInterfaceBatches CInterfaceStreams ComplexArguments Footprints Graphs Instances Overlap
-                        ReflectorArguments SolverArguments WrongPivots)
+                  TINY Accesses Arguments BatchedForms CInterface CInterfaceBatches CInterfaceBlas CInterfaceFactorizations
+                       CInterfaceStreams ComplexArguments Footprints Overlap ReflectorArguments SmallGraphs SolverArguments StdComplex
+                  QUICK BandArguments BatchedBandArguments BatchedSpectralArguments Graphs Instances WrongPivots)
 set(GABBRO_TEST_SPECTRA "" CACHE PATH "A folder of hard eigenproblems, in tridiagonal/ and pairs/")
 if(GABBRO_TEST_SPECTRA)
   set_property(TEST Spectra APPEND PROPERTY ENVIRONMENT "GABBRO_TEST_SPECTRA=${GABBRO_TEST_SPECTRA}")

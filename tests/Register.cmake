@@ -22,8 +22,10 @@ function(gabbro_set_up_test_program target)
   endif()
 endfunction()
 
-# `size` is quick, gate, full or large. A quick test is part of the gate too, and both are part of the full set.
+# `size` is tiny, quick, gate, full or large. Each of the first three sets is part of the next. A tiny test is small enough
+# for an emulator of a GPU.
 function(gabbro_label_test name size)
+  set(labels_tiny tiny quick gate full)
   set(labels_quick quick gate full)
   set(labels_gate gate full)
   set(labels_full full)
@@ -76,12 +78,12 @@ function(gabbro_add_script_test name size script)
   gabbro_label_test(${name} ${size})
 endfunction()
 
-# gabbro_add_suites(<program> <guard> [QUICK <suite>...] [LARGE <suite>...] [ABSENT <suite>...])
+# gabbro_add_suites(<program> <guard> [TINY <suite>...] [QUICK <suite>...] [LARGE <suite>...] [ABSENT <suite>...])
 # Makes a test of each GoogleTest suite in the program's sources: a process to a suite, since starting a GPU takes a second.
 # A suite is `full` unless it is named here. The ABSENT ones are those that the preprocessor removes from this build.
 # The test <guard> fails if the program has a suite that was not found.
 function(gabbro_add_suites program guard)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "QUICK;LARGE;ABSENT")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "TINY;QUICK;LARGE;ABSENT")
   get_target_property(sources ${program} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$") # which several programs share
@@ -98,7 +100,9 @@ function(gabbro_add_suites program guard)
   set(found "")
   foreach(suite IN LISTS suites)
     set(size full)
-    if(suite IN_LIST arg_QUICK)
+    if(suite IN_LIST arg_TINY)
+      set(size tiny)
+    elseif(suite IN_LIST arg_QUICK)
       set(size quick)
     elseif(suite IN_LIST arg_LARGE)
       set(size large)

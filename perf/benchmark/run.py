@@ -121,7 +121,9 @@ def faults_of(results: List[Row]) -> List[str]:
     ]
 
 
-def measure(tester: str, names: List[str], mpiexec: List[str]) -> Iterator[Dict[str, Any]]:
+def measure(
+    tester: str, names: List[str], mpiexec: List[str], only_headlines: bool = False
+) -> Iterator[Dict[str, Any]]:
     """Gives the run so far after each group."""
     start = time.monotonic()
     build = subprocess.run([tester, "--version"], capture_output=True, text=True, check=True).stdout
@@ -129,7 +131,9 @@ def measure(tester: str, names: List[str], mpiexec: List[str]) -> Iterator[Dict[
     precisions = re.findall(r"^Precisions: (\w+)", build, re.MULTILINE)[0]
     names = names or [name for name, group in GROUPS.items() if group.on_gpu == has_gpu and not group.on_request]
 
-    used = sorted({case.precision for name in names for case in GROUPS[name].cases} & set(precisions))
+    wanted = {name: [case for case in GROUPS[name].cases if case.is_headline or not only_headlines] for name in names}
+
+    used = sorted({case.precision for cases in wanted.values() for case in cases} & set(precisions))
     order = 8192 if has_gpu else 2000
     products, error = run_tester([tester], [f"gemm -n {order} --precision {x} --niter 3" for x in used])
     if error:
@@ -141,9 +145,9 @@ def measure(tester: str, names: List[str], mpiexec: List[str]) -> Iterator[Dict[
     for name in names:
         print(f"{name} ...", file=sys.stderr, flush=True)
         group = GROUPS[name]
-        cases = [case for case in group.cases if case.precision in precisions]
-        if len(cases) < len(group.cases):
-            faults.append(f"{name}: {len(group.cases) - len(cases)} cases need a precision that was not built")
+        cases = [case for case in wanted[name] if case.precision in precisions]
+        if len(cases) < len(wanted[name]):
+            faults.append(f"{name}: {len(wanted[name]) - len(cases)} cases need a precision that was not built")
         launcher = [*mpiexec, "-n", str(group.ranks)] if group.ranks > 1 else []
         try:
             rows, error = run_cases([*launcher, tester], cases)

@@ -1,4 +1,4 @@
-"""The benchmark's two commands. The real tester reads every case; a stand-in gives figures that are known."""
+"""The benchmark's commands. The real tester reads every case; a stand-in gives figures that are known."""
 
 import importlib.util
 import json
@@ -70,6 +70,30 @@ class Commands(unittest.TestCase):
         self.assertNotIn("at 16384", done.stdout)
         self.assertEqual(json.loads(self.results.read_text())["results"][0]["share_of_roofline"], 0.4)
         self.assertEqual(self.measure("one_rank").returncode, 0)
+
+    def test_reports_the_gate_and_the_headlines_in_one_file(self):
+        (self.work / "bin").mkdir()
+        shutil.copy(self.tester, self.work / "bin/gabbro-tester")
+        (self.work / "CTestTestfile.cmake").write_text(
+            "add_test(Lu true)\nadd_test(Qr sh -c [[echo a wrong tau; exit 1]])\nadd_test(Large false)\n"
+            "set_tests_properties(Lu Qr PROPERTIES LABELS gate)\n"
+        )
+        done = self.call("report.py", "--build", self.work, "--output", self.results, WRONG_AT="getrf")
+        self.assertEqual(done.returncode, 1)
+        report = json.loads(self.results.read_text())
+        self.assertEqual({name: test["status"] for name, test in report["gate"].items()}, {"Lu": "run", "Qr": "fail"})
+        self.assertIn("a wrong tau", report["gate"]["Qr"]["output"])
+        self.assertIn("Backend: Cuda", report["build"])
+        self.assertTrue(all(result["is_headline"] for result in report["results"]))
+        self.assertLessEqual({"potrf", "batched getrf"}, {result["case"] for result in report["results"]})
+        self.assertEqual(report["faults"][:2], ["gate: Qr failed", "solvers: getrf at 1024 gave a wrong result"])
+
+    def test_reports_a_build_that_cannot_run(self):
+        done = self.call("report.py", "--build", self.work, "--output", self.results)
+        self.assertEqual(done.returncode, 1)
+        no_tests, no_tester = json.loads(self.results.read_text())["faults"]
+        self.assertIn("has no tests", no_tests)
+        self.assertIn("gabbro-tester", no_tester)
 
     def test_takes_the_worse_kind_of_matrix(self):
         for matrix in ("rands", "poev_cluster1"):

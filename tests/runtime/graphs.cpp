@@ -49,10 +49,10 @@ void expect_replays(int n) {
 
 TEST(Graphs, ReplayPosv) { expect_replays(300); }
 
-TEST(Graphs, ReplayEveryCall) {
+void expect_every_call_replays(int n, int rounds) {
   const Device exec = two_instances<Device>()[0];
   const auto stream = runtime::stream_of(exec);
-  const Operands<Device, AnyScalar> given(300), operands(given.n);
+  const Operands<Device, AnyScalar> given(n), operands(given.n);
   Kokkos::fence();
   for (const auto& call : every_call<Device, AnyScalar>()) {
     SCOPED_TRACE(call.name);
@@ -61,7 +61,7 @@ TEST(Graphs, ReplayEveryCall) {
     const auto expected = operands.fetch();
     const auto graph = runtime::capture(stream, [&] { call.queue(exec, operands); });
     ASSERT_NE(graph, nullptr);
-    for (int round = 1; round <= 2; ++round) {
+    for (int round = 1; round <= rounds; ++round) {
       operands.reset(exec, given);
       ASSERT_TRUE(runtime::replay(graph, stream));
       EXPECT_TRUE(equal(operands.fetch(), expected));
@@ -69,6 +69,9 @@ TEST(Graphs, ReplayEveryCall) {
   }
   release_workspace(exec);
 }
+
+TEST(Graphs, ReplayEveryCall) { expect_every_call_replays(300, 2); }
+TEST(SmallGraphs, ReplayEveryCall) { expect_every_call_replays(20, 1); }
 
 // Their teams wait for each other, through exchange buffers that each replay must find empty.
 TEST(Graphs, ReplayTheSolversWithPanels) {

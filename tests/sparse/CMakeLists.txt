@@ -5,7 +5,8 @@ target_link_libraries(gabbro-sparse-tests PRIVATE "${GABBRO_REFERENCE_LAPACK}" "
 gabbro_set_up_test_program(gabbro-sparse-tests)
 
 gabbro_add_suites(gabbro-sparse-tests no_sparse_suite_is_left_out
-                  QUICK MarketFiles MarketReader SparseArguments SparseMatrices SparsePreconditioners SparseUpdates)
+                  TINY SparseArguments SparseCInterface
+                  QUICK MarketFiles MarketReader SparseMatrices SparsePreconditioners SparseUpdates)
 
 # Only Clang can link it. It takes the reader's sources, so that they are instrumented.
 set(market "${PROJECT_SOURCE_DIR}/src/sparse/market")

@@ -98,6 +98,7 @@ foreach(p IN LISTS gabbro_precisions)
   gabbro_symbols_of(banded ${p} gtsv gttrf gttrs ptsv pttrf pttrs gbsv gbtrf gbtrs pbsv pbtrf pbtrs)
   gabbro_add_reference_test(xlintst${p} full ${lapack} "${routines};${of_any_rank};${banded}")
   gabbro_add_reference_test(xblat3${p} full ${blas} ${p}trsm)
+  gabbro_add_reference_test(xblat3${p}.tiny tiny ${blas} ${p}trsm ORDERS 3 PATHS TRSM)
   # The largest orders that the programs take lie past a tile.
   gabbro_add_reference_test(xlintst${p}.tiles gate ${lapack} "${routines}" ORDERS 65 132 PATHS "GE|PO|SY|HE|TR|QR|LQ|QL")
   gabbro_add_reference_test(xlintst${p}.rank gate ${lapack} "${of_any_rank}" ORDERS 3 35 PATHS "LS|QP|PS")

@@ -61,7 +61,11 @@ def check(package, drop_in, folder):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     log = folder / "counts"
-    preloaded = {"LD_PRELOAD": drop_in, "GABBRO_LAPACK_THRESHOLD": "0", "GABBRO_LAPACK_LOG": str(log)}
+    preloaded = {
+        "LD_PRELOAD": f"{drop_in} {os.environ.get('LD_PRELOAD', '')}",
+        "GABBRO_LAPACK_THRESHOLD": "0",
+        "GABBRO_LAPACK_LOG": str(log),
+    }
     broken = failures(package, folder, preloaded)
     if broken:
         broken -= failures(package, folder, {}, "--last-failed", "--tb=no")

@@ -25,8 +25,9 @@ if(DEFINED ENV{GABBRO_TEST_LAUNCHER})
   set(LAUNCHER "$ENV{GABBRO_TEST_LAUNCHER}")
 endif()
 separate_arguments(launcher UNIX_COMMAND "${LAUNCHER}")
-execute_process(COMMAND ${launcher} env "LD_PRELOAD=${DROP_IN}" "LD_LIBRARY_PATH=${REFERENCE}:$ENV{LD_LIBRARY_PATH}"
-                        GABBRO_LAPACK_THRESHOLD=${THRESHOLD} GABBRO_LAPACK_LOG=counts "${PROGRAM}"
+# The launcher may preload a library of its own, as an emulator does.
+execute_process(COMMAND ${launcher} sh -c [[LD_PRELOAD="$0 $LD_PRELOAD" LD_LIBRARY_PATH="$1:$LD_LIBRARY_PATH" exec env "$2" "$3" "$4"]]
+                        "${DROP_IN}" "${REFERENCE}" GABBRO_LAPACK_THRESHOLD=${THRESHOLD} GABBRO_LAPACK_LOG=counts "${PROGRAM}"
                 WORKING_DIRECTORY "${WORK}" INPUT_FILE "${WORK}/input" RESULT_VARIABLE status OUTPUT_VARIABLE output
                 ERROR_VARIABLE output)
 file(GLOB summaries "${WORK}/*.out") # The programs of the BLAS write to a file.
