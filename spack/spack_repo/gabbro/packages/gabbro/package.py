@@ -92,7 +92,6 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         depends_on(f"rocblas amdgpu_target={arch}", when=f"+rocm+vendor_blas amdgpu_target={arch}")
         depends_on(f"rocsolver amdgpu_target={arch}", when=f"+rocm+tester amdgpu_target={arch}")
     depends_on("kokkos+wrapper", when="+cuda")
-    depends_on("kokkos-nvcc-wrapper", type="build", when="+cuda")
     requires(
         "^kokkos+shared",
         "^kokkos+pic",
@@ -144,7 +143,9 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         if self.spec.satisfies("+rocm"):
             args.append(self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc))
         elif self.spec.satisfies("+cuda"):
-            args.append(self.define("CMAKE_CXX_COMPILER", self["kokkos-nvcc-wrapper"].kokkos_cxx))
+            args.append(
+                self.define("CMAKE_CXX_COMPILER", self.spec["kokkos"].prefix.bin.nvcc_wrapper)
+            )
         return args
 
     def cmake_args(self) -> List[str]:
