@@ -13,7 +13,7 @@ template <class Exec, class T>
 struct SparseTwins {
   using Columns = Kokkos::View<T**, Kokkos::LayoutLeft, typename Exec::memory_space>;
 
-  const Exec exec;
+  const Exec exec{};
   std::shared_ptr<gabbro_queue_state> queue = make_queue<Exec>();
   gabbro_queue q = queue.get();
   sparse::Csr<T, Exec> matrix = sparse::laplace2d<sparse::Csr<T, Exec>>(exec, side, side);

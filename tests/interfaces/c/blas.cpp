@@ -117,9 +117,9 @@ TYPED_TEST(CInterfaceBlas, Conversions) {
     auto* const single = reinterpret_cast<InC<Single>*>(u.data());
     const auto [narrow, widen, narrow_triangle, widen_triangle] = [](auto value) {
       if constexpr (is_complex<decltype(value)>) {
-        return std::tuple(gabbro_zlag2c, gabbro_clag2z, gabbro_zlat2c, gabbro_clat2z);
+        return std::make_tuple(gabbro_zlag2c, gabbro_clag2z, gabbro_zlat2c, gabbro_clat2z);
       } else {
-        return std::tuple(gabbro_dlag2s, gabbro_slag2d, gabbro_dlat2s, gabbro_slat2d);
+        return std::make_tuple(gabbro_dlag2s, gabbro_slag2d, gabbro_dlat2s, gabbro_slat2d);
       }
     }(T());
     lag2s(exec, y.tall.one(), v, y.infos.one());
