@@ -3,7 +3,7 @@
 #define GABBRO_C_HELPERS_H
 
 #include <gabbro/c/queue.h>
-#include <stdio.h>
+#include <stdio.h> /* NOLINT(modernize-deprecated-headers) */
 
 /* NOLINTBEGIN(modernize-*, bugprone-macro-parentheses): this is C. */
 GABBRO_BEGIN_C
