@@ -90,7 +90,11 @@ TYPED_TEST(Rank, PivotedQrKeepsItsNormsFresh) {
   expect_pivoted_qr<Exec>(random<T>(n, n).map([&](int /*i*/, int j, T x) {
     return x * static_cast<Real<T>>(std::pow(Limits::min(), (j * 37 % n - 50) / 60.0));
   }));
-  expect_pivoted_qr<Exec>(with_singular_values<T>(n, n, [](int i) { return std::pow(eps<T>, i / 70.0); }));
+  // The steeper ones fall to the level of rounding within one panel.
+  for (const double steps : {70, 40, 31, 25, 20, 12}) {
+    expect_pivoted_qr<Exec>(
+        with_singular_values<T>(n, n, [&](int i) { return std::pow(eps<T>, i / steps); }));
+  }
   expect_pivoted_qr<Exec>(of_rank<T>(n, 80, 10));
   expect_pivoted_qr<Exec>(Dense<T>(40, 40));
 }

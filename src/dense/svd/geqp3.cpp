@@ -2,7 +2,8 @@
 //
 // The norms of the columns are downdated, and taken afresh once that has lost half their digits (Drmac and
 // Bujanovic, LAPACK Working Note 176). That is done within the panel, from the column as the pending update
-// would leave it.
+// would leave it. That update errs in proportion to what the column was when the panel began, so a norm that
+// has fallen since then loses its digits sooner.
 #include <dense/eig/lanes.hpp>
 #include <dense/reduce/panel_grid.hpp>
 #include <dense/svd/bounds.hpp>
@@ -16,7 +17,8 @@ namespace {
 /// Of a column, over the rows that are not finished.
 template <class R>
 struct ColumnNorm {
-  R now, last_exact;
+  R now, before_panel;
+  R reference;  ///< The square of `now` is off by about a rounding of the square of this.
 };
 
 template <class T>
@@ -54,7 +56,7 @@ struct StartColumns {
     for_each_group_item(member, static_cast<int>(a.cols), [&](int j, int lane) {
       const auto norm = length_of(a.rows, lane, [&](Index i) { return a(i, j); });
       if (lane != 0) return;
-      norms[j] = {norm, norm}, jpvt(j, 0) = has_leading && jpvt(j, 0) != 0 ? -(j + 1) : j + 1;
+      norms[j] = {norm, norm, norm}, jpvt(j, 0) = has_leading && jpvt(j, 0) != 0 ? -(j + 1) : j + 1;
       if (j == 0) *advance = {0, -1};
     });
   }
@@ -89,7 +91,8 @@ struct PivotedQrPanel {
               all = member.league_size() * threads;
     if (rank == 0) scratch.stale_step = -1;
     PivotCandidate own{};
-    for (int j = origin + in_grid; j < matrix.cols; j += all) own.raise_to(candidate(j));
+    for (int j = origin + in_grid; j < matrix.cols; j += all)
+      norms[j].before_panel = norms[j].now, own.raise_to(candidate(j));
 
     for (int l = 0; l < v.cols; ++l, ++so_far.rank) {
       const int k = origin + l;
@@ -135,7 +138,7 @@ struct PivotedQrPanel {
           for (int e = 0; e <= l; ++e) multiply_subtract(x, v(l + 1 + i, e), conjugate(later_f(j, e)));
           return x;
         });
-        if (lane == 0) norms[k + 1 + j] = {norm, norm}, own.raise_to(candidate(k + 1 + j));
+        if (lane == 0) renew(norms[k + 1 + j], norm), own.raise_to(candidate(k + 1 + j));
       });
     }
     grid.barrier();
@@ -170,9 +173,16 @@ struct PivotedQrPanel {
     const R left = max(1 - squared(Divisor<R>::of(norm.now)(real_part(x))) -
                            squared(Divisor<R>::of(norm.now)(imaginary_part(x))),
                        R(0));
-    const bool is_stale = left * squared(norm.now / norm.last_exact) <= std::sqrt(epsilon);
+    const bool is_stale = left * squared(norm.now / norm.reference) <= std::sqrt(epsilon);
     norm.now = is_stale ? -1 : norm.now * std::sqrt(left);
     return !is_stale;
+  }
+
+  /// Until a norm has fallen by a factor of 4, it is off by little more than the column itself is.
+  GABBRO_KERNEL static void renew(ColumnNorm<R>& norm, R exact) {
+    norm.now = exact;
+    norm.reference = min(std::sqrt(exact) * std::sqrt(max(exact, norm.before_panel)),
+                         exact / (4 * std::sqrt(std::sqrt(epsilon))));
   }
 
   static constexpr R epsilon = std::numeric_limits<R>::epsilon() / 2;
