@@ -207,9 +207,11 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_option("--batch", batch, "Matrices in a batch (default 300), or its size, as in 64MiB or 1GiB");
   app.add_flag("--variable", options.variable,
                "Give the matrices of a batch orders from 1 to n; the peers get them padded");
-  auto* const tf32 = app.add_flag("--tf32", options.tf32, "Let a mixed-precision solver multiply in TF32");
+  auto* const single =
+      app.add_flag("--single", options.single, "Make a mixed-precision solver multiply in single precision");
+  auto* const tf32 = app.add_flag("--tf32", options.tf32, "Let it multiply in TF32")->excludes(single);
   app.add_flag("--split-tf32", options.split_tf32, "The same, with three products for each large one")
-      ->excludes(tf32);
+      ->excludes(single, tf32);
   app.add_flag("--offload", options.offload,
                "Keep the matrices in pinned host memory, and call gabbro::offload");
   app.add_flag("--pageable", options.pageable, "Do not pin that memory");

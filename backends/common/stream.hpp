@@ -14,11 +14,15 @@ class Stream {
  public:
   static constexpr int marks = 128;
 
-  /// The instance's own queue, or a new one on its device.
-  Stream(const Exec& exec, bool is_new);
+  /// The instance's own queue, or a new one on its device. The teams of an urgent one go before others that
+  /// wait for room.
+  Stream(const Exec& exec, bool is_new, bool is_urgent = false);
   ~Stream();
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
+
+  /// An instance that queues here, for as long as the Stream lives.
+  Exec instance() const;
 
   /// Moves one of the marks to the end of what has been queued.
   void set(int mark);

@@ -7,8 +7,10 @@ namespace gabbro::runtime {
 
 using Event = cudaEvent_t;
 
-inline const char* create(Stream& stream) {
-  return failure(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+inline const char* create(Stream& stream, bool is_urgent = false) {
+  int least = 0, greatest = 0;
+  if (const char* why = failure(cudaDeviceGetStreamPriorityRange(&least, &greatest))) return why;
+  return failure(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, is_urgent ? greatest : 0));
 }
 inline const char* create(Event& event) {
   return failure(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));

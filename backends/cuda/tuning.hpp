@@ -225,6 +225,11 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
   /// The columns that split TF32 takes at a time, or 0 without TF32. A GEMM with any extent under a quarter
   /// of that is not split.
   static constexpr Index split_depth = GABBRO_CUDA_NATIVE != 0 ? 2048 : 0;
+  /// The order from which a mixed-precision solver is the faster. Beside an FP64 matrix unit, only TF32
+  /// gains.
+  static constexpr Index min_mixed_order = GABBRO_CUDA_NATIVE == 0       ? 1024
+                                           : GABBRO_HAS_VENDOR_BLAS != 0 ? 24000
+                                                                         : INT64_MAX;
 
   static Index processors(const Kokkos::Cuda& exec) { return exec.cuda_device_prop().multiProcessorCount; }
   static int max_cooperative_teams(const Kokkos::Cuda& exec) {

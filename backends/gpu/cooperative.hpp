@@ -20,15 +20,17 @@ __global__ void __launch_bounds__(Kernel::threads, 1) run_cooperative(const Kern
   kernel(CooperativeMember(), *reinterpret_cast<typename Kernel::Scratch*>(scratch));
 }
 
+inline void check_launch(const char* label, const char* failure) {
+  if (failure != nullptr) throw DeviceFailure(std::string(label) + ": the launch failed: " + failure);
+}
+
 /// Queues kernel(member, its team's Kernel::Scratch) on no more teams than
 /// Tuning::max_cooperative_teams. That is one where there is no cooperative launch, and one team needs none.
 template <class Kernel>
 void launch_cooperative(const char* label, const Exec& exec, int teams, Kernel kernel) {
   const runtime::OnDevice scope(stream_id(exec).device);
-  const char* failure =
-      runtime::launch_cooperative(reinterpret_cast<const void*>(run_cooperative<Kernel>), teams,
-                                  Kernel::threads, &kernel, runtime::stream_of(exec));
-  if (failure != nullptr) throw DeviceFailure(std::string(label) + ": the launch failed: " + failure);
+  check_launch(label, runtime::launch_cooperative(reinterpret_cast<const void*>(run_cooperative<Kernel>),
+                                                  teams, Kernel::threads, &kernel, runtime::stream_of(exec)));
 }
 
 }  // namespace gabbro::detail::GABBRO_BACKEND::backend

@@ -42,20 +42,37 @@ struct Splitting {
 
   /// A team of a cooperative launch: for a panel in memory, and in registers.
   static constexpr int grid_threads = 128, panel_threads = 256;
-  /// Whether a panel of LU or QR is held in registers if it fits, and its columns.
+  /// Whether a panel of QR is held in registers if it fits, and its columns.
   static constexpr bool has_register_panels = true;
   template <class T>
   static constexpr int panel_width = sizeof(T) <= 8 ? 32 : 16;
   /// The rows that a team of trsv takes.
   template <class T>
   static constexpr int column_block = sizeof(T) <= 8 ? 64 : 32;
-  /// The blocks that getrf factors panel by panel, and does not halve.
-  static bool sweeps_panels(Index rows, Index cols) { return cols <= 512 || rows * cols <= 1 << 22; }
+  /// The columns of a panel of LU, and of a block.
+  template <class T>
+  static constexpr int lu_width = panel_width<T> / 2;
+  template <class T>
+  static constexpr int lu_block = 4 * lu_width<T>;
+  /// The columns of the next slab, when so many are left. Unless it is the last, they divide those of the one
+  /// before it. A wider slab has a quicker GEMM and fewer passes of swaps, but is harder to hide.
+  template <class T>
+  static Index lu_slab(Index rows, Index cols) {
+    if (cols <= 512 || rows * cols <= Index{1536} * 1536) return cols;
+    return cols > 18000 ? 1024 : cols > 7000 ? 512 : cols > 5500 ? 256 : cols > 3000 ? 128 : lu_block<T>;
+  }
+  /// The teams that a block of LU keeps to if it can, and those that it has work for.
+  static constexpr int few_teams = 16;
+  static int block_teams(Index rows, Index cols) {
+    return static_cast<int>(min<Index>(ceil_div(rows, 128) + cols / 32, few_teams));
+  }
+  /// The columns of L that take each slab's swaps at once. They are whole slabs.
+  static Index swapped_group(Index cols) { return cols <= 4096 ? cols : 2048; }
   /// The rows and columns that one launch of unpivoted LU finishes.
   static Index unpivoted_steps(const Device& /*exec*/, Index order) { return order <= 4096 ? order : 1024; }
   /// Whether row swaps are many enough to be made as one permutation.
   static bool permutes(Index swaps, Index rows, Index cols) {
-    return cols >= 512 && swaps >= 512 && 4 * swaps >= rows;
+    return swaps >= (cols >= 512 ? 512 : 2048) && 4 * swaps >= rows;
   }
   /// The teams of unpivoted LU on each multiprocessor, or 0 for a team to each tile.
   static int unpivoted_residents(Index order) { return order <= 2400 ? 1 : order <= 7000 ? 2 : 0; }
@@ -71,11 +88,15 @@ struct Splitting {
   /// The columns of a panel of QR in memory.
   template <class T>
   static constexpr int streamed_width = panel_width<T> / 2;
+  /// Whether a panel is first tried by its Gram matrix. A short one is seldom conditioned well enough.
+  static bool tries_gram(Index rows, Index cols) { return cols >= 12 && rows >= 4 * cols; }
   /// The reflectors in a block when factoring, or 0 for single panels; and when applying Q.
   static Index qr_block(Index rows, Index cols) {
     const Index size = rows * cols >> 20;
-    return cols <= 512 || size < 4 ? 0 : size < 12 ? 128 : size < 100 ? 256 : 512;
+    return cols <= 512 || size < 8 ? 0 : size < 12 ? 128 : size < 100 ? 256 : 512;
   }
+  /// Whether the next block, which is then no single panel, is factored beside the update.
+  static bool qr_looks_ahead(Index rows, Index cols) { return min(rows, cols) >= 3200; }
   static Index applied_block(Index /*rows*/, Index /*cols*/) { return 256; }
   /// The rows in a slice of V^H C, which is then a batch of GEMMs that fills the device.
   static Index slice_length(const Device& /*exec*/, Index m, Index n, Index depth) {

@@ -25,7 +25,10 @@ class Owned {
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
 
-  Handle create() { return check(runtime::create(handle_)), handle_; }
+  template <class... Options>
+  Handle create(Options... options) {
+    return check(runtime::create(handle_, options...)), handle_;
+  }
   Handle get() const { return handle_; }
 
  private:
@@ -43,14 +46,21 @@ struct Stream::State {
   std::array<Owned<runtime::Event>, marks> events;
 };
 
-Stream::Stream(const Exec& exec, bool is_new) : state_(std::make_unique<State>()) {
+Stream::Stream(const Exec& exec, bool is_new, bool is_urgent) : state_(std::make_unique<State>()) {
   state_->device = backend::stream_id(exec).device;
   const runtime::OnDevice scope(state_->device);
-  state_->stream = is_new ? state_->new_stream.create() : runtime::stream_of(exec);
+  state_->stream = is_new ? state_->new_stream.create(is_urgent) : runtime::stream_of(exec);
   for (auto& event : state_->events) event.create();
 }
 
 Stream::~Stream() = default;
+
+Exec Stream::instance() const {
+  static std::mutex instances;  // Kokkos notes a new one in tables that have no lock.
+  const std::lock_guard lock(instances);
+  const runtime::OnDevice scope(state_->device);
+  return Exec(state_->stream);
+}
 
 // An instance's stream may be a device's null or per-thread one, which means that of the current device.
 

@@ -7,8 +7,10 @@ namespace gabbro::runtime {
 
 using Event = hipEvent_t;
 
-inline const char* create(Stream& stream) {
-  return failure(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+inline const char* create(Stream& stream, bool is_urgent = false) {
+  int least = 0, greatest = 0;
+  if (const char* why = failure(hipDeviceGetStreamPriorityRange(&least, &greatest))) return why;
+  return failure(hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, is_urgent ? greatest : 0));
 }
 inline const char* create(Event& event) {
   return failure(hipEventCreateWithFlags(&event, hipEventDisableTiming));

@@ -15,6 +15,12 @@ struct Tuning : gpu::PortableShapes, gpu::Splitting {
   }
 
   static constexpr Index split_depth = 0;
+  /// The order from which a mixed-precision solver is the faster. CDNA2 and CDNA3 are as fast in double.
+#if defined(KOKKOS_ARCH_AMD_GFX90A) || defined(KOKKOS_ARCH_AMD_GFX942) || defined(KOKKOS_ARCH_AMD_GFX942_APU)
+  static constexpr Index min_mixed_order = INT64_MAX;
+#else
+  static constexpr Index min_mixed_order = 1024;
+#endif
   static constexpr int krylov_scratch_bytes = 28 * 1024, krylov_residents = 2;
 
   static Index processors(const Kokkos::HIP& exec) { return exec.hip_device_prop().multiProcessorCount; }

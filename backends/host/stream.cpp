@@ -9,8 +9,10 @@ namespace on_host {
 
 struct Stream::State {};
 
-Stream::Stream(const Exec& /*exec*/, bool /*is_new*/) {}
+Stream::Stream(const Exec& /*exec*/, bool /*is_new*/, bool /*is_urgent*/) {}
 Stream::~Stream() = default;
+
+Exec Stream::instance() const { return {}; }
 
 void Stream::set(int /*mark*/) {}
 void Stream::follow(const Stream& /*other*/, int /*mark*/) {}

@@ -87,6 +87,8 @@ struct Tuning {
   static constexpr bool lanes_share_columns = false, speculates = false, has_register_panels = false;
   static constexpr int repaired_rows = 1 << 30;
   static constexpr Index largest_halved_cholesky = 0, split_depth = 0;
+  /// The order from which a mixed-precision solver is the faster.
+  static constexpr Index min_mixed_order = 1024;
   static bool prefers_own_product(Index order) { return order <= 6; }
 
   /// A recursive algorithm passes over its matrices many times, so they should stay in the cache.
@@ -120,8 +122,9 @@ struct Tuning {
   template <class T>
   static constexpr int panel_width = 24;
   template <class T>
+  static constexpr int lu_width = panel_width<T>;
+  template <class T>
   static constexpr int column_block = 1;
-  static bool sweeps_panels(Index /*rows*/, Index /*cols*/) { return false; }
   static Index unpivoted_steps(const Host& exec, Index order) {
     return backend::VendorBlas::exists ? largest_own(exec) : order;
   }
@@ -136,6 +139,8 @@ struct Tuning {
   template <class T>
   static constexpr int streamed_width = 8;
   static Index qr_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : cols > 32 ? 32 : 0; }
+  static bool tries_gram(Index /*rows*/, Index /*cols*/) { return false; }
+  static bool qr_looks_ahead(Index /*rows*/, Index /*cols*/) { return false; }
   static Index applied_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : 16; }
   static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
   static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, min_range = 1;

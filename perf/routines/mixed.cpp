@@ -12,7 +12,8 @@ void run([[maybe_unused]] Trial<T>& trial, [[maybe_unused]] Solver solver) {
     const Uplo uplo = trial.options.uplo;
     const auto products = trial.options.tf32         ? mixed::Products::TensorFloat
                           : trial.options.split_tf32 ? mixed::Products::SplitTensorFloat
-                                                     : mixed::Products::Single;
+                          : trial.options.single     ? mixed::Products::Single
+                                                     : mixed::Products::Fastest;
     auto& a = trial.matrix(m, n, solver == Solver::Posv ? Role::PositiveDefinite : Role::General);
     auto& b = trial.matrix(std::max(m, n), nrhs);
     auto& x = trial.matrix(n, nrhs);
@@ -21,7 +22,7 @@ void run([[maybe_unused]] Trial<T>& trial, [[maybe_unused]] Solver solver) {
     const double of_lu = solver == Solver::Gels ? 2 : solver == Solver::Gesv ? 1 : 0.5;
     trial.describe({{"m", m}, {"n", n}, {"nrhs", nrhs}}, of_lu * lu_multiply_adds(m, n));
     trial.row.settings.emplace_back(
-        "products", std::array{"single", "tf32", "split-tf32"}.at(static_cast<int>(products)));
+        "products", std::array{"single", "tf32", "split-tf32", "fastest"}.at(static_cast<int>(products)));
 
     mixed::Outcome outcome;
     trial.time(
@@ -53,8 +54,8 @@ const std::string built =
 using Shape = Routine::Shape;
 const bool added =
     add_routine(
-        "gesv_mixed", "gesv in mixed precision, for d and z, with --tf32 or --split-tf32", Shape::Square,
-        [](auto& trial) { run(trial, Solver::Gesv); }, built) &&
+        "gesv_mixed", "gesv in mixed precision, for d and z, with --single, --tf32 or --split-tf32",
+        Shape::Square, [](auto& trial) { run(trial, Solver::Gesv); }, built) &&
     add_routine(
         "posv_mixed", "posv likewise", Shape::Square, [](auto& trial) { run(trial, Solver::Posv); }, built) &&
     add_routine(

@@ -37,7 +37,11 @@ Index getrf_workspace(const Context& context, const Matrix<T>& a, Index first = 
 template <class T>
 Index getrs_workspace(const Matrix<T>& b);
 template <class T>
+Index gesv_workspace(const Context& context, const Matrix<T>& a, const Matrix<T>& b);
+template <class T>
 Index potrf_workspace(Index n);
+template <class T>
+Index posv_workspace(const Context& context, const Matrix<T>& b);
 template <class T>
 Index hegst_workspace(int itype, Index n);
 template <class T>
@@ -51,5 +55,9 @@ Index ormqr_workspace(const Context& context, Index m, Index n, Index count);
 
 template <class T>
 Index orgqr_workspace(const Context& context, Index m, Index n, Index count);
+
+/// F is the tall matrix that is factored, and `given` the rows of B that hold right-hand sides.
+template <class T>
+Index gels_workspace(const Context& context, const Matrix<T>& f, const Matrix<T>& given);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -20,7 +20,7 @@ namespace gabbro::mixed {
 /// Solves A X = B by LU. `ipiv` gets the pivots of the last factorization.
 template <class Exec, class AView, class PivotView, class BView, class XView>
 [[nodiscard]] Outcome gesv(const Exec& exec, const AView& A, const PivotView& ipiv, const BView& B,
-                           const XView& X, Products products = Products::Single) {
+                           const XView& X, Products products = Products::Fastest) {
   using T = detail::ScalarOf<AView>;
   GABBRO_REQUIRE_BUILT("mixed::gesv", Exec, T);
   GABBRO_REQUIRE_MIXED("gesv");
@@ -36,7 +36,7 @@ template <class Exec, class AView, class PivotView, class BView, class XView>
   detail::check_ipiv("mixed::gesv", detail::Argument("ipiv", pivots), detail::Argument("A", a));
   detail::check_solution("mixed::gesv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
-  detail::check_option("mixed::gesv", "products", static_cast<int>(products), 2);
+  detail::check_option("mixed::gesv", "products", static_cast<int>(products), 3);
   detail::check_overlap("mixed::gesv", {{"A", a}, {"ipiv", pivots.first_rows(a.rows)}, {"B", b}, {"X", x}});
   return detail::Mixed<Exec, T>::gesv(detail::context_for("mixed::gesv", exec), a, pivots, b, x, products);
 }
@@ -44,7 +44,7 @@ template <class Exec, class AView, class PivotView, class BView, class XView>
 /// Solves A X = B by Cholesky, given the `uplo` triangle of a positive definite A.
 template <class Exec, class AView, class BView, class XView>
 [[nodiscard]] Outcome posv(const Exec& exec, Uplo uplo, const AView& A, const BView& B, const XView& X,
-                           Products products = Products::Single) {
+                           Products products = Products::Fastest) {
   using T = detail::ScalarOf<AView>;
   GABBRO_REQUIRE_BUILT("mixed::posv", Exec, T);
   GABBRO_REQUIRE_MIXED("posv");
@@ -57,7 +57,7 @@ template <class Exec, class AView, class BView, class XView>
   detail::check_triangle("mixed::posv", uplo, detail::Argument("A", a));
   detail::check_solution("mixed::posv", Op::NoTrans, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
-  detail::check_option("mixed::posv", "products", static_cast<int>(products), 2);
+  detail::check_option("mixed::posv", "products", static_cast<int>(products), 3);
   detail::check_overlap("mixed::posv", {{"A", a, uplo}, {"B", b}, {"X", x}});
   return detail::Mixed<Exec, T>::posv(detail::context_for("mixed::posv", exec), uplo, a, b, x, products);
 }
@@ -66,7 +66,7 @@ template <class Exec, class AView, class BView, class XView>
 /// columns. The residual is refined along with X, so it may be large.
 template <class Exec, class AView, class BView, class XView>
 [[nodiscard]] Outcome gels(const Exec& exec, Op op, const AView& A, const BView& B, const XView& X,
-                           Products products = Products::Single) {
+                           Products products = Products::Fastest) {
   using T = detail::ScalarOf<AView>;
   GABBRO_REQUIRE_BUILT("mixed::gels", Exec, T);
   GABBRO_REQUIRE_MIXED("gels");
@@ -78,7 +78,7 @@ template <class Exec, class AView, class BView, class XView>
   const auto x = detail::describe(X);
   detail::check_solution("mixed::gels", op, detail::Argument("A", a), detail::Argument("B", b),
                          detail::Argument("X", x));
-  detail::check_option("mixed::gels", "products", static_cast<int>(products), 2);
+  detail::check_option("mixed::gels", "products", static_cast<int>(products), 3);
   detail::check_overlap("mixed::gels", {{"A", a}, {"B", b}, {"X", x}});
   return detail::Mixed<Exec, T>::gels(detail::context_for("mixed::gels", exec), op, a, b, x, products);
 }

@@ -81,6 +81,9 @@ enum class Products {
   /// Large products are three in TF32, of their operands' leading and remaining bits. That is nearly as
   /// accurate as Single, and faster where cuBLAS does them.
   SplitTensorFloat,
+  /// Single or SplitTensorFloat where that is expected to save time on this device. Elsewhere a copy of A is
+  /// factored in double, and nothing is refined.
+  Fastest,
 };
 
 }  // namespace mixed

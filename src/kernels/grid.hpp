@@ -111,6 +111,8 @@ class Grid {
     if (member_.league_rank() == 0 && member_.team_rank() == 0) f();
   }
   GABBRO_KERNEL void barrier() { agree(PivotCandidate()); }
+  /// For an exchange of the caller's own, in which all teams take part.
+  GABBRO_KERNEL unsigned next_epoch() { return ++epoch_; }
 
   /// out(i) := start(i) - A(i, :) x from row `begin` on, then a barrier. Returns the largest of those but row
   /// `except`: the first of equals, or the last if that is preferred.

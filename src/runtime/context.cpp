@@ -13,6 +13,19 @@ ContextFor<Space>::ContextFor(Space instance, const char* routine, mixed::Produc
 }
 
 template <class Space>
+ContextFor<Space>::ContextFor(const ContextFor& whole, Space instance,
+                              std::shared_ptr<StreamState<Space>> state)
+    : exec(std::move(instance)),
+      products(whole.products == mixed::Products::SplitTensorFloat ? mixed::Products::Single
+                                                                   : whole.products),
+      region_(nullptr),
+      state_(std::move(state)) {
+  state_->mutex.lock();
+  ++state_->contexts;
+  state_->stack.is_capturing = whole.state_->stack.is_capturing;
+}
+
+template <class Space>
 ContextFor<Space>::~ContextFor() {
   if (--state_->contexts == 0) state_->stack.merge(exec);
   state_->mutex.unlock();

@@ -12,6 +12,7 @@ namespace GABBRO_BACKEND {
 
 using Context = ContextFor<Exec>;
 
+struct SideStream;
 struct TransferResources;
 
 }  // namespace GABBRO_BACKEND
@@ -26,7 +27,8 @@ struct StreamState<Exec> {
   DeviceBytes result;  ///< for a scalar that the host waits for
   backend::VendorBlas vendor_blas;
   std::vector<std::shared_ptr<TransferResources>>
-      spare_resources;  ///< left by distributed calls for the next ones
+      spare_resources;                      ///< left by distributed calls for the next ones
+  std::shared_ptr<SideStream> side_stream;  ///< of LookAhead
 };
 
 }  // namespace gabbro::detail

@@ -30,6 +30,10 @@ class WorkspaceStack {
 
   void reserve(const Exec& exec, Index bytes);
   void* take(const Exec& exec, Index bytes);
+  /// Makes an empty stack use this memory, which another has taken.
+  void borrow(void* memory, Index bytes) {
+    blocks_.assign(1, {DeviceBytes(static_cast<char*>(memory), bytes)});
+  }
   /// The stack must be empty.
   void merge(const Exec& exec) noexcept;
 

@@ -64,6 +64,17 @@ TYPED_TEST(Lu, FactorsEveryShapeInEveryLayout) {
   }
 }
 
+// On a GPU, a thread holds two of these rows, then four, and then the teams are too many for a cluster.
+TYPED_TEST(Lu, FindsLapacksPivotsInTallMatrices) {
+  using T = typename TypeParam::T;
+  for (const int m : {4200, 8300, 16500}) {
+    const auto a = random<T>(m, 35);
+    const auto result = factor<typename TypeParam::Exec>(a, storage_at(m / 100));
+    EXPECT_TRUE(is_lu_of(result, a)) << m;
+    EXPECT_TRUE(sizeof(Real<T>) < 8 || result.pivots == reference(a).pivots) << m;
+  }
+}
+
 TYPED_TEST(Lu, TakesMoreRowsThanADeviceHasRegistersFor) {
   using T = typename TypeParam::T;
   const auto a = random<T>(150001, 5);
@@ -181,25 +192,37 @@ TYPED_TEST(Lu, FailedSolveLeavesTheRightHandSide) {
   }
 }
 
-TYPED_TEST(Lu, SwapsARangeOfRowsForwardsAndBack) {
-  GABBRO_CASE;
-  const int m = 400;
-  const auto a = random<T>(m, 19);
+template <class Exec, class T>
+void expect_swaps(int m, int n) {
+  SCOPED_TRACE(testing::Message() << m << " x " << n);
+  const Exec exec;
+  const int last = m - 10;
+  const auto a = random<T>(m, n);
   std::vector<int> pivots(m), in_range(m);
-  for (int k = 0; k < m;
-       ++k) {  // Some lie above their row, many repeat, and one that is not used names no row.
-    pivots[k] = k == 390 ? m + 1 : k * k % m + 1;
-    in_range[k] = k >= 2 && k < 390 ? pivots[k] : k + 1;
+  // Some lie above their row, many repeat, and one that is not used names no row.
+  for (int k = 0; k < m; ++k) {
+    pivots[k] = k == last ? m + 1 : k * k % m + 1;
+    in_range[k] = k >= 2 && k < last ? pivots[k] : k + 1;
   }
   const Ipiv<Exec> ipiv(pivots);
   for (const Storage storage : matrix_storages) {
     const Stored<Exec, T> stored(a, storage);
-    laswp(exec, stored.view(), 3, 390, ipiv.view());
+    laswp(exec, stored.view(), 3, last, ipiv.view());
     EXPECT_TRUE(equal(stored.fetch(), swapped(a, in_range)));
-    laswp(exec, stored.view(), 3, 390, ipiv.view(), -1);
+    laswp(exec, stored.view(), 3, last, ipiv.view(), -1);
     laswp(exec, stored.view(), 9, 8, ipiv.view());
     EXPECT_TRUE(equal(stored.fetch(), a));
+    laswp(exec, stored.view(), 3, m, ipiv.view());
+    const auto spoiled = stored.fetch().entries;
+    EXPECT_TRUE(
+        std::all_of(spoiled.begin(), spoiled.end(), [](const T& x) { return std::isnan(magnitude(x)); }));
   }
+}
+
+// On a GPU these are made run by run, all at once in three sizes, and as a permutation.
+TYPED_TEST(Lu, SwapsARangeOfRowsForwardsAndBack) {
+  for (const auto& [m, n] : {std::pair(400, 19), {100, 131}, {400, 131}, {700, 131}, {1100, 513}, {2100, 1}})
+    expect_swaps<typename TypeParam::Exec, typename TypeParam::T>(m, n);
 }
 
 }  // namespace

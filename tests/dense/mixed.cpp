@@ -92,11 +92,11 @@ TYPED_TEST(Mixed, ConvergesWithTensorFloatAndThenLeavesSinglePrecisionAlone) {
   EXPECT_TRUE(agrees(result.fetch(), product(single, single)));
 }
 
-// On a GPU the order gives a product that is split in two passes, and growth that plain TF32 cannot take.
+// On a GPU the order gives a product that is split, and growth that plain TF32 cannot take.
 TYPED_TEST(Mixed, SplitTensorFloatConvergesLikeSinglePrecision) {
   using Exec = typename TypeParam::Exec;
   using T = typename TypeParam::T;
-  const int n = std::is_same_v<Exec, Host> ? 150 : 4203;
+  const int n = std::is_same_v<Exec, Host> ? 150 : 7203;
   GABBRO_NEEDS_MEMORY(Host, 6.0 * n * n * sizeof(T));
   const auto a = random<T>(n, n), b = random<T>(n, 1);
   const auto single = solve<Exec>(Solver::Gesv, a, b).outcome;
@@ -104,6 +104,24 @@ TYPED_TEST(Mixed, SplitTensorFloatConvergesLikeSinglePrecision) {
   EXPECT_EQ(outcome.fallback, Fallback::None);
   EXPECT_LE(outcome.iterations, single.iterations + 2);
   EXPECT_TRUE(solves(a, x, b));
+}
+
+// No device gains from single precision at this order. The matrix is beyond it, too.
+TYPED_TEST(Mixed, TheFastestWayLeavesAAloneUnlessItIsSingular) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  const int n = 70;
+  const auto a = conditioned<T>(n, n, 1e10), b = random<T>(n, 3);
+  const auto singular = a.map([](int i, int j, T x) { return i == 5 || j == 5 ? T(0) : x; });
+  int turn = 0;
+  for (const Solver solver : solvers) {
+    const auto [x, outcome] = solve<Exec>(solver, a, b, turn++, Op::NoTrans, Products::Fastest);
+    EXPECT_EQ(std::tuple(outcome.info, outcome.iterations, outcome.fallback),
+              std::tuple(0, 0, Fallback::None));
+    EXPECT_TRUE(solves(a, x, b));
+    const auto failure = solve<Exec>(solver, singular, b, turn, Op::NoTrans, Products::Fastest).outcome;
+    EXPECT_EQ(std::pair(failure.info, failure.fallback), std::pair(6, Fallback::Factorization));
+  }
 }
 
 TYPED_TEST(Mixed, SaysWhyItFellBack) {

@@ -104,6 +104,32 @@ TYPED_TEST(Qr, KeepsQOrthogonalWithoutFullRank) {
   EXPECT_TRUE(equal(tau, Dense<T>(50, 1)));
 }
 
+// A GPU factors some of these from their Gram matrix, and must refuse to for the others.
+TYPED_TEST(Qr, IsAsAccurateOnEveryConditionOfAPanel) {
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
+  const int m = 500, n = 32;
+  const auto a = random<T>(m, n);
+  for (double gap = 1; gap > eps<T>; gap *= gap > 0.05 ? 0.7 : 0.01) {
+    SCOPED_TRACE(gap);
+    const auto near = [&](const T& x, const T& other) {
+      return other + (x - other) * static_cast<Real<T>>(gap);
+    };
+    EXPECT_TRUE(factors<Exec>(a.map([&](int i, int j, T x) { return j == 13 ? near(x, a(i, 2)) : x; })));
+    EXPECT_TRUE(factors<Exec>(a.map([&](int i, int j, T x) { return j > 0 ? near(x, a(i, j - 1)) : x; })));
+    EXPECT_TRUE(factors<Exec>(a.map([&](int i, int j, T x) { return near(x, T(i == j ? 1 : 0)); })));
+  }
+  // No pivot of this triangle is small, but its inverse doubles from column to column.
+  const auto triangle =
+      Dense<T>(n, n).map([](int i, int j, T zero) { return i > j ? zero : T(i == j ? 1 : -1); });
+  EXPECT_TRUE(factors<Exec>(product(a, triangle)));
+
+  const auto identity = Dense<T>(m, n).map([](int i, int j, T zero) { return i == j ? T(1) : zero; });
+  const auto [result, tau] = factor<Exec>(qr, identity);
+  EXPECT_TRUE(equal(result, identity));
+  EXPECT_TRUE(equal(tau, Dense<T>(n, 1)));
+}
+
 TYPED_TEST(Qr, ReturnsFromNaNAndInf) {
   using T = typename TypeParam::T;
   for (const T bad : {poison<T>(), scalar<T>(HUGE_VAL)}) {

@@ -73,6 +73,30 @@ void expect_every_call_replays(int n, int rounds) {
 TEST(Graphs, ReplayEveryCall) { expect_every_call_replays(300, 2); }
 TEST(SmallGraphs, ReplayEveryCall) { expect_every_call_replays(20, 1); }
 
+// These fork to a second stream. Its work must be in the graph, and give the same bits whenever it runs.
+TEST(Graphs, ReplayTheFactorizationsThatLookAhead) {
+  const int n = 3300;
+  const Device exec = two_instances<Device>()[0];
+  const Stored<Device, AnyScalar> given(random<AnyScalar>(n, n)), a(Dense<AnyScalar>(n, n)),
+      tau(Dense<AnyScalar>(n, 1));
+  const Ipiv<Device> ipiv(n);
+  const Infos<Device> info;
+  for (const bool is_lu : {true, false}) {
+    const auto factor = [&] {
+      lacpy(exec, Uplo::General, given.view(), a.view());
+      is_lu ? getrf(exec, a.view(), ipiv.view(), info.one()) : geqrf(exec, a.view(), tau.vector());
+    };
+    factor();
+    const auto expected = a.fetch();
+    const auto graph = runtime::capture(runtime::stream_of(exec), factor);
+    ASSERT_NE(graph, nullptr);
+    laset(exec, Uplo::General, 0, 0, a.view());
+    ASSERT_TRUE(runtime::replay(graph, runtime::stream_of(exec)));
+    EXPECT_TRUE(equal(a.fetch(), expected));
+  }
+  release_workspace(exec);
+}
+
 // Their teams wait for each other, through exchange buffers that each replay must find empty.
 TEST(Graphs, ReplayTheSolversWithPanels) {
   const int n = 600;

@@ -52,6 +52,23 @@ TYPED_TEST(Workspace, BoundsHoldForTallAndWideMatrices) {
   }
 }
 
+TYPED_TEST(Workspace, BoundsHoldWhereAGpuLooksAhead) {
+  GABBRO_CASE;
+  if (std::is_same_v<Exec, Host>) GTEST_SKIP() << "the host does not look ahead";
+  const Infos<Exec> info;
+  for (const auto& [m, n] : {std::pair(3300, 3300), {5000, 4300}, {3300, 7200}, {7200, 7200}, {9000, 600}}) {
+    SCOPED_TRACE(testing::Message() << m << " x " << n);
+    const Kokkos::View<T**, Kokkos::LayoutLeft, typename Exec::memory_space> by_columns("A", m, n);
+    const Kokkos::View<T**, Kokkos::LayoutRight, typename Exec::memory_space> by_rows(by_columns.data(), m,
+                                                                                      n);
+    const Kokkos::View<T*, typename Exec::memory_space> tau("tau", std::min(m, n));
+    const Kokkos::View<int*, typename Exec::memory_space> ipiv("ipiv", std::min(m, n));
+    expect_tight_bound(exec, [&] { getrf(exec, by_columns, ipiv, info.one()); });
+    expect_tight_bound(exec, [&] { getrf(exec, by_rows, ipiv, info.one()); });
+    expect_tight_bound(exec, [&] { geqrf(exec, by_columns, tau); });
+  }
+}
+
 TYPED_TEST(Workspace, BoundsHoldForInterleavedBatches) {
   GABBRO_CASE;
   using View = Kokkos::View<T***, Kokkos::LayoutLeft, typename Exec::memory_space>;

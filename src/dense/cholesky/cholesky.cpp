@@ -102,22 +102,29 @@ void potrs(const ContextFor<Space>& context, Uplo uplo, Matrix<const T> a, Matri
   trsm(context, Side::Left, uplo, is_lower ? Op::ConjTrans : Op::NoTrans, Diag::NonUnit, T(1), a, b, skip);
 }
 
+template <class T>
+Index GABBRO_BACKEND::posv_workspace(const Context& context, const Matrix<T>& b) {
+  return max(potrf_workspace<T>(b.rows),
+             GuardedSolve<T>(context, b).workspace() + trsm_workspace<T>(b.rows, b.cols));
+}
+
 template <class Space, class T>
 void posv(const ContextFor<Space>& context, Uplo uplo, Matrix<T> a, Matrix<T> b, int* info) {
-  const GuardedSolve<T> guarded(context, b);
-  context.reserve(max(potrf_workspace<T>(a.rows), guarded.workspace() + trsm_workspace<T>(b.rows, b.cols)));
+  context.reserve(max(potrf_workspace<T>(a.rows), posv_workspace(context, b)));
   set_to_zero(context, info);
   if (a.empty()) return;
   // If A = U^H U, then A^T = L L^H with L = U^T.
   cholesky(context, uplo == Uplo::Lower ? a : a.transposed(), Info{info});
-  guarded.run(info,
-              [&](const Matrix<T>& x, const int* skip) { potrs(context, uplo, a.as_input(), x, skip); });
+  GuardedSolve<T>(context, b).run(info, [&](const Matrix<T>& x, const int* skip) {
+    potrs(context, uplo, a.as_input(), x, skip);
+  });
 }
 
 template Index GABBRO_BACKEND::potrf_workspace<Scalar>(Index);
 template void cholesky_update(const Context&, Matrix<const Scalar>, Matrix<Scalar>);
 template void cholesky_columns(const Context&, Matrix<Scalar>, Index, int*);
 template void potrs(const Context&, Uplo, Matrix<const Scalar>, Matrix<Scalar>, const int*);
+template Index GABBRO_BACKEND::posv_workspace(const Context&, const Matrix<Scalar>&);
 template void posv(const Context&, Uplo, Matrix<Scalar>, Matrix<Scalar>, int*);
 
 }  // namespace gabbro::detail

@@ -1,24 +1,12 @@
-// The LU factorization, and the solves that use it. It is recursive (Toledo, 1997).
-//
-// The columns are halved down to blocks. A GPU sweeps those a panel at a time, with three launches: the
-// panel, the swaps with the trsm, and the GEMM.
+// The LU factorization, and the solves that use it. It is recursive (Toledo, 1997): the columns are halved
+// down to panels. A GPU sweeps them instead, if its registers hold all rows of a panel.
 #include <dense/blas/guarded.hpp>
 #include <dense/bounds.hpp>
-#include <dense/lu/panel.hpp>
-#include <gabbro/detail/entries/blas.hpp>
-#include <gabbro/detail/entries/lu.hpp>
+#include <dense/lu/sweep.hpp>
 #include <kernels/batch/kernels.hpp>
 
 namespace gabbro::detail {
 namespace {
-
-/// A22 -= A21 A12, where A11 is the factored block from `first` to `next` and A22 ends before column `last`.
-template <class T>
-void eliminate(const Context& context, const Matrix<T>& a, Index first, Index next, Index last) {
-  gemm(context, T(-1), a.block(next, first, a.rows, next - first).as_input(),
-       a.block(first, next, next - first, last - next).as_input(), T(1),
-       a.block(next, next, a.rows, last - next));
-}
 
 /// Brings the columns from `next` to `last` up to date with the factored ones from `first` to `next`.
 template <class T>
@@ -38,23 +26,27 @@ Index left_half(Index cols) {
 /// columns only.
 template <class T>
 void factor_columns(const Context& context, const PivotedLu<T>& lu, Index first, Index last) {
-  constexpr int width = PivotedLu<T>::width;
-  if (last - first <= width) return factor_panel(context, lu, first, last);
-  if (Tuning::sweeps_panels(lu.a.rows - first,
-                            last - first)) {  // the fewest launches, if not the least traffic
-    for (Index k = first; k < last; k += width) {
-      const Index next = min(k + width, last);
-      factor_panel(context, lu, k, next);
-      swap_and_solve(context, lu, k, next, first, last);
-      eliminate(context, lu.a, k, next, last);
-    }
-    return;
+  if constexpr (backend::is_gpu) {
+    if (can_sweep<T>(context, lu.a.rows - first)) return sweep(context, lu, first, last);
   }
+  if (last - first <= PivotedLu<T>::width) return factor_panel(context, lu, first, last);
   const Index half = first + left_half<T>(last - first);
   factor_columns(context, lu, first, half);
   update(context, lu, first, half, last);
   factor_columns(context, lu, half, last);
   laswp(context, lu.a.block(0, first, lu.a.rows, half - first), half, last, lu.pivots.as_input(), false);
+}
+
+template <class T>
+Index columns_workspace([[maybe_unused]] const Context& context, const Matrix<T>& a, Index first,
+                        Index last) {
+  const Index half = left_half<T>(last - first), to_halve = laswp_workspace(a.first_cols(half), half);
+  if constexpr (backend::is_gpu) {
+    const Index to_sweep = sweep_workspace(a.block(first, first, a.rows, last - first));
+    if (can_sweep<T>(context, a.rows - first)) return to_sweep;
+    if (can_sweep<T>(context, a.rows - last)) return max(to_sweep, to_halve);
+  }
+  return to_halve;
 }
 
 /// Without pivoting: finishes the first `steps` rows and columns of A, and leaves the rest as it is. As in
@@ -65,7 +57,7 @@ void factor_border(const Context& context, const Matrix<T>& a, Index steps, Repo
     return lu_in_tiles(context, Batch<T>{a, 1, 0}, report, steps);
   const Index half = round_up(steps / 2, Tuning::BatchTile<T>::rows);
   factor_border(context, a, half, report);
-  eliminate(context, a, 0, half, steps);
+  eliminate(context, a, 0, half, half, steps);
   gemm(context, T(-1), a.block(half, 0, steps - half, half).as_input(),
        a.block(0, steps, half, a.cols).as_input(), T(1), a.block(half, steps, steps - half, a.cols));
   report.origin += static_cast<int>(half);
@@ -85,12 +77,11 @@ void lu_update(const ContextFor<Space>& context, Matrix<const T> l, Matrix<T> b)
 template <class T>
 Index GABBRO_BACKEND::getrf_workspace(const Context& context, const Matrix<T>& a, Index first) {
   const int teams = Tuning::max_cooperative_teams(context.exec);
-  const Index steps = min(a.rows, a.cols), known = min(first, steps), half = left_half<T>(steps - known);
-  const bool halves = !Tuning::sweeps_panels(a.rows - known, steps - known);
+  const Index steps = min(a.rows, a.cols), known = min(first, steps);
   return ExchangeBuffer<PivotCandidate>::bytes_for(teams) +
          ExchangeBuffer<T>::bytes_for(teams * PivotedLu<T>::width) +
          std::max({trsm_workspace<T>(steps, a.cols), laswp_workspace(a.from(0, first), known),
-                   halves ? laswp_workspace(a.first_cols(half), half) : 0,
+                   columns_workspace(context, a, known, steps),
                    laswp_workspace(a.first_cols(max(first, a.cols - steps)), steps - known)});
 }
 
@@ -142,18 +133,24 @@ void getrs(const ContextFor<Space>& context, Op op, Matrix<const T> a, Matrix<co
   }
 }
 
+template <class T>
+Index GABBRO_BACKEND::gesv_workspace(const Context& context, const Matrix<T>& a, const Matrix<T>& b) {
+  const GuardedSolve<T> guarded(context, b);
+  return max(getrf_workspace(context, a), guarded.workspace() + getrs_workspace(guarded.part()));
+}
+
 template <class Space, class T>
 void gesv(const ContextFor<Space>& context, Matrix<T> a, Matrix<int> pivots, Matrix<T> b, int* info) {
-  const GuardedSolve<T> guarded(context, b);
-  context.reserve(max(getrf_workspace(context, a), guarded.workspace() + getrs_workspace(guarded.part())));
+  context.reserve(gesv_workspace(context, a, b));
   getrf(context, a, pivots, info);
-  guarded.run(info, [&](const Matrix<T>& x, const int* skip) {
+  GuardedSolve<T>(context, b).run(info, [&](const Matrix<T>& x, const int* skip) {
     getrs(context, Op::NoTrans, a.as_input(), pivots.as_input(), x, skip);
   });
 }
 
 template Index GABBRO_BACKEND::getrf_workspace(const Context&, const Matrix<Scalar>&, Index);
 template Index GABBRO_BACKEND::getrs_workspace(const Matrix<Scalar>&);
+template Index GABBRO_BACKEND::gesv_workspace(const Context&, const Matrix<Scalar>&, const Matrix<Scalar>&);
 template void gesv(const Context&, Matrix<Scalar>, Matrix<int>, Matrix<Scalar>, int*);
 template void lu_update(const Context&, Matrix<const Scalar>, Matrix<Scalar>);
 template void getrf_from(const Context&, Matrix<Scalar>, Index, Matrix<int>, int*);

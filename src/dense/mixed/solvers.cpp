@@ -9,6 +9,7 @@
 #include <gabbro/detail/entries/lu.hpp>
 #include <gabbro/detail/entries/mixed.hpp>
 #include <gabbro/detail/entries/qr.hpp>
+#include <optional>
 
 namespace gabbro::detail {
 namespace {
@@ -210,20 +211,45 @@ class AugmentedSystem {
   Matrix<S> du_ = steps_.first_rows(m_.rows), dv_ = steps_.from(m_.rows, 0);
 };
 
-/// Calls solve(copy of B, info) if refinement has failed. X gets the first rows of that copy unless this does
-/// too.
+/// Calls solve(A, copy of B, info) if refinement has failed. X gets the first rows of that copy unless this
+/// does too.
 template <class T, class Solve>
-Outcome or_in_double(const Context& context, Outcome outcome, const Matrix<const T>& b, const Matrix<T>& x,
-                     const Solve& solve) {
+Outcome or_in_double(const Context& context, Outcome outcome, const Matrix<T>& a, const Matrix<const T>& b,
+                     const Matrix<T>& x, const Solve& solve) {
   if (outcome.fallback != Fallback::None) {
     Workspace workspace(context);
     const auto copy = workspace.matrix<T>(max(b.rows, x.rows), b.cols);
     assign(context, whole(b), copy.first_rows(b.rows));
-    outcome.info = result_of<int>(context, [&](int* info) { solve(copy, info); });
+    outcome.info = result_of<int>(context, [&](int* info) { solve(a, copy, info); });
     if (outcome.info == 0) assign(context, whole(copy.first_rows(x.rows)), x);
   }
   context.exec.fence();
   return outcome;
+}
+
+/// What was asked for, or for the fastest, nothing if that is double precision. Refinement costs as much as
+/// the factorization saves once there is a right-hand side for every 128 unknowns.
+std::optional<Products> choose_products(Products asked, Index order, Index nrhs) {
+  if (asked != Products::Fastest) return asked;
+  if (order < Tuning::min_mixed_order || order < 128 * nrhs) return std::nullopt;
+  return Tuning::split_depth > 0 ? Products::SplitTensorFloat : Products::Single;
+}
+
+/// Calls solve(copy of A, copy of B, info), which takes `to_solve` of the workspace.
+template <class T, class Solve>
+Outcome solve_copies(const Context& context, Uplo uplo, const Matrix<T>& a, const Matrix<const T>& b,
+                     const Matrix<T>& x, Index to_solve, const Solve& solve) {
+  const Index rows = max(b.rows, x.rows);
+  context.reserve(matrix_bytes<T>(a.rows, a.cols) + matrix_bytes<T>(rows, b.cols) + to_solve);
+  Workspace workspace(context);
+  const auto factors = workspace.matrix_like(a), y = workspace.matrix<T>(rows, b.cols);
+  assign(context, triangle(a, uplo), factors);
+  assign(context, whole(b), y.first_rows(b.rows));
+  const int info = result_of<int>(context, [&](int* address) {
+    solve(factors, y, address);
+    assign(context, whole(y.first_rows(x.rows)), x);
+  });
+  return {0, 0, info == 0 ? Fallback::None : Fallback::Factorization};
 }
 
 template <class T>
@@ -298,15 +324,27 @@ Outcome refine_qr(const Context& context, Op op, const Matrix<T>& a, const Matri
 template <class Space, class T>
 Outcome Mixed<Space, T>::gesv(const ContextFor<Space>& context, Matrix<T> a, Matrix<int> pivots, Input b,
                               Matrix<T> x, Products products) {
-  return or_in_double(context, refine_lu(context, a, pivots, b, x, products), b, x,
-                      [&](const auto& y, int* info) { detail::gesv(context, a, pivots, y, info); });
+  const auto solve = [&](const auto& factors, const auto& y, int* info) {
+    detail::gesv(context, factors, pivots, y, info);
+  };
+  const auto chosen = choose_products(products, a.rows, b.cols);
+  const Outcome outcome = chosen ? refine_lu(context, a, pivots, b, x, *chosen)
+                                 : solve_copies(context, Uplo::General, a, b, x,
+                                                gesv_workspace(context, a, shape<T>(x.rows, x.cols)), solve);
+  return or_in_double(context, outcome, a, b, x, solve);
 }
 
 template <class Space, class T>
 Outcome Mixed<Space, T>::posv(const ContextFor<Space>& context, Uplo uplo, Matrix<T> a, Input b, Matrix<T> x,
                               Products products) {
-  return or_in_double(context, refine_cholesky(context, uplo, a, b, x, products), b, x,
-                      [&](const auto& y, int* info) { detail::posv(context, uplo, a, y, info); });
+  const auto solve = [&](const auto& factors, const auto& y, int* info) {
+    detail::posv(context, uplo, factors, y, info);
+  };
+  const auto chosen = choose_products(products, a.rows, b.cols);
+  const Outcome outcome =
+      chosen ? refine_cholesky(context, uplo, a, b, x, *chosen)
+             : solve_copies(context, uplo, a, b, x, posv_workspace(context, shape<T>(x.rows, x.cols)), solve);
+  return or_in_double(context, outcome, a, b, x, solve);
 }
 
 template <class Space, class T>
@@ -314,8 +352,15 @@ Outcome Mixed<Space, T>::gels(const ContextFor<Space>& context, Op op, Matrix<T>
                               Products products) {
   if (a.empty() || x.empty())
     return assign(context, constant(x, T(0), T(0)), x), context.exec.fence(), Outcome();
-  return or_in_double(context, refine_qr(context, op, a, b, x, products), b, x,
-                      [&](const auto& y, int* info) { detail::gels(context, op, a, y, info); });
+  const auto solve = [&](const auto& factors, const auto& y, int* info) {
+    detail::gels(context, op, factors, y, info);
+  };
+  const auto chosen = choose_products(products, min(a.rows, a.cols), b.cols);
+  const auto f = LeastSquares(op, a.rows, a.cols).factored(a);
+  const Outcome outcome = chosen ? refine_qr(context, op, a, b, x, *chosen)
+                                 : solve_copies(context, Uplo::General, a, b, x,
+                                                gels_workspace(context, f, shape<T>(b.rows, b.cols)), solve);
+  return or_in_double(context, outcome, a, b, x, solve);
 }
 
 template struct Mixed<Exec, Scalar>;

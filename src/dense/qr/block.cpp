@@ -80,13 +80,18 @@ Index Block<T>::apply_workspace(const Context& context, Index m, Index count, In
 }
 
 template <class T>
+Matrix<const T> Block<T>::coefficients(Workspace& workspace, Op op, const Matrix<const T>& c) const {
+  const auto w = workspace.matrix<T>(v.cols, c.cols);
+  const auto products = inner_products(workspace, v.as_input(), c);
+  gemm(workspace.context, T(1), t.as_input().with(op), products.as_input(), T(0), w);
+  return w.as_input();
+}
+
+template <class T>
 void Block<T>::apply(const Context& context, Op op, Matrix<T> c, const int* skip) const {
   if (c.col_stride < 0) c = c.cols_reversed();
   Workspace workspace(context);
-  const auto w = workspace.matrix<T>(v.cols, c.cols);
-  const auto products = inner_products(workspace, v.as_input(), c.as_input());
-  gemm(context, T(1), t.as_input().with(op), products.as_input(), T(0), w);
-  gemm(context, T(-1), v.as_input(), w.as_input(), T(1), c, skip);
+  gemm(context, T(-1), v.as_input(), coefficients(workspace, op, c.as_input()), T(1), c, skip);
 }
 
 template struct Block<Scalar>;

@@ -27,6 +27,9 @@ struct Block {
   /// From the reflectors under the diagonal of A.
   void form(const Context& context, const Matrix<const T>& a, const Matrix<const T>& tau) const;
 
+  /// op(T) V^H C, in the workspace.
+  Matrix<const T> coefficients(Workspace& workspace, Op op, const Matrix<const T>& c) const;
+
   /// C := op(I - V T V^H) C, with NoTrans or ConjTrans.
   void apply(const Context& context, Op op, Matrix<T> c, const int* skip = nullptr) const;
 };

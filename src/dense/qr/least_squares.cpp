@@ -57,17 +57,16 @@ void scale(const Context& context, const Real<T>& factor, const Matrix<T>& a, co
   for_each_element("gabbro::gels::scale", context, whole(a), a, Band(), &skip, Times<T>{&factor});
 }
 
-/// F is the tall matrix that is factored, and `given` the rows of B that hold right-hand sides.
+}  // namespace
+
 template <class T>
-Index gels_workspace(const Context& context, const Matrix<T>& f, const Matrix<T>& given) {
+Index GABBRO_BACKEND::gels_workspace(const Context& context, const Matrix<T>& f, const Matrix<T>& given) {
   return matrix_bytes<T>(f.cols) + matrix_bytes<Notes<Real<T>>>(1) +
          std::max({norm_workspace(Norm::Max, f.as_input()), norm_workspace(Norm::Max, given.as_input()),
                    geqrf_workspace<T>(context, f.rows, f.cols),
                    ormqr_workspace<T>(context, f.rows, given.cols, f.cols),
                    trsm_workspace<T>(f.cols, given.cols)});
 }
-
-}  // namespace
 
 template <class Space, class T>
 void gels(const ContextFor<Space>& context, Op op, Matrix<T> a, Matrix<T> b, int* info) {
@@ -104,6 +103,7 @@ void gels(const ContextFor<Space>& context, Op op, Matrix<T> a, Matrix<T> b, int
   assign(context, constant(b, T(0), T(0)), b, {}, &notes->a_has_elements);
 }
 
+template Index GABBRO_BACKEND::gels_workspace(const Context&, const Matrix<Scalar>&, const Matrix<Scalar>&);
 template void gels(const Context&, Op, Matrix<Scalar>, Matrix<Scalar>, int*);
 
 }  // namespace gabbro::detail

@@ -1,6 +1,9 @@
+// A GPU first tries a panel by its Gram matrix. These kernels take any panel, a column at a time.
+//
 // A panel lies in registers, a column of 32 rows to a lane. One grid-wide reduction gives a column's norm,
 // its products with the other columns, and what T needs. A panel of more than 29,600 rows on an H100, and any
 // on the host, stays in memory. There one pass applies a reflector and takes the sums for the next.
+#include <dense/qr/gram.hpp>
 #include <dense/qr/panel.hpp>
 #include <kernels/square.hpp>
 #include <kernels/streamed.hpp>
@@ -26,10 +29,12 @@ struct QrInRegisters {
   Exchange<T> exchange;
   Matrix<T> a, tau;
   Block<T> block;
+  const int* skip;
 
   static Index teams_for(Index rows) { return max<Index>(ceil_div(rows - width, height), 1); }
 
   GABBRO_KERNEL void operator()(const backend::CooperativeMember& member, Scratch& scratch) const {
+    if (skip != nullptr && *skip != 0) return;
     const int group = member.team_rank() / width, lane = member.team_rank() % width;
     const int first = group == 0 ? 0 : member.league_rank() * height + group * width, row = first + lane;
     const bool counts = group > 0 || member.league_rank() == 0, has_row = counts && row < a.rows;
@@ -77,8 +82,10 @@ struct QrInMemory {
   static constexpr int threads = Columns::threads;
   Exchange<T> exchange;
   Matrix<T> a, tau;
+  const int* skip;
 
   GABBRO_KERNEL void operator()(const backend::CooperativeMember& member, Scratch& scratch) const {
+    if (skip != nullptr && *skip != 0) return;
     typename Columns::Sums reduction(member, scratch, exchange);
     Columns(reduction).factor(a, 0, tau);
   }
@@ -101,22 +108,37 @@ Index widest_panel(const Context& context, Index rows) {
 }
 
 template <class T>
+Index panel_workspace(const Context& context, Index rows, Index cols, bool forms) {
+  const Index to_form = forms ? Block<T>::form_workspace(context, rows, cols) : 0;
+  if constexpr (Tuning::has_register_panels) {
+    if (Tuning::tries_gram(rows, cols)) return to_form + gram_workspace<T>(rows);
+  }
+  return to_form;
+}
+
+template <class T>
 void factor_panel(const Context& context, Exchange<T>& exchange, const Matrix<T>& a, const Matrix<T>& tau,
                   const Block<T>& block) {
+  const int* skip = nullptr;
+  Workspace workspace(context);
   if constexpr (Tuning::has_register_panels) {
-    if (fits_registers<T>(context, a.rows)) {
+    const bool fits = fits_registers<T>(context, a.rows);
+    if (Tuning::tries_gram(a.rows, a.cols))
+      skip = try_from_gram(workspace, a, tau, fits ? block : Block<T>());
+    if (fits) {
       return backend::launch_cooperative("gabbro::qr::panel", context.exec,
                                          static_cast<int>(QrInRegisters<T>::teams_for(a.rows)),
-                                         QrInRegisters<T>{exchange.for_launch(), a, tau, block});
+                                         QrInRegisters<T>{exchange.for_launch(), a, tau, block, skip});
     }
   }
   backend::launch_cooperative("gabbro::qr::tall_panel", context.exec,
                               Tuning::max_cooperative_teams(context.exec),
-                              QrInMemory<T>{exchange.for_launch(), a, tau});
+                              QrInMemory<T>{exchange.for_launch(), a, tau, skip});
   if (block.v.data != nullptr) block.form(context, a.as_input(), tau.as_input());
 }
 
 template Index widest_panel<Scalar>(const Context&, Index);
+template Index panel_workspace<Scalar>(const Context&, Index, Index, bool);
 template void factor_panel(const Context&, Exchange<Scalar>&, const Matrix<Scalar>&, const Matrix<Scalar>&,
                            const Block<Scalar>&);
 

@@ -10,6 +10,9 @@ namespace gabbro::detail::GABBRO_BACKEND {
 template <class T>
 Index widest_panel(const Context& context, Index rows);
 
+template <class T>
+Index panel_workspace(const Context& context, Index rows, Index cols, bool forms);
+
 /// Also forms the block, unless that has no data.
 template <class T>
 void factor_panel(const Context& context, Exchange<T>& exchange, const Matrix<T>& a, const Matrix<T>& tau,

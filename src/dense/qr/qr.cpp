@@ -4,8 +4,10 @@
 // the transpose.
 #include <dense/bounds.hpp>
 #include <dense/qr/panel.hpp>
+#include <gabbro/detail/entries/blas.hpp>
 #include <gabbro/detail/entries/helpers.hpp>
 #include <gabbro/detail/entries/qr.hpp>
+#include <runtime/look_ahead.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -19,8 +21,8 @@ Index next_block(const Context& context, Index m, Index n, Index steps) {
 template <class T>
 Index factor_workspace(const Context& context, Index m, Index n, bool forms) {
   const Index steps = min(m, n);
+  if (n == steps && n <= widest_panel<T>(context, m)) return panel_workspace<T>(context, m, n, forms);
   Index bytes = forms ? Block<T>::form_workspace(context, m, n) : 0;
-  if (n == steps && n <= widest_panel<T>(context, m)) return bytes;
   for (Index k = 0, count = 0; k < steps; k += count) {
     count = next_block<T>(context, m - k, n - k, steps - k);
     const Index rest = n - k - count, inner = factor_workspace<T>(context, m - k, count, rest > 0);
@@ -47,6 +49,53 @@ void factor(const Context& context, Exchange<T>& exchange, const Matrix<T>& a, c
     if (!is_last) block.apply(context, Op::ConjTrans, rest.from(0, count));
   }
   if (formed.v.data != nullptr) formed.form(context, a.as_input(), tau.as_input());
+}
+
+/// What runs ahead in an m x n matrix: the factorization of any block but the first.
+template <class T>
+Index ahead_workspace(const Context& context, Index m, Index n) {
+  Index bytes = 0;
+  for (Index k = 0; Tuning::qr_looks_ahead(m - k, n - k);) {
+    k += Tuning::qr_block(m - k, n - k);
+    bytes = max(bytes, factor_workspace<T>(context, m - k, Tuning::qr_block(m - k, n - k), true));
+  }
+  return WorkspaceStack::footprint(bytes);
+}
+
+/// Factors the leading blocks of a large A, each while the last is still being subtracted from the columns
+/// after it. Returns their columns.
+template <class T>
+Index factor_ahead(const Context& context, Exchange<T>& exchange, const Matrix<T>& a, const Matrix<T>& tau) {
+  const auto count_at = [&](Index k) { return Tuning::qr_block(a.rows - k, a.cols - k); };
+  Workspace workspace(context);
+  const LookAhead look_ahead(workspace, ahead_workspace<T>(context, a.rows, a.cols));
+  const Block<T> buffers[] = {Block<T>::in(workspace, count_at(0), a),
+                              Block<T>::in(workspace, count_at(0), a)};
+  int turn = 0;
+  const auto factor_at = [&](const Context& where, Index k) {
+    const Index count = count_at(k);
+    const auto& [v, t] = buffers[turn++ % 2];
+    const Block<T> block{v.block(0, 0, a.rows - k, count), t.block(0, 0, count, count)};
+    factor(where, exchange, a.block(k, k, a.rows, count), tau.block(k, 0, count, 1), block);
+    return block;
+  };
+
+  Index k = 0;
+  Block<T> block = factor_at(context, 0);
+  for (; Tuning::qr_looks_ahead(a.rows - k, a.cols - k); k += count_at(k)) {
+    Workspace frame(context);
+    const Index next = k + count_at(k), count = count_at(next);
+    const auto v = block.v.as_input(),
+               w = block.coefficients(frame, Op::ConjTrans, a.from(k, next).as_input());
+    look_ahead.fork(
+        [&](const Context& ahead) {
+          gemm(ahead, T(-1), v, w.first_cols(count), T(1), a.from(k, next).first_cols(count));
+          block = factor_at(ahead, next);
+        },
+        [&] { gemm(context, T(-1), v, w.from(0, count), T(1), a.from(k, next + count)); });
+  }
+  block.apply(context, Op::ConjTrans, a.from(k, k + count_at(k)));
+  return k + count_at(k);
 }
 
 /// Calls f(its first column, block) on the reflectors of A, from the first to the last or `backwards`.
@@ -99,12 +148,20 @@ BlockFactorizer<T>::BlockFactorizer(Workspace& workspace)
 
 template <class T>
 Index BlockFactorizer<T>::bytes_for(const Context& context, Index m, Index n, bool forms) {
-  return ExchangeBuffer<T>::bytes_for(exchanged_sums(context)) + factor_workspace<T>(context, m, n, forms);
+  Index bytes =
+      ExchangeBuffer<T>::bytes_for(exchanged_sums(context)) + factor_workspace<T>(context, m, n, forms);
+  // Two blocks then keep the size of the first.
+  if (!forms && Tuning::qr_looks_ahead(m, n))
+    bytes += ahead_workspace<T>(context, m, n) + Block<T>::bytes_for(m, Tuning::qr_block(m, n));
+  return bytes;
 }
 
 template <class T>
 void BlockFactorizer<T>::operator()(const Matrix<T>& a, const Matrix<T>& tau, const Block<T>& formed) {
-  factor(context_, exchange_, a, tau, formed);
+  const bool looks_ahead =
+      formed.v.data == nullptr && a.col_stride > 0 && Tuning::qr_looks_ahead(a.rows, a.cols);
+  const Index k = looks_ahead ? factor_ahead(context_, exchange_, a, tau) : 0;
+  factor(context_, exchange_, a.from(k, k), tau.from(k, 0), formed);
 }
 
 template <class T>

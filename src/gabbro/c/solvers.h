@@ -67,7 +67,7 @@ typedef struct {
 } gabbro_refinement;
 
 /* `mixed` is gabbro_ds or gabbro_zc. These wait, and `outcome` is on the host. `products` is 'S' for single
- * precision, 'T' for TF32 or '3' for split TF32. */
+ * precision, 'T' for TF32, '3' for split TF32, or 'F' for whatever is fastest. */
 #define GABBRO_DECLARE_MIXED(mixed, T) \
   gabbro_status mixed##gesv(gabbro_queue queue, int64_t n, int64_t nrhs, T* a, int64_t lda, int* ipiv, \
       const T* b, int64_t ldb, T* x, int64_t ldx, char products, gabbro_refinement* outcome); \

@@ -40,6 +40,8 @@ class ContextFor {
  public:
   explicit ContextFor(Space instance, const char* routine = nullptr,
                       mixed::Products mode = mixed::Products::Single);
+  /// For a part of `whole` that runs on another instance. Its GEMMs are too narrow to be worth splitting.
+  ContextFor(const ContextFor& whole, Space instance, std::shared_ptr<StreamState<Space>> state);
   ~ContextFor();
   ContextFor(const ContextFor&) = delete;
   ContextFor& operator=(const ContextFor&) = delete;

@@ -10,7 +10,7 @@
 namespace gabbro::c {
 namespace {
 
-mixed::Products as_products(char products) { return option<mixed::Products>("products", products, "ST3"); }
+mixed::Products as_products(char products) { return option<mixed::Products>("products", products, "ST3F"); }
 
 gabbro_refinement in_c(const mixed::Outcome& outcome) {
   return {outcome.info, outcome.iterations, static_cast<int>(outcome.fallback)};

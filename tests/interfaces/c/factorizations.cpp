@@ -119,13 +119,16 @@ TYPED_TEST(CInterfaceFactorizations, MixedPrecision) {
       EXPECT_EQ(std::tuple(outcome.info, outcome.iterations, outcome.fallback),
                 std::tuple(0, expected.iterations, static_cast<int>(GABBRO_NO_FALLBACK)));
     };
-    expect(mixed::gesv(exec, y.square.one(), y.first_pivots(), y.b.one(), top),
+    expect(mixed::gesv(exec, y.square.one(), y.first_pivots(), y.b.one(), top, mixed::Products::Single),
            GABBRO_MIXED_C(gesv)(q, n, k, a.data, a.ld, x.ipiv, b.data, b.ld, c.data, c.ld, 'S', &outcome));
     expect(mixed::posv(exec, Uplo::Upper, y.square.one(), top, y.b.one(), mixed::Products::TensorFloat),
            GABBRO_MIXED_C(posv)(q, 'U', n, k, a.data, a.ld, c.data, c.ld, b.data, b.ld, 'T', &outcome));
     expect(mixed::gels(exec, Op::ConjTrans, y.tall.one(), y.b.one(), y.c.one(),
                        mixed::Products::SplitTensorFloat),
            GABBRO_MIXED_C(gels)(q, 'C', m, n, k, t.data, t.ld, b.data, b.ld, c.data, c.ld, '3', &outcome));
+    EXPECT_EQ(GABBRO_MIXED_C(gesv)(q, n, k, a.data, a.ld, x.ipiv, b.data, b.ld, c.data, c.ld, 'F', &outcome),
+              GABBRO_SUCCESS);
+    EXPECT_EQ(std::pair(outcome.info, outcome.iterations), std::pair(0, 0));
   }
 }
 
