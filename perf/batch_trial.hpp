@@ -64,6 +64,18 @@ class BatchTrial {
     });
   }
 
+  /// `prepare` takes a vendor::MagmaDenseBatched<T> and the orders, which MAGMA gets as they are.
+  template <class Prepare>
+  void time_magma([[maybe_unused]] const Prepare& prepare) {
+    if constexpr (vendor::has_magma) {
+      if (!trial_.options.magma) return;
+      const int* const orders = trial_.options.variable ? sizes_.data() : nullptr;
+      trial_.row.peers.emplace_back("magma", trial_.verified_time("magma", [&] {
+        return prepare(vendor::MagmaDenseBatched<T>(), orders);
+      }));
+    }
+  }
+
   static Index count_for(const Options& options, Index rows, Index cols) {
     const Index fitting =
         options.batch / static_cast<Index>(sizeof(T)) / std::max<Index>(rows, 1) / std::max<Index>(cols, 1);

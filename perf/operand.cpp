@@ -86,13 +86,28 @@ void Operand<T>::restore(Copy copy) {
       host_ = decltype(host_)(uninitialized("host"), entries_.size());
     }
     Kokkos::deep_copy(host_, entries_);
-  } else if (copy == Copy::Device ||
-             (result_.first.row_stride == 1 && result_.first.col_stride == original_.first.col_stride &&
-              result_.stride == original_.stride)) {
+  } else if (copy == Copy::Device || has_peers_layout()) {
     Kokkos::deep_copy(Exec(), Buffer(work_.data(), entries_.size()), entries_);
   } else {
     for_each_entry(original_, CopyEntry<T>{original_, result_});
   }
+}
+
+template <class T>
+void Operand<T>::adopt_peers_result() {
+  if (has_peers_layout()) return;
+  const Buffer kept(uninitialized("kept"), entries_.size());
+  Kokkos::deep_copy(kept, Buffer(work_.data(), entries_.size()));
+  auto from = original_;
+  from.first.data = kept.data();
+  for_each_entry(from, CopyEntry<T>{from, result_});
+  Kokkos::fence();
+}
+
+template <class T>
+bool Operand<T>::has_peers_layout() const {
+  return result_.first.row_stride == 1 && result_.first.col_stride == original_.first.col_stride &&
+         result_.stride == original_.stride;
 }
 
 #define INSTANTIATE(T) template class Operand<T>;

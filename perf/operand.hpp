@@ -63,10 +63,13 @@ class Operand {
 
   enum class Copy { Gabbro, Device, Host };
   void restore(Copy copy);
+  /// Makes result() hold what on_device() does.
+  void adopt_peers_result();
 
  private:
   using Buffer = Kokkos::View<T*, Exec::memory_space>;
   ColumnMajor<T> column_major(T* data) const;
+  bool has_peers_layout() const;
 
   Buffer entries_, work_;
   Kokkos::View<T*, Kokkos::HostSpace> host_;

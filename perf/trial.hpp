@@ -72,7 +72,7 @@ class Trial {
     row.time = median_time(Copy::Gabbro, call);
     const auto host_infos = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), infos_);
     for (std::size_t b = 0; b < host_infos.size() && row.info == 0; ++b) row.info = host_infos(b);
-    if (options.check) row.residual = residual();
+    if (options.check) row.residual = (residual_ = residual)();
   }
 
   /// Runs Gabbro's call once more, for the time of each of its stages.
@@ -107,6 +107,29 @@ class Trial {
     }
   }
 
+  /// The same for a call that leaves its results where Gabbro's does. They must pass the same check.
+  template <class Prepare>
+  void time_and_check_vendor([[maybe_unused]] const Prepare& prepare) {
+    if constexpr (vendor::exists) {
+      if (options.vendor)
+        row.peers.emplace_back(
+            "vendor", verified_time("vendor", [&] { return vendor::Checked{prepare(vendor::Peer<T>())}; }));
+    }
+  }
+
+  /// Likewise the faster of MAGMA's two forms. `prepare` takes a vendor::Magma<T> and a form.
+  template <class Prepare>
+  void time_and_check_magma([[maybe_unused]] const Prepare& prepare) {
+    if constexpr (vendor::has_magma) {
+      if (!options.magma) return;
+      const auto time_of = [&](vendor::MagmaForm form) {
+        return verified_time("magma", [&] { return prepare(vendor::Magma<T>(), form); });
+      };
+      const double native = time_of(vendor::MagmaForm::Native), hybrid = time_of(vendor::MagmaForm::Hybrid);
+      row.peers.emplace_back("magma", std::fmin(native, hybrid));
+    }
+  }
+
   template <class Problem>
   void time_magma([[maybe_unused]] const Problem& problem) {
     if constexpr (vendor::has_magma) {
@@ -115,7 +138,8 @@ class Trial {
   }
 
   /// A peer's time, or NaN if it has no such routine, refuses or fails.
-  double checked_time(const char* name, Copy copy, const std::function<vendor::Checked()>& prepare) {
+  double checked_time(const char* name, Copy copy, const std::function<vendor::Checked()>& prepare,
+                      bool verifies = false) {
     try {
       const vendor::Checked peer = prepare();
       if (!peer.call) return std::nan("");
@@ -124,14 +148,21 @@ class Trial {
         if (peer.stage_in) peer.stage_in();
       };
       const double taken = median_time(restore, peer.call);
-      if (const int status = peer.info(); status != 0)
+      if (const int status = peer.info ? peer.info() : 0; status != 0)
         throw vendor::Refusal("its info is " + std::to_string(status));
+      if (peer.stage_out) peer.stage_out();
+      if (verifies && residual_) verify();
       return taken;
     } catch (const vendor::Refusal& refusal) {
       std::fprintf(stderr, "gabbro-tester: the peer '%s' has no time at n = %lld: %s\n", name,
                    static_cast<long long>(size.n), refusal.what());
       return std::nan("");
     }
+  }
+
+  /// The same, or NaN too if its results on the device fail Gabbro's check.
+  double verified_time(const char* name, const std::function<vendor::Checked()>& prepare) {
+    return checked_time(name, Copy::Device, prepare, true);
   }
 
   /// Times a peer that works on Gabbro's own layout.
@@ -186,6 +217,12 @@ class Trial {
     return operand;
   }
 
+  void verify() {
+    for (auto& operand : operands_) operand.adopt_peers_result();
+    if (const double residual = residual_(); !(residual < options.tolerance))
+      throw vendor::Refusal("its residual is " + std::to_string(residual));
+  }
+
   void restore_all(Copy copy) {
     for (auto& operand : operands_) operand.restore(copy);
     if (restore_vectors) restore_vectors();
@@ -214,6 +251,7 @@ class Trial {
   }
 
   std::deque<Operand<T>> operands_;
+  std::function<double()> residual_;  ///< of the last timed call, if that was checked
   Kokkos::View<int*, Exec::memory_space> infos_{"infos", 0};
 };
 

@@ -20,12 +20,19 @@ struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A call that may throw Refusal, and whose info is read after it has been timed.
+/// A call that may throw Refusal, and whose info, if it has one, is read after it has been timed.
 struct Checked {
   Call call;
-  std::function<int()> info;
-  Call stage_in{};  ///< copies the operands to where the peer wants them, before the clock starts
+  std::function<int()> info{};
+  Call stage_in{};   ///< copies the operands to where the peer wants them, before the clock starts
+  Call stage_out{};  ///< copies its results to where Gabbro puts them, after the clock stops
 };
+
+/// A factorization, and then a solve that has no info or staging of its own.
+inline Checked both(Checked first, const Call& second) {
+  first.call = both(first.call, second);
+  return first;
+}
 
 /// As LAPACK states it: A x = w x if itype is 0, and otherwise a problem of the pair A and B.
 template <class T>
@@ -63,37 +70,62 @@ Checked magma_solver(const Eigenproblem<T>& problem);
 template <class T>
 Checked magma_solver(const PivotedQr<T>& problem);
 
+/// Whether the panels are factored on the device or on the host.
+enum class MagmaForm { Native, Hybrid };
+
+template <class T>
+struct Magma {
+  using Matrix = ColumnMajor<T>;
+  static Checked potrf(MagmaForm form, Uplo uplo, Matrix a);
+  static Checked getrf(MagmaForm form, Matrix a, int* pivots);
+  static Checked geqrf(MagmaForm form, Matrix a, T* tau);
+};
+
+/// `orders` is on the device, and null unless the sizes vary. Nothing pivots without `pivots`.
+template <class T>
+struct MagmaDenseBatched {
+  using Matrix = ColumnMajor<T>;
+  static Checked gemm(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, Matrix c, const int* orders);
+  static Checked trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b, const int* orders);
+  static Checked potrf(Uplo uplo, Matrix a, const int* orders);
+  static Checked getrf(Matrix a, int* pivots, const int* orders);
+  static Checked gesv(Matrix a, int* pivots, Matrix b, const int* orders);
+};
+
 template <class T>
 struct Peer {
   using Matrix = ColumnMajor<T>;
+  /// Queues a copy between the host and the device.
+  static void copy_columns(const T* from, T* to, Index rows, Index cols, Index ld);
   static Call gemm(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, T beta, Matrix c);
   static Call herk(Uplo uplo, Op op, Real<T> alpha, Matrix a, Real<T> beta, Matrix c);
   static Call syrk(Uplo uplo, Op op, T alpha, Matrix a, T beta, Matrix c);
   static Call trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);
-  static Call potrf(Uplo uplo, Matrix a);
+  static Checked potrf(Uplo uplo, Matrix a);
   static Call potrs(Uplo uplo, Matrix a, Matrix b);
-  static Call potri(Uplo uplo, Matrix a);
+  static Checked potri(Uplo uplo, Matrix a);
   static Call gemv(Op op, T alpha, Matrix a, Matrix x, T beta, Matrix y);
   static Call trsv(Uplo uplo, Op op, Diag diag, Matrix a, Matrix x);
-  static Call trtri(Uplo uplo, Diag diag, Matrix a);
-  static Call getrf(Matrix a, int* pivots);  ///< It does not pivot without them.
+  static Checked trtri(Uplo uplo, Diag diag, Matrix a);
+  static Checked getrf(Matrix a, int* pivots);  ///< It does not pivot without them.
   static Call getrs(Op op, Matrix a, int* pivots, Matrix b);
-  static Call sytrf(Uplo uplo, Matrix a, int* pivots);
-  static Call geqrf(Matrix a, T* tau);
+  static Checked gesv(Matrix a, int* pivots, Matrix b);
+  static Checked sytrf(Uplo uplo, Matrix a, int* pivots);
+  static Checked geqrf(Matrix a, T* tau);
   static Call orgqr(Matrix a, T* tau);
   static Call ormqr(Side side, Op op, Matrix a, T* tau, Matrix c);
 
   // These are empty where the vendor has no routine for the shape.
   static Call gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup);
   static Call trsm_from_host(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b, int block);
-  static Call geqrf_batched(Matrix a);
+  static Call geqrf_batched(Matrix a, T* taus);
   static Call gemm_batched(Op op_a, Op op_b, T alpha, Matrix a, Matrix b, Matrix c);
   static Call trsm_batched(Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);
-  static Call potrf_batched(Uplo uplo, Matrix a);
+  static Checked potrf_batched(Uplo uplo, Matrix a);
   static Call potrs_batched(Uplo uplo, Matrix a, Matrix b);
-  static Call getrf_batched(Matrix a, int* pivots);  ///< It does not pivot without them.
+  static Checked getrf_batched(Matrix a, int* pivots);  ///< It does not pivot without them.
   static Call getrs_batched(Op op, Matrix a, int* pivots, Matrix b);
-  static Call getri_batched(Matrix a, int* pivots);
+  static Checked getri_batched(Matrix a, int* pivots);
   static Checked eigensolver(const Eigenproblem<T>& problem, Real<T>* w);
   static Checked gesvd(SvdMethod method, const Svd<T>& problem);
   static Checked gesvd_randomized(const Svd<T>& problem, Index k, const Randomized& sampling);

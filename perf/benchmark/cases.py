@@ -9,12 +9,13 @@ from typing import Dict, List, Optional, Tuple
 SCALARS = {"d": "double", "s": "float", "c": "complex float", "z": "complex double"}
 
 # The tester's name for each peer. "best" is the fastest case of the same routine, at an order within 15%.
-# "fastest" is the faster of the vendor and MAGMA in the same run.
+# "fastest" is the faster of the vendor and MAGMA in the same run, and "any" is that too if one of them is missing.
 PEERS = {
     "vendor": "the vendor",
     "lapack": "LAPACK",
     "magma": "MAGMA",
     "fastest": "the faster of the vendor and MAGMA",
+    "any": "the fastest peer",
     "scalapack": "ScaLAPACK",
     "copy": "a copy",
     "double": "Gabbro in double",
@@ -42,10 +43,11 @@ class Case:
     precision: str = "d"
     is_headline: bool = False
     matrices: Tuple[str, ...] = ()  # The case runs on each of these kinds, and its worst ratio counts.
+    enough_of_copy: Optional[float] = None  # a share of the bandwidth of a copy that meets the target too
 
     def command(self, matrix: str = "") -> str:
         peers = {"vendor": " --vendor", "lapack": " --lapack", "scalapack": " --lapack", "magma": " --magma"}
-        peers.update(fastest=" --vendor --magma", jacobi=" --jacobi", hypre=" --hypre")
+        peers.update(fastest=" --vendor --magma", any=" --vendor --magma", jacobi=" --jacobi", hypre=" --hypre")
         kind = f" --matrix {matrix}" if matrix else ""
         return f"{self.arguments} --precision {self.precision}{peers.get(self.peer, '')}{kind}"
 
@@ -64,12 +66,12 @@ class Group:
     on_request: bool = False
 
 
-def other_scalars(name: str, arguments: str) -> List[Case]:
-    return [Case(f"{name}, {SCALARS[x]}", arguments, target=1, precision=x) for x in "scz"]
+def other_scalars(name: str, arguments: str, target: float = 1) -> List[Case]:
+    return [Case(f"{name}, {SCALARS[x]}", arguments, target=target, precision=x) for x in "scz"]
 
 
-def headline(name: str, arguments: str, target: Optional[float] = None) -> Case:
-    return Case(name, arguments, target=target, is_headline=True)
+def headline(name: str, arguments: str, target: Optional[float] = None, peer: str = "any") -> Case:
+    return Case(name, arguments, peer, target, is_headline=True)
 
 
 def batch(routine: str, orders: str, size: str = "1GiB") -> str:
@@ -102,10 +104,11 @@ HELPERS = (
 GROUPS: Dict[str, Group] = {
     "potrf": Group(
         "Cholesky",
-        "potrf of the lower triangle, against cuSOLVER.",
+        "potrf of the lower triangle.",
         [
             headline("potrf", "potrf -n 512:8192:x2", 1.35),
-            headline("potrf", "potrf -n 16384 -n 32768", 1.1),
+            headline("potrf", "potrf -n 16384", 1.25),
+            headline("potrf", "potrf -n 32768", 1.15),
             *other_scalars("potrf", "potrf -n 512:32768:x2"),
         ],
         has_plot=True,
@@ -114,8 +117,8 @@ GROUPS: Dict[str, Group] = {
         "Triangular solves",
         "trsm on the left with a lower triangle and n right-hand sides, against cuBLAS.",
         [
-            headline("trsm", "trsm -n 1024:8192:x2", 1.3),
-            headline("trsm", "trsm -n 16384", 1.1),
+            headline("trsm", "trsm -n 1024:8192:x2", 1.3, "vendor"),
+            headline("trsm", "trsm -n 16384", 1.1, "vendor"),
             *other_scalars("trsm", "trsm -n 1024:16384:x2"),
         ],
         has_plot=True,
@@ -152,11 +155,12 @@ GROUPS: Dict[str, Group] = {
     ),
     "solvers": Group(
         "LU, LDL and inverses",
-        "Against cuSOLVER, or for trsv against cuBLAS.",
+        "The vendor is cuSOLVER, or for trsv cuBLAS.",
         [
-            headline("getrf", "getrf -n 1024:16384:x2", 1.2),
+            headline("getrf", "getrf -n 1024:16384:x2", 1.8),
+            *other_scalars("getrf", "getrf -n 1024:16384:x2", 1.44),
             Case("getrf_nopiv", "getrf_nopiv -n 1024:16384:x2", target=1.1),
-            headline("sytrf", "sytrf -n 1024:8192:x2", 3),
+            headline("sytrf", "sytrf -n 1024:8192:x2", 3, "vendor"),
             *(Case(routine, f"{routine} -n 2048:16384:x2", target=1.2) for routine in ("trsv", "trtri", "potri")),
             Case("sygst, against GEMM", "sygst -n 8192", target=0.5),
         ],
@@ -181,9 +185,10 @@ GROUPS: Dict[str, Group] = {
     ),
     "reflections": Group(
         "QR and the reductions",
-        "Against cuSOLVER, which has no gehrd.",
+        "The vendor is cuSOLVER, which has no gehrd.",
         [
-            headline("geqrf", "geqrf -n 1024:16384:x2", 1.2),
+            headline("geqrf", "geqrf -n 1024:16384:x2", 2.2),
+            *other_scalars("geqrf", "geqrf -n 1024:16384:x2", 1.76),
             Case("geqrf", "geqrf -n 1000000,64", target=1.5),
             Case("ormqr", "ormqr -n 8192 -C", target=1),
             Case("orgqr", "orgqr -n 8192", target=1),
@@ -269,11 +274,14 @@ GROUPS: Dict[str, Group] = {
         "Mixed precision",
         "Against Gabbro's own solver in double.",
         [
+            Case("gesv, random, default", "gesv_mixed -n 32768", "double", 1.4),
+            Case("gesv, random, default", "gesv_mixed -n 1024:16384:x2", "double", 1 / 1.05),
+            Case("posv, default", "posv_mixed -n 4096:32768:x2", "double"),
             Case("posv, TF32", "posv_mixed -n 32768 --tf32", "double", 1.4),
             Case("gesv, dominant, TF32", "gesv_mixed -n 32768 --tf32 --matrix rands_dominant", "double", 1.4),
             Case("gesv, random, split TF32", "gesv_mixed -n 32768 --split-tf32", "double", 1.4),
             Case("gesv, random, TF32", "gesv_mixed -n 32768 --tf32", "double"),
-            Case("gesv, random, single", "gesv_mixed -n 32768", "double"),
+            Case("gesv, random, single", "gesv_mixed -n 32768 --single", "double"),
         ],
     ),
     "sparse": Group(
@@ -357,8 +365,28 @@ GROUPS: Dict[str, Group] = {
     ),
     "varying_sizes": Group(
         "Batches of varying size",
-        "Sizes are uniform from 1 to 128. The vendor gets the batch padded to 128.",
-        [Case(r, batch(r, "-n 128 --variable"), target=3) for r in BATCHED if r != "getrf_nopiv"],
+        "Sizes are uniform from 1 to 128. MAGMA takes them as they are, and the vendor gets the batch padded to 128.",
+        [
+            *(Case(r, batch(r, "-n 128 --variable"), target=3) for r in BATCHED if r != "getrf_nopiv"),
+            *(Case(r, batch(r, "-n 128 --variable"), "magma") for r in BATCHED),
+        ],
+    ),
+    "batched_magma": Group(
+        "Batches against MAGMA",
+        "Batches of 256 MiB, at the orders on both sides of the size classes. A case also meets its target at 85% of "
+        "the bandwidth of a copy. It needs a build with MAGMA, so run.py leaves this out unless it is named.",
+        [
+            Case(
+                r,
+                batch(r, "-n 4:32:4 -n 5:33:4 -n 48:128:16 -n 49:129:16 -n 256:512:128 -n 257", "256MiB"),
+                "magma",
+                1.2,
+                enough_of_copy=0.85,
+            )
+            for r in ("getrf", "getrf_nopiv", "potrf", "gesv")
+        ],
+        has_plot=True,
+        on_request=True,
     ),
     "few_matrices": Group(
         "Batches of 100 matrices",

@@ -79,12 +79,19 @@ def plot(path: Path, panels: List[List[Row]]) -> None:
         figure.savefig(path, metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
 
 
+def winners(results: List[Row]) -> str:
+    """The peer that is most often the fastest, and the orders at which the other is."""
+    usual, *others = sorted(split(results, "fastest_peer").items(), key=lambda part: -len(part[1]))
+    exceptions = [f"{PEERS[peer]} at {', '.join(r['size'] for r in some)}" for peer, some in others]
+    return "; ".join([PEERS[usual[0]], *exceptions])
+
+
 def headline_table(results: List[Row]) -> str:
     rows = []
     for name, some in split(results, "case").items():
         orders, ratios = [r["order"] for r in some], [r["ratio"] for r in some]
-        rows.append([name, f"{min(orders)} to {max(orders)}", f"{min(ratios):.2f} to {max(ratios):.2f}"])
-    return markdown(["Routine", "n", "Speed over the vendor's"], rows)
+        rows.append([name, f"{min(orders)} to {max(orders)}", f"{min(ratios):.2f} to {max(ratios):.2f}", winners(some)])
+    return markdown(["Routine", "n", "Speed over the fastest peer's", "That peer"], rows)
 
 
 def replaced(page: str, name: str, text: str) -> str:
@@ -117,7 +124,7 @@ def publish(results: List[Row], root: Path) -> None:
     wanted = {case.name for group in GROUPS.values() for case in group.cases if case.is_headline}
     if set(split(headlines, "case")) == wanted:
         plots["headlines"] = [[r for r in headlines if ("batch" in r["row"]) == batched] for batched in (False, True)]
-        picture = "![Gabbro's speed over the vendor's](docs/plots/headlines.svg)\n\n"
+        picture = "![Gabbro's speed over the fastest peer's](docs/plots/headlines.svg)\n\n"
         for path, start in ((root / "README.md", picture), (root / "docs/performance.md", "")):
             pages[path] = replaced(path.read_text(), "headlines", start + headline_table(headlines))
 

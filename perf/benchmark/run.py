@@ -7,6 +7,7 @@ and 3 if the only fault is speed.
 
 import argparse
 import json
+import math
 import re
 import shlex
 import subprocess
@@ -55,11 +56,16 @@ def size_of(row: Row) -> str:
     return str(rows) if row.get("n", rows) == rows else f"{rows} x {row['n']}"
 
 
+def fastest_peer(row: Row) -> Optional[str]:
+    timed = [peer for peer in ("vendor", "magma") if row.get(f"{peer}_ratio") is not None]
+    return min(timed, key=lambda peer: row[f"{peer}_ratio"], default=None)
+
+
 def ratio_of(case: Case, row: Row, group_rows: List[Row]) -> Optional[float]:
-    if case.peer == "fastest":
-        # The vendor lacks some sizes, but a run without MAGMA would be an easier case.
-        magma = row.get("magma_ratio")
-        return None if magma is None else min(magma, row.get("vendor_ratio") or magma)
+    if case.peer == "fastest" and row.get("magma_ratio") is None:
+        return None  # The vendor lacks some sizes, but a run without MAGMA would be an easier case.
+    if case.peer in ("fastest", "any"):
+        return row.get(f"{fastest_peer(row)}_ratio")
     if case.peer == "half_second":
         return 500 / row["time_ms"]
     if case.peer != "best":
@@ -96,8 +102,10 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
                     "order": order_of(row),
                     "command": case.command(row.get("matrix", "")),
                     "peer": case.peer,
+                    "fastest_peer": fastest_peer(row),
                     "ratio": ratio,
                     "target": case.target,
+                    "is_as_fast_as_a_copy": (row.get("copy_ratio") or 0) >= (case.enough_of_copy or math.inf),
                     "is_headline": case.is_headline,
                     "share_of_roofline": max(of_gemm, row.get("copy_ratio") or 0),
                     "is_right": all(repeat["status"] == "ok" for _, repeat in repeats),
@@ -109,7 +117,9 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
 
 
 def is_below(result: Row) -> bool:
-    return result["target"] is not None and result["ratio"] is not None and result["ratio"] < result["target"]
+    if result["target"] is None or result["ratio"] is None or result["is_as_fast_as_a_copy"]:
+        return False
+    return result["ratio"] < result["target"]
 
 
 def faults_of(results: List[Row]) -> List[str]:

@@ -62,6 +62,18 @@ class OnHost {
   void to_device() const { Kokkos::deep_copy(Exec(), there_, here_); }
   void from_device() const { Kokkos::deep_copy(Exec(), here_, there_); }
 
+  /// Of a column-major matrix: a few columns at a time, and of those the rows that reach into a triangle.
+  void copy_triangle(Uplo uplo, bool uploads) const {
+    constexpr Index width = 256;
+    const auto a = operand_.on_device();
+    for (Index j = 0; j < a.cols; j += width) {
+      const Index cols = std::min(width, a.cols - j), first = uplo == Uplo::Lower ? j : 0;
+      const Index rows = uplo == Uplo::Lower ? a.rows - j : j + cols;
+      T *const there = there_.data() + first + j * a.ld, *const here = here_.data() + first + j * a.ld;
+      vendor::Peer<T>::copy_columns(uploads ? here : there, uploads ? there : here, rows, cols, a.ld);
+    }
+  }
+
  private:
   Operand<T>& operand_;
   Kokkos::View<T*, Exec::memory_space> there_;
@@ -76,7 +88,8 @@ std::vector<OnHost<T>> on_host(const Task<T>& task, bool is_pinned) {
   return copies;
 }
 
-/// For trsm, the vendor's own routine for host matrices. Otherwise copy in, solve, and copy out.
+/// For trsm, the vendor's own routine for host matrices. Otherwise copy in, solve, and copy out. Of a
+/// positive definite matrix only the triangle is copied.
 template <class T>
 vendor::Call vendor_call(Trial<T>& trial, const Task<T>& task, const std::vector<OnHost<T>>& copies,
                          const std::function<void()>& restore) {
@@ -97,17 +110,19 @@ vendor::Call vendor_call(Trial<T>& trial, const Task<T>& task, const std::vector
   }
   const auto a = task.operands.front()->on_device(), b = task.operands.back()->on_device();
   int* const pivots = task.pivots.data();
-  const vendor::Call solve =
-      task.verb == Verb::Potrf   ? Peer::potrf(o.uplo, a)
-      : task.verb == Verb::Potrs ? Peer::potrs(o.uplo, a, b)
-      : task.verb == Verb::Posv  ? vendor::both(Peer::potrf(o.uplo, a), Peer::potrs(o.uplo, a, b))
-      : task.verb == Verb::Getrf
-          ? Peer::getrf(a, pivots)
-          : vendor::both(Peer::getrf(a, pivots), Peer::getrs(Op::NoTrans, a, pivots, b));
-  return [solve, &copies, first_written = task.verb == Verb::Potrs ? 1U : 0U] {
-    for (const auto& copy : copies) copy.to_device();
+  const vendor::Call solve = task.verb == Verb::Potrf   ? Peer::potrf(o.uplo, a).call
+                             : task.verb == Verb::Potrs ? Peer::potrs(o.uplo, a, b)
+                             : task.verb == Verb::Posv
+                                 ? vendor::both(Peer::potrf(o.uplo, a), Peer::potrs(o.uplo, a, b)).call
+                             : task.verb == Verb::Getrf ? Peer::getrf(a, pivots).call
+                                                        : Peer::gesv(a, pivots, b).call;
+  const bool is_triangle = task.verb != Verb::Getrf && task.verb != Verb::Gesv;
+  return [=, &copies, uplo = o.uplo, writes_a = task.verb != Verb::Potrs] {
+    is_triangle ? copies[0].copy_triangle(uplo, true) : copies[0].to_device();
+    if (copies.size() > 1) copies[1].to_device();
     solve();
-    for (std::size_t c = first_written; c < copies.size(); ++c) copies[c].from_device();
+    if (writes_a) is_triangle ? copies[0].copy_triangle(uplo, false) : copies[0].from_device();
+    if (copies.size() > 1) copies[1].from_device();
   };
 }
 

@@ -15,16 +15,25 @@ Buffer<X> uncleared(std::size_t size) {
   return Buffer<X>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("work")), size + 1);
 }
 
-/// Reads the first info that is not 0.
-inline std::function<int()> first_failure(const Buffer<int>& infos) {
-  return [infos] {
-    const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), infos);
-    for (std::size_t b = 0; b < on_host.size(); ++b) {
-      if (on_host(b) != 0) return on_host(b);
-    }
-    return 0;
-  };
-}
+/// The addresses, on the device, of `count` arrays that lie `stride` elements apart.
+template <class X>
+class Pointers {
+ public:
+  Pointers(const Buffer<X>& entries, Index stride, Index count)
+      : entries_(entries), addresses_("pointers", count) {
+    const auto on_host = Kokkos::create_mirror_view(addresses_);
+    for (Index b = 0; b < count; ++b)
+      on_host(b) = reinterpret_cast<std::uintptr_t>(entries.data() + b * stride);
+    Kokkos::deep_copy(addresses_, on_host);
+  }
+  Pointers(Index stride, Index count) : Pointers(uncleared<X>(stride * count), stride, count) {}
+
+  X** get() const { return reinterpret_cast<X**>(addresses_.data()); }
+
+ private:
+  Buffer<X> entries_;
+  Buffer<std::uintptr_t> addresses_;
+};
 
 template <class T>
 bool is_empty(const ColumnMajor<T>& a) {

@@ -1,6 +1,7 @@
 // cuSOLVER and cuBLAS' batched solvers as gabbro-tester's peers. No part of the library.
 #include <cublasXt.h>
 
+#include <peers/batched.hpp>
 #include <peers/cusolver.hpp>
 #include <tools/memory.hpp>
 
@@ -80,6 +81,49 @@ Checked with_workspaces(const With& with, Query query, Routine routine,
   });
 }
 
+/// The 64-bit interface takes pivots of that width, and none for a factorization without them.
+struct LongPivots {
+  Buffer<int> plain;
+  Buffer<std::int64_t> wide{"pivots", plain.size()};
+
+  std::int64_t* data() const { return plain.data() != nullptr ? wide.data() : nullptr; }
+  void widen() const { convert(plain, wide); }
+  void narrow() const { convert(wide, plain); }
+
+ private:
+  template <class From, class To>
+  static void convert(const Buffer<From>& from, const Buffer<To>& to) {
+    const auto given = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), from);
+    const auto converted = Kokkos::create_mirror_view(to);
+    for (std::size_t k = 0; k < given.size(); ++k) converted(k) = static_cast<To>(given(k));
+    Kokkos::deep_copy(to, converted);
+  }
+};
+
+template <class T>
+Checked xgetrf(ColumnMajor<T> a, const LongPivots& pivots) {
+  const auto with = [=, params = default_params()](auto function, auto... rest) {
+    return function(solver(), params.get(), a.rows, a.cols, data_type<T>(), a.data, a.ld, rest...);
+  };
+  const auto query = [](auto handle, auto params, auto m, auto n, auto type, auto data, auto ld,
+                        auto... sizes) {
+    return cusolverDnXgetrf_bufferSize(handle, params, m, n, type, data, ld, type, sizes...);
+  };
+  const auto routine = [=](auto handle, auto params, auto m, auto n, auto type, auto data, auto ld,
+                           auto... rest) {
+    return cusolverDnXgetrf(handle, params, m, n, type, data, ld, pivots.data(), type, rest...);
+  };
+  return with_workspaces(with, query, routine);
+}
+
+template <class T>
+Call xgetrs(Op op, ColumnMajor<T> a, const LongPivots& pivots, ColumnMajor<T> b) {
+  return [=, handle = solver(), params = default_params(), info = Buffer<int>("info", 1)] {
+    check_solver(cusolverDnXgetrs(handle, params.get(), operation(op), a.rows, b.cols, data_type<T>(), a.data,
+                                  a.ld, pivots.data(), data_type<T>(), b.data, b.ld, info.data()));
+  };
+}
+
 template <class T>
 Checked gesvdj(const Svd<T>& p) {
   gesvdjInfo_t made = nullptr;
@@ -102,16 +146,12 @@ Checked gesvdj(const Svd<T>& p) {
 }  // namespace
 
 template <class T>
-Call Peer<T>::potrf(Uplo uplo, Matrix a) {
-  const auto query = pick<T>(cusolverDnSpotrf_bufferSize, cusolverDnDpotrf_bufferSize,
-                             cusolverDnCpotrf_bufferSize, cusolverDnZpotrf_bufferSize);
-  int size = 0;
-  check_solver(query(solver(), option(uplo), a.rows, native(a.data), a.ld, &size));
-  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
-    const auto routine = pick<T>(cusolverDnSpotrf, cusolverDnDpotrf, cusolverDnCpotrf, cusolverDnZpotrf);
-    check_solver(routine(solver(), option(uplo), a.rows, native(a.data), a.ld, native(work.data()), size,
-                         info.data()));
+Checked Peer<T>::potrf(Uplo uplo, Matrix a) {
+  const auto with = [=, params = default_params()](auto function, auto... rest) {
+    return function(solver(), params.get(), option(uplo), a.rows, data_type<T>(), a.data, a.ld,
+                    data_type<T>(), rest...);
   };
+  return with_workspaces(with, cusolverDnXpotrf_bufferSize, cusolverDnXpotrf);
 }
 
 template <class T>
@@ -131,83 +171,71 @@ Call Peer<T>::trsm_from_host(Side side, Uplo uplo, Op op, Diag diag, T alpha, Ma
 
 template <class T>
 Call Peer<T>::potrs(Uplo uplo, Matrix a, Matrix b) {
-  return [=, handle = solver(), info = Buffer<int>("info", 1)] {
-    const auto routine = pick<T>(cusolverDnSpotrs, cusolverDnDpotrs, cusolverDnCpotrs, cusolverDnZpotrs);
-    check_solver(routine(handle, option(uplo), a.rows, b.cols, native(a.data), a.ld, native(b.data), b.ld,
-                         info.data()));
+  return [=, handle = solver(), params = default_params(), info = Buffer<int>("info", 1)] {
+    check_solver(cusolverDnXpotrs(handle, params.get(), option(uplo), a.rows, b.cols, data_type<T>(), a.data,
+                                  a.ld, data_type<T>(), b.data, b.ld, info.data()));
   };
 }
 
 template <class T>
-Call Peer<T>::potri(Uplo uplo, Matrix a) {
+Checked Peer<T>::potri(Uplo uplo, Matrix a) {
   int size = 0;
   check_solver(
       pick<T>(cusolverDnSpotri_bufferSize, cusolverDnDpotri_bufferSize, cusolverDnCpotri_bufferSize,
               cusolverDnZpotri_bufferSize)(solver(), option(uplo), a.rows, native(a.data), a.ld, &size));
-  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+  return with_workspace<T>(size, [=](T* work, int* info) {
     const auto routine = pick<T>(cusolverDnSpotri, cusolverDnDpotri, cusolverDnCpotri, cusolverDnZpotri);
-    check_solver(routine(solver(), option(uplo), a.rows, native(a.data), a.ld, native(work.data()), size,
-                         info.data()));
-  };
+    return routine(solver(), option(uplo), a.rows, native(a.data), a.ld, native(work), size, info);
+  });
 }
 
 template <class T>
-Call Peer<T>::getrf(Matrix a, int* pivots) {
-  int size = 0;
-  check_solver(pick<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize, cusolverDnCgetrf_bufferSize,
-                       cusolverDnZgetrf_bufferSize)(solver(), a.rows, a.cols, native(a.data), a.ld, &size));
-  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
-    const auto routine = pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf);
-    check_solver(
-        routine(solver(), a.rows, a.cols, native(a.data), a.ld, native(work.data()), pivots, info.data()));
-  };
+Checked Peer<T>::getrf(Matrix a, int* pivots) {
+  const LongPivots wide{Buffer<int>(pivots, pivots != nullptr ? std::min(a.rows, a.cols) : 0)};
+  Checked peer = xgetrf(a, wide);
+  peer.stage_out = [wide] { wide.narrow(); };
+  return peer;
 }
 
 template <class T>
-Call Peer<T>::sytrf(Uplo uplo, Matrix a, int* pivots) {
+Checked Peer<T>::sytrf(Uplo uplo, Matrix a, int* pivots) {
   int size = 0;
   check_solver(pick<T>(cusolverDnSsytrf_bufferSize, cusolverDnDsytrf_bufferSize, cusolverDnCsytrf_bufferSize,
                        cusolverDnZsytrf_bufferSize)(solver(), a.rows, native(a.data), a.ld, &size));
-  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
+  return with_workspace<T>(size, [=](T* work, int* info) {
     const auto routine = pick<T>(cusolverDnSsytrf, cusolverDnDsytrf, cusolverDnCsytrf, cusolverDnZsytrf);
-    check_solver(routine(solver(), option(uplo), a.rows, native(a.data), a.ld, pivots, native(work.data()),
-                         size, info.data()));
-  };
+    return routine(solver(), option(uplo), a.rows, native(a.data), a.ld, pivots, native(work), size, info);
+  });
 }
 
 template <class T>
 Call Peer<T>::getrs(Op op, Matrix a, int* pivots, Matrix b) {
-  return [=, handle = solver(), info = Buffer<int>("info", 1)] {
-    const auto routine = pick<T>(cusolverDnSgetrs, cusolverDnDgetrs, cusolverDnCgetrs, cusolverDnZgetrs);
-    check_solver(routine(handle, operation(op), a.rows, b.cols, native(a.data), a.ld, pivots, native(b.data),
-                         b.ld, info.data()));
-  };
+  const LongPivots wide{Buffer<int>(pivots, a.rows)};
+  wide.widen();
+  return xgetrs(op, a, wide, b);
 }
 
 template <class T>
-Call Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
-  const cudaDataType type = data_type<T>();
-  std::size_t on_device = 0, on_host = 0;
-  check_solver(cusolverDnXtrtri_bufferSize(solver(), option(uplo), option(diag), a.rows, type, a.data, a.ld,
-                                           &on_device, &on_host));
-  return
-      [=, work = Buffer<char>("work", on_device),
-       host_work = Kokkos::View<char*, Kokkos::HostSpace>("work", on_host), info = Buffer<int>("info", 1)] {
-        check_solver(cusolverDnXtrtri(solver(), option(uplo), option(diag), a.rows, type, a.data, a.ld,
-                                      work.data(), on_device, host_work.data(), on_host, info.data()));
-      };
+Checked Peer<T>::gesv(Matrix a, int* pivots, Matrix b) {
+  const LongPivots wide{Buffer<int>(pivots, a.rows)};
+  return both(xgetrf(a, wide), xgetrs(Op::NoTrans, a, wide, b));
 }
 
 template <class T>
-Call Peer<T>::geqrf(Matrix a, T* tau) {
-  int size = 0;
-  check_solver(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize, cusolverDnCgeqrf_bufferSize,
-                       cusolverDnZgeqrf_bufferSize)(solver(), a.rows, a.cols, native(a.data), a.ld, &size));
-  return [=, work = Buffer<T>("work", size), info = Buffer<int>("info", 1)] {
-    const auto routine = pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf);
-    check_solver(routine(solver(), a.rows, a.cols, native(a.data), a.ld, native(tau), native(work.data()),
-                         size, info.data()));
+Checked Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
+  const auto with = [=](auto function, auto... rest) {
+    return function(solver(), option(uplo), option(diag), a.rows, data_type<T>(), a.data, a.ld, rest...);
   };
+  return with_workspaces(with, cusolverDnXtrtri_bufferSize, cusolverDnXtrtri);
+}
+
+template <class T>
+Checked Peer<T>::geqrf(Matrix a, T* tau) {
+  const auto with = [=, params = default_params()](auto function, auto... rest) {
+    const cudaDataType type = data_type<T>();
+    return function(solver(), params.get(), a.rows, a.cols, type, a.data, a.ld, type, tau, type, rest...);
+  };
+  return with_workspaces(with, cusolverDnXgeqrf_bufferSize, cusolverDnXgeqrf);
 }
 
 template <class T>
@@ -329,26 +357,25 @@ Checked Peer<T>::unmtr(Side side, Uplo uplo, Op op, Matrix a, T* tau, Matrix c) 
 }
 
 template <class T>
-Call Peer<T>::geqrf_batched(Matrix a) {
-  const auto taus =
-      std::make_shared<Operand<T>>(a.count, std::min(a.rows, a.cols), 1, Layout::ColumnMajor, 1);
-  return [=, handle = blas_handle(), pointers = taus->pointers(), keep = taus] {
-    const auto routine =
-        pick<T>(cublasSgeqrfBatched, cublasDgeqrfBatched, cublasCgeqrfBatched, cublasZgeqrfBatched);
-    int info = 0;
-    check(routine(handle, a.rows, a.cols, native(a.pointers), a.ld, native(pointers), &info,
-                  count_of(a.count)));
-  };
+Call Peer<T>::geqrf_batched(Matrix a, T* taus) {
+  const Index steps = std::min(a.rows, a.cols);
+  return
+      [=, handle = blas_handle(), pointers = Pointers<T>(Buffer<T>(taus, steps * a.count), steps, a.count)] {
+        const auto routine =
+            pick<T>(cublasSgeqrfBatched, cublasDgeqrfBatched, cublasCgeqrfBatched, cublasZgeqrfBatched);
+        int info = 0;
+        check(routine(handle, a.rows, a.cols, native(a.pointers), a.ld, native(pointers.get()), &info,
+                      count_of(a.count)));
+      };
 }
 
 template <class T>
-Call Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
-  return [=, handle = solver(), infos = Buffer<int>("infos", a.count)] {
+Checked Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
+  return with_infos(a.count, [=, handle = solver()](int* infos) {
     const auto routine = pick<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched, cusolverDnCpotrfBatched,
                                  cusolverDnZpotrfBatched);
-    check_solver(
-        routine(handle, option(uplo), a.rows, native(a.pointers), a.ld, infos.data(), count_of(a.count)));
-  };
+    check_solver(routine(handle, option(uplo), a.rows, native(a.pointers), a.ld, infos, count_of(a.count)));
+  });
 }
 
 template <class T>
@@ -363,13 +390,13 @@ Call Peer<T>::potrs_batched(Uplo uplo, Matrix a, Matrix b) {
 }
 
 template <class T>
-Call Peer<T>::getrf_batched(Matrix a, int* pivots) {
+Checked Peer<T>::getrf_batched(Matrix a, int* pivots) {
   if (a.rows != a.cols) return {};
-  return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count)] {
+  return with_infos(a.count, [=, handle = blas_handle()](int* infos) {
     const auto routine =
         pick<T>(cublasSgetrfBatched, cublasDgetrfBatched, cublasCgetrfBatched, cublasZgetrfBatched);
-    check(routine(handle, a.rows, native(a.pointers), a.ld, pivots, infos.data(), count_of(a.count)));
-  };
+    check(routine(handle, a.rows, native(a.pointers), a.ld, pivots, infos, count_of(a.count)));
+  });
 }
 
 template <class T>
@@ -385,14 +412,18 @@ Call Peer<T>::getrs_batched(Op op, Matrix a, int* pivots, Matrix b) {
 
 /// cuBLAS writes the inverses elsewhere.
 template <class T>
-Call Peer<T>::getri_batched(Matrix a, int* pivots) {
-  const auto out = std::make_shared<Operand<T>>(a.count, a.rows, a.cols, Layout::ColumnMajor, 1);
-  return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count), c = out->as_batch(), keep = out] {
-    const auto routine =
-        pick<T>(cublasSgetriBatched, cublasDgetriBatched, cublasCgetriBatched, cublasZgetriBatched);
-    check(routine(handle, a.rows, native(a.pointers), a.ld, pivots, native(c.pointers), c.ld, infos.data(),
-                  count_of(a.count)));
-  };
+Checked Peer<T>::getri_batched(Matrix a, int* pivots) {
+  const Index size = Index{a.ld} * a.cols;
+  const Buffer<T> inverses("inverses", size * a.count);
+  Checked peer = with_infos(
+      a.count, [=, handle = blas_handle(), out = Pointers<T>(inverses, size, a.count)](int* infos) {
+        const auto routine =
+            pick<T>(cublasSgetriBatched, cublasDgetriBatched, cublasCgetriBatched, cublasZgetriBatched);
+        check(routine(handle, a.rows, native(a.pointers), a.ld, pivots, native(out.get()), a.ld, infos,
+                      count_of(a.count)));
+      });
+  peer.stage_out = [=] { Kokkos::deep_copy(Buffer<T>(a.data, inverses.size()), inverses); };
+  return peer;
 }
 
 #define INSTANTIATE(T) template struct Peer<T>;

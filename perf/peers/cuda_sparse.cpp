@@ -93,6 +93,20 @@ class TriangularSolve {
   Buffer<char> work_;
 };
 
+/// They stay on the device, so the host never waits for a step.
+template <class T>
+struct CgScalars {
+  T dot, rho, alpha, minus_alpha, beta, one;
+};
+enum class CgDot { First, Curvature, Residual };
+
+template <class T>
+__global__ void take(CgScalars<T>* s, CgDot kind) {
+  if (kind == CgDot::First) s->rho = s->dot, s->one = T(1);
+  if (kind == CgDot::Curvature) s->alpha = s->rho / s->dot, s->minus_alpha = -s->alpha;
+  if (kind == CgDot::Residual) s->beta = s->dot / s->rho, s->rho = s->dot;
+}
+
 }  // namespace
 
 template <class T>
@@ -109,31 +123,35 @@ template <class T>
 Call SparsePeer<T>::cg(SquareCsr<T> a, const T* b, T* x, int steps) {
   const int n = a.order;
   const Buffer<T> r("r", n), p("p", n), q("q", n);
-  return [=, multiply = spmv(a, p.data(), q.data()), handle = blas_handle()] {
+  const Buffer<CgScalars<T>> scalars("scalars", 1);
+  blas::Handle handle;
+  if (!handle.open(runtime::stream_of(Exec()))) throw Refusal("cuBLAS did not start");
+  check(cublasSetPointerMode(handle.get(), CUBLAS_POINTER_MODE_DEVICE));
+  return [=, multiply = spmv(a, p.data(), q.data())] {
+    CgScalars<T>* const s = scalars.data();
     const auto dot = [&](const T* u, const T* v) {
-      T sum(0);
-      check(pick<T>(cublasSdot, cublasDdot, cublasCdotc, cublasZdotc)(handle, n, native(u), 1, native(v), 1,
-                                                                      native(&sum)));
-      return sum;
+      check(pick<T>(cublasSdot, cublasDdot, cublasCdotc, cublasZdotc)(handle.get(), n, native(u), 1,
+                                                                      native(v), 1, native(&s->dot)));
     };
-    const auto axpy = [&](T alpha, const T* u, T* v) {
-      check(pick<T>(cublasSaxpy, cublasDaxpy, cublasCaxpy, cublasZaxpy)(handle, n, native(&alpha), native(u),
-                                                                        1, native(v), 1));
+    const auto axpy = [&](const T* alpha, const T* u, T* v) {
+      check(pick<T>(cublasSaxpy, cublasDaxpy, cublasCaxpy, cublasZaxpy)(handle.get(), n, native(alpha),
+                                                                        native(u), 1, native(v), 1));
     };
+    const auto take_dot = [&](CgDot kind) { take<<<1, 1, 0, runtime::stream_of(Exec())>>>(s, kind); };
     Kokkos::deep_copy(Exec(), Buffer<T>(x, n), T(0));
     Kokkos::deep_copy(Exec(), r, Buffer<const T>(b, n));
     Kokkos::deep_copy(Exec(), p, r);
-    T rho = dot(r.data(), r.data());
+    dot(r.data(), r.data()), take_dot(CgDot::First);
     for (int step = 0; step < steps; ++step) {
       multiply();
-      const T alpha = rho / dot(p.data(), q.data()), old_rho = rho;
-      axpy(alpha, p.data(), x);
-      axpy(-alpha, q.data(), r.data());
-      rho = dot(r.data(), r.data());
-      const T beta = rho / old_rho;
-      check(pick<T>(cublasSscal, cublasDscal, cublasCscal, cublasZscal)(handle, n, native(&beta),
-                                                                        native(p.data()), 1));
-      axpy(T(1), r.data(), p.data());
+      dot(p.data(), q.data()), take_dot(CgDot::Curvature);
+      axpy(&s->alpha, p.data(), x);
+      axpy(&s->minus_alpha, q.data(), r.data());
+      dot(r.data(), r.data()), take_dot(CgDot::Residual);
+      // p := beta p + r, in one pass.
+      check(pick<T>(cublasSgeam, cublasDgeam, cublasCgeam, cublasZgeam)(
+          handle.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, 1, native(&s->beta), native(p.data()), n,
+          native(&s->one), native(r.data()), n, native(p.data()), n));
     }
   };
 }

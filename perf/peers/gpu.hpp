@@ -18,6 +18,24 @@ void check(Status status) {
   blas::check(status, "tester");
 }
 
+/// Reads the first info that is not 0.
+inline std::function<int()> first_failure(const Buffer<int>& infos) {
+  return [infos] {
+    const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), infos);
+    for (std::size_t b = 0; b < on_host.size(); ++b) {
+      if (on_host(b) != 0) return on_host(b);
+    }
+    return 0;
+  };
+}
+
+/// call(an info for each of `count` matrices).
+template <class F>
+Checked with_infos(Index count, const F& call) {
+  const Buffer<int> infos("infos", count);
+  return {[=] { call(infos.data()); }, first_failure(infos)};
+}
+
 inline auto operation(Op op) { return blas::operation(lapack::letter(op)); }
 
 /// For routines that take no ConjTrans of a real matrix.
@@ -35,6 +53,14 @@ inline auto blas_handle() {
     return made.get();
   }();
   return handle;
+}
+
+template <class T>
+void Peer<T>::copy_columns(const T* from, T* to, Index rows, Index cols, Index ld) {
+  const std::size_t pitch = ld * sizeof(T);
+  if (const char* failure =
+          runtime::copy_lines(to, pitch, from, pitch, rows * sizeof(T), cols, runtime::stream_of(Exec())))
+    throw Refusal(failure);
 }
 
 template <class T>

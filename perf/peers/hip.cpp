@@ -6,11 +6,11 @@
 namespace gabbro::tester::vendor {
 
 template <class T>
-Call Peer<T>::potrf(Uplo uplo, Matrix a) {
-  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+Checked Peer<T>::potrf(Uplo uplo, Matrix a) {
+  return with_infos(1, [=, handle = blas_handle()](int* info) {
     const auto routine = pick<T>(rocsolver_spotrf, rocsolver_dpotrf, rocsolver_cpotrf, rocsolver_zpotrf);
-    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, info.data()));
-  };
+    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, info));
+  });
 }
 
 template <class T>
@@ -27,38 +27,38 @@ Call Peer<T>::potrs(Uplo uplo, Matrix a, Matrix b) {
 }
 
 template <class T>
-Call Peer<T>::potri(Uplo uplo, Matrix a) {
-  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+Checked Peer<T>::potri(Uplo uplo, Matrix a) {
+  return with_infos(1, [=, handle = blas_handle()](int* info) {
     const auto routine = pick<T>(rocsolver_spotri, rocsolver_dpotri, rocsolver_cpotri, rocsolver_zpotri);
-    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, info.data()));
-  };
+    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, info));
+  });
 }
 
 template <class T>
-Call Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
-  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+Checked Peer<T>::trtri(Uplo uplo, Diag diag, Matrix a) {
+  return with_infos(1, [=, handle = blas_handle()](int* info) {
     const auto routine = pick<T>(rocsolver_strtri, rocsolver_dtrtri, rocsolver_ctrtri, rocsolver_ztrtri);
-    check(routine(handle, option(uplo), option(diag), a.rows, native(a.data), a.ld, info.data()));
-  };
+    check(routine(handle, option(uplo), option(diag), a.rows, native(a.data), a.ld, info));
+  });
 }
 
 template <class T>
-Call Peer<T>::sytrf(Uplo uplo, Matrix a, int* pivots) {
-  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+Checked Peer<T>::sytrf(Uplo uplo, Matrix a, int* pivots) {
+  return with_infos(1, [=, handle = blas_handle()](int* info) {
     const auto routine = pick<T>(rocsolver_ssytrf, rocsolver_dsytrf, rocsolver_csytrf, rocsolver_zsytrf);
-    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, pivots, info.data()));
-  };
+    check(routine(handle, option(uplo), a.rows, native(a.data), a.ld, pivots, info));
+  });
 }
 
 template <class T>
-Call Peer<T>::getrf(Matrix a, int* pivots) {
-  return [=, handle = blas_handle(), info = Buffer<int>("info", 1)] {
+Checked Peer<T>::getrf(Matrix a, int* pivots) {
+  return with_infos(1, [=, handle = blas_handle()](int* info) {
     const auto pivoted = pick<T>(rocsolver_sgetrf, rocsolver_dgetrf, rocsolver_cgetrf, rocsolver_zgetrf);
     const auto unpivoted =
         pick<T>(rocsolver_sgetrf_npvt, rocsolver_dgetrf_npvt, rocsolver_cgetrf_npvt, rocsolver_zgetrf_npvt);
-    check(pivots != nullptr ? pivoted(handle, a.rows, a.cols, native(a.data), a.ld, pivots, info.data())
-                            : unpivoted(handle, a.rows, a.cols, native(a.data), a.ld, info.data()));
-  };
+    check(pivots != nullptr ? pivoted(handle, a.rows, a.cols, native(a.data), a.ld, pivots, info)
+                            : unpivoted(handle, a.rows, a.cols, native(a.data), a.ld, info));
+  });
 }
 
 template <class T>
@@ -70,11 +70,16 @@ Call Peer<T>::getrs(Op op, Matrix a, int* pivots, Matrix b) {
 }
 
 template <class T>
-Call Peer<T>::geqrf(Matrix a, T* tau) {
-  return [=, handle = blas_handle()] {
+Checked Peer<T>::gesv(Matrix a, int* pivots, Matrix b) {
+  return both(getrf(a, pivots), getrs(Op::NoTrans, a, pivots, b));
+}
+
+template <class T>
+Checked Peer<T>::geqrf(Matrix a, T* tau) {
+  return {[=, handle = blas_handle()] {
     const auto routine = pick<T>(rocsolver_sgeqrf, rocsolver_dgeqrf, rocsolver_cgeqrf, rocsolver_zgeqrf);
     check(routine(handle, a.rows, a.cols, native(a.data), a.ld, native(tau)));
-  };
+  }};
 }
 
 template <class T>
@@ -103,23 +108,22 @@ Call Peer<T>::gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup) {
 }
 
 template <class T>
-Call Peer<T>::geqrf_batched(Matrix a) {
+Call Peer<T>::geqrf_batched(Matrix a, T* taus) {
   const int steps = std::min(a.rows, a.cols);
-  return [=, handle = blas_handle(), taus = Buffer<T>("taus", a.count * steps)] {
+  return [=, handle = blas_handle()] {
     const auto routine = pick<T>(rocsolver_sgeqrf_batched, rocsolver_dgeqrf_batched, rocsolver_cgeqrf_batched,
                                  rocsolver_zgeqrf_batched);
-    check(routine(handle, a.rows, a.cols, native(a.pointers), a.ld, native(taus.data()), steps,
-                  count_of(a.count)));
+    check(routine(handle, a.rows, a.cols, native(a.pointers), a.ld, native(taus), steps, count_of(a.count)));
   };
 }
 
 template <class T>
-Call Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
-  return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count)] {
+Checked Peer<T>::potrf_batched(Uplo uplo, Matrix a) {
+  return with_infos(a.count, [=, handle = blas_handle()](int* infos) {
     const auto routine = pick<T>(rocsolver_spotrf_batched, rocsolver_dpotrf_batched, rocsolver_cpotrf_batched,
                                  rocsolver_zpotrf_batched);
-    check(routine(handle, option(uplo), a.rows, native(a.pointers), a.ld, infos.data(), count_of(a.count)));
-  };
+    check(routine(handle, option(uplo), a.rows, native(a.pointers), a.ld, infos, count_of(a.count)));
+  });
 }
 
 template <class T>
@@ -133,17 +137,17 @@ Call Peer<T>::potrs_batched(Uplo uplo, Matrix a, Matrix b) {
 }
 
 template <class T>
-Call Peer<T>::getrf_batched(Matrix a, int* pivots) {
-  return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count)] {
+Checked Peer<T>::getrf_batched(Matrix a, int* pivots) {
+  return with_infos(a.count, [=, handle = blas_handle()](int* infos) {
     const auto pivoted = pick<T>(rocsolver_sgetrf_batched, rocsolver_dgetrf_batched, rocsolver_cgetrf_batched,
                                  rocsolver_zgetrf_batched);
     const auto unpivoted = pick<T>(rocsolver_sgetrf_npvt_batched, rocsolver_dgetrf_npvt_batched,
                                    rocsolver_cgetrf_npvt_batched, rocsolver_zgetrf_npvt_batched);
     check(pivots != nullptr
               ? pivoted(handle, a.rows, a.cols, native(a.pointers), a.ld, pivots, std::min(a.rows, a.cols),
-                        infos.data(), count_of(a.count))
-              : unpivoted(handle, a.rows, a.cols, native(a.pointers), a.ld, infos.data(), count_of(a.count)));
-  };
+                        infos, count_of(a.count))
+              : unpivoted(handle, a.rows, a.cols, native(a.pointers), a.ld, infos, count_of(a.count)));
+  });
 }
 
 template <class T>
@@ -157,12 +161,12 @@ Call Peer<T>::getrs_batched(Op op, Matrix a, int* pivots, Matrix b) {
 }
 
 template <class T>
-Call Peer<T>::getri_batched(Matrix a, int* pivots) {
-  return [=, handle = blas_handle(), infos = Buffer<int>("infos", a.count)] {
+Checked Peer<T>::getri_batched(Matrix a, int* pivots) {
+  return with_infos(a.count, [=, handle = blas_handle()](int* infos) {
     const auto routine = pick<T>(rocsolver_sgetri_batched, rocsolver_dgetri_batched, rocsolver_cgetri_batched,
                                  rocsolver_zgetri_batched);
-    check(routine(handle, a.rows, native(a.pointers), a.ld, pivots, a.rows, infos.data(), count_of(a.count)));
-  };
+    check(routine(handle, a.rows, native(a.pointers), a.ld, pivots, a.rows, infos, count_of(a.count)));
+  });
 }
 
 // rocSOLVER's eigensolvers, their stages and its SVD are not timed.

@@ -1,16 +1,8 @@
 // MAGMA's Hermitian eigensolvers and pivoted QR as gabbro-tester's peers. No part of the library.
 #include <peers/magma.hpp>
-#include <queried.hpp>
 
 namespace gabbro::tester::vendor {
 namespace {
-
-/// MAGMA copies between its host workspace and the GPU, and so is faster if that is pinned.
-HostMemory pinned_memory(std::size_t bytes) {
-  void* memory = nullptr;
-  if (magma_malloc_pinned(&memory, bytes) != MAGMA_SUCCESS) throw Refusal("MAGMA cannot pin its workspace");
-  return {memory, [](void* pinned) { magma_free_pinned(pinned); }};
-}
 
 /// A pinned matrix with the shape of one on the device.
 template <class T>
@@ -25,15 +17,6 @@ struct Pinned {
   }
 };
 
-template <class Argument>
-auto for_magma(Argument argument) {
-  if constexpr (is_complex<std::remove_pointer_t<Argument>>) {
-    return native(argument);
-  } else {
-    return argument;
-  }
-}
-
 }  // namespace
 
 template <class T>
@@ -42,7 +25,7 @@ Checked magma_solver(const Eigenproblem<T>& problem) {
   if (problem.job == Job::Vectors) require_countable_workspace<magma_int_t>(n);
   start_magma();
   const magma_vec_t job = problem.job == Job::Vectors ? MagmaVec : MagmaNoVec;
-  const magma_uplo_t uplo = problem.uplo == Uplo::Lower ? MagmaLower : MagmaUpper;
+  const magma_uplo_t uplo = for_magma(problem.uplo);
   const auto values = std::make_shared<std::vector<Real<T>>>(n + 1);
   const Pinned<T> a{problem.a};
 

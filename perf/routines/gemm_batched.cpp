@@ -36,9 +36,12 @@ void run_gemm(Trial<T>& trial) {
   batch.time_lapack([&](Index e) {
     lapack::gemm(o.op_a, o.op_b, alpha, a.data.on_host()[e], b.data.on_host()[e], T(0), c.data.on_host()[e]);
   });
-  trial.time_vendor([&](auto peer) {
+  trial.time_and_check_vendor([&](auto peer) {
     return peer.gemm_batched(o.op_a, o.op_b, alpha, a.data.on_device(), b.data.on_device(),
                              c.data.on_device());
+  });
+  batch.time_magma([&](auto magma, const int* orders) {
+    return magma.gemm(o.op_a, o.op_b, alpha, a.data.as_batch(), b.data.as_batch(), c.data.as_batch(), orders);
   });
 }
 

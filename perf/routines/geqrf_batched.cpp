@@ -23,7 +23,7 @@ void factor(Trial<T>& trial) {
   std::vector<T> tau(k);
   batch.time_lapack(
       [&](Index b) { lapack::factor(detail::Factorization::QR, a.data.on_host()[b], tau.data()); });
-  trial.time_vendor([&](auto peer) { return peer.geqrf_batched(a.data.as_batch()); });
+  trial.time_and_check_vendor([&](auto peer) { return peer.geqrf_batched(a.data.as_batch(), taus.data()); });
 }
 
 template <class T>

@@ -36,11 +36,15 @@ void run(Trial<T>& trial, bool factors, bool pivots) {
     if (!factors || lapack::getrf(a.data.on_host()[e], rows.data() + e * n) == 0)
       lapack::getrs(op, a.data.on_host()[e], rows.data() + e * n, b.data.on_host()[e]);
   });
-  trial.time_vendor([&](auto peer) {
+  trial.time_and_check_vendor([&](auto peer) {
     const auto second = peer.getrs_batched(op, a.data.as_batch(), ipivs.data(), b.data.as_batch());
     return factors
                ? vendor::both(peer.getrf_batched(a.data.as_batch(), pivots ? ipivs.data() : nullptr), second)
-               : second;
+               : vendor::Checked{second};
+  });
+  if (!factors) return;
+  batch.time_magma([&](auto magma, const int* orders) {
+    return magma.gesv(a.data.as_batch(), pivots ? ipivs.data() : nullptr, b.data.as_batch(), orders);
   });
 }
 

@@ -39,11 +39,15 @@ void run(Trial<T>& trial, bool factors, bool solves) {
     if ((!factors || lapack::potrf(uplo, a.data.on_host()[e]) == 0) && solves)
       lapack::potrs(uplo, a.data.on_host()[e], b.data.on_host()[e]);
   });
-  trial.time_vendor([&](auto peer) {
+  trial.time_and_check_vendor([&](auto peer) {
     if (!solves) return peer.potrf_batched(uplo, a.data.as_batch());
     const auto second = peer.potrs_batched(uplo, a.data.as_batch(), b.data.as_batch());
-    return factors ? vendor::both(peer.potrf_batched(uplo, a.data.as_batch()), second) : second;
+    return factors ? vendor::both(peer.potrf_batched(uplo, a.data.as_batch()), second)
+                   : vendor::Checked{second};
   });
+  if (!solves)
+    batch.time_magma(
+        [&](auto magma, const int* orders) { return magma.potrf(uplo, a.data.as_batch(), orders); });
 }
 
 const bool added = add_routine("potrf_batched", "Cholesky factorization of --batch matrices of order n",

@@ -76,7 +76,7 @@ void bidiagonal(Trial<T>& trial, Use use) {
       lapack::gebrd(a.on_host(), d.on_host.data(), e.on_host.data(), tauq.on_host.data(),
                     taup.on_host.data());
     });
-    trial.time_vendor([&](auto peer) {
+    trial.time_and_check_vendor([&](auto peer) {
       return peer.gebrd(a.on_device(), d.row.data(), e.row.data(), tauq.row.data(), taup.row.data());
     });
   } else if (use == Use::Generate) {

@@ -49,7 +49,7 @@ void run(Trial<T>& trial, bool is_hermitian, Part part) {
       lapack::sytrs(is_hermitian, uplo, a.on_host(), pivots.data(), b.on_host());
   });
   if (part == Part::Factor && !(is_hermitian && is_complex<T>))
-    trial.time_vendor([&](auto peer) { return peer.sytrf(uplo, a.on_device(), ipiv.data()); });
+    trial.time_and_check_vendor([&](auto peer) { return peer.sytrf(uplo, a.on_device(), ipiv.data()); });
 }
 
 /// The negative of a matrix has the opposite inertia, and its own factorization.

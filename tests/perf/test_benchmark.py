@@ -65,9 +65,9 @@ class Commands(unittest.TestCase):
     def test_lists_what_is_below_its_target(self):
         done = self.measure("potrf", "variants")
         self.assertEqual(done.returncode, 3)
-        self.assertIn("potrf: potrf at 512: 1.20 of the vendor; target 1.35", done.stdout)
+        self.assertIn("potrf: potrf at 512: 1.20 of the fastest peer; target 1.35", done.stdout)
         self.assertIn("variants: potrf -U at 4096: 0.25 of its best case; target 0.75", done.stdout)
-        self.assertNotIn("at 16384", done.stdout)
+        self.assertNotIn("at 32768", done.stdout)
         self.assertEqual(json.loads(self.results.read_text())["results"][0]["share_of_roofline"], 0.4)
         self.assertEqual(self.measure("one_rank").returncode, 0)
 
@@ -109,6 +109,24 @@ class Commands(unittest.TestCase):
         for vendor, magma, ratio in ((2, 3, 2), (3, 2, 2), (None, 3, 3), (2, None, None)):
             self.assertEqual(run.ratio_of(case, {"vendor_ratio": vendor, "magma_ratio": magma}, []), ratio)
 
+    def test_a_headline_takes_whichever_peers_were_timed(self):
+        case = cases.headline("getrf", "getrf")
+        for vendor, magma, ratio, peer in (
+            (2, 3, 2, "vendor"),
+            (3, 2, 2, "magma"),
+            (2, None, 2, "vendor"),
+            (None, None, None, None),
+        ):
+            row = {"vendor_ratio": vendor, "magma_ratio": magma}
+            self.assertEqual((run.ratio_of(case, row, []), run.fastest_peer(row)), (ratio, peer))
+
+    def test_a_batch_as_fast_as_a_copy_meets_its_target(self):
+        for enough, is_below in ((0.85, False), (0.95, True), (None, True)):
+            case = cases.Case("getrf", "getrf_batched", "magma", 1.2, enough_of_copy=enough)
+            row = {"n": 8, "gflops": 1, "status": "ok", "magma_ratio": 1.1, "copy_ratio": 0.9}
+            (result,) = run.results_of("batched_magma", cases.GROUPS["batched_magma"], {case: [row]}, {"d": 1})
+            self.assertEqual(run.is_below(result), is_below)
+
     def test_reports_what_went_wrong_and_goes_on(self):
         done = self.measure("solvers", "helpers", "one_rank", STOPS_AT="trtri", WRONG_AT="getrf")
         self.assertEqual(done.returncode, 1)
@@ -129,8 +147,8 @@ class Commands(unittest.TestCase):
         self.assertEqual(self.publish().returncode, 0)
         self.assertEqual([path.name for path in (self.work / "docs/results").iterdir()], ["potrf.md"])
         page = (self.work / "docs/results/potrf.md").read_text()
-        self.assertIn("| potrf | the vendor | 1.35 | **1.20** (40%) |  |  |", page)
-        self.assertIn("| potrf | the vendor | 1.1 |  | 1.20 (40%) | 1.20 (40%) |", page)
+        self.assertIn("| potrf | the fastest peer | 1.35 | **1.20** (40%) |  |  |", page)
+        self.assertIn("| potrf | the fastest peer | 1.15 |  |  | 1.20 (40%) |", page)
         self.assertEqual((self.manual.read_text(), self.readme.read_text()), before)
         self.assertIn("<svg", (self.work / "docs/plots/potrf.svg").read_text())
 
@@ -139,7 +157,7 @@ class Commands(unittest.TestCase):
         self.measure("--mpiexec", "sh -c 'shift; exec \"$@\"'", *cases.GROUPS)
         self.assertEqual({r["group"] for r in json.loads(self.results.read_text())["results"]}, set(cases.GROUPS))
         self.assertEqual(self.publish().stderr, "")
-        self.assertIn("| batched getrf | 8 to 64 | 1.20 to 1.20 |", self.readme.read_text())
+        self.assertIn("| batched getrf | 8 to 64 | 1.20 to 1.20 | the vendor |", self.readme.read_text())
         self.assertTrue((self.work / "docs/plots/headlines.svg").exists())
         for name in cases.GROUPS:
             self.assertIn(f"(results/{name}.md)", self.manual.read_text())
