@@ -122,10 +122,11 @@ class Trial {
   void time_and_check_magma([[maybe_unused]] const Prepare& prepare) {
     if constexpr (vendor::has_magma) {
       if (!options.magma) return;
-      const auto time_of = [&](vendor::MagmaForm form) {
-        return verified_time("magma", [&] { return prepare(vendor::Magma<T>(), form); });
+      const auto time_of = [&](const char* name, vendor::MagmaForm form) {
+        return verified_time(name, [&] { return prepare(vendor::Magma<T>(), form); });
       };
-      const double native = time_of(vendor::MagmaForm::Native), hybrid = time_of(vendor::MagmaForm::Hybrid);
+      const double native = time_of("native magma", vendor::MagmaForm::Native);
+      const double hybrid = time_of("hybrid magma", vendor::MagmaForm::Hybrid);
       row.peers.emplace_back("magma", std::fmin(native, hybrid));
     }
   }

@@ -268,7 +268,7 @@ Call Peer<T>::ormqr(Side side, Op op, Matrix a, T* tau, Matrix c) {
 
 template <class T>
 Call Peer<T>::gebrd(Matrix a, Real<T>* d, Real<T>* e, T* tauq, T* taup) {
-  if (a.rows < a.cols) return {};
+  if (a.rows < a.cols || a.cols == 0) return {};  // cuSOLVER aborts on an empty matrix.
   int size = 0;
   check_solver(pick<T>(cusolverDnSgebrd_bufferSize, cusolverDnDgebrd_bufferSize, cusolverDnCgebrd_bufferSize,
                        cusolverDnZgebrd_bufferSize)(solver(), a.rows, a.cols, &size));

@@ -72,7 +72,8 @@ Checked Magma<T>::potrf(MagmaForm form, Uplo uplo, Matrix a) {
 
 template <class T>
 Checked Magma<T>::getrf(MagmaForm form, Matrix a, int* pivots) {
-  if (is_empty(a)) return {};
+  // The native form takes a small matrix as one panel, and fails if that is wide.
+  if (is_empty(a) || (form == MagmaForm::Native && a.cols > a.rows)) return {};
   start_magma();
   const auto block =
       form == MagmaForm::Native
