@@ -1,5 +1,4 @@
 #include <cstddef>
-#include <host/launch.hpp>
 #include <host/vendor_blas.hpp>
 #include <tuple>
 
@@ -20,10 +19,8 @@ namespace gabbro::detail::on_host::backend {
 using Host = Kokkos::DefaultHostExecutionSpace;
 
 template <class T>
-bool VendorBlas::gemm(const Host& exec, const BlasGemm<T>& call, bool /*in_tensor_float*/) {
+bool VendorBlas::gemm(const Host& /*exec*/, const BlasGemm<T>& call, bool /*in_tensor_float*/) {
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;
-  // A BLAS cannot share a small product among threads, nor be trusted with several calls at once.
-  if (count > 1 && threads_of(exec) > 1 && std::max(m, n) < 1024) return false;
   for (int e = 0; e < count; ++e) {
     std::get<Gemm<T>*>(std::make_tuple(sgemm_, dgemm_, cgemm_, zgemm_))(
         &a.op, &b.op, &m, &n, &k, &alpha, a.data + e * a.stride, &a.ld, b.data + e * b.stride, &b.ld, &beta,
