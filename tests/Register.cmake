@@ -55,7 +55,7 @@ function(gabbro_place_test name size)
   endif()
   # Bound threads would put all the tests that run together on the same cores.
   set_tests_properties(${name} PROPERTIES PROCESSORS ${threads} SKIP_REGULAR_EXPRESSION "This test is skipped: "
-                       ENVIRONMENT "KOKKOS_NUM_THREADS=${threads};OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false")
+                       ENVIRONMENT "KOKKOS_NUM_THREADS=${threads};OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false;KOKKOS_DISABLE_WARNINGS=1")
   if(gabbro_gpu)
     gabbro_share_gpu(${name} ${size})
   endif()
