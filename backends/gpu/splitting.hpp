@@ -26,7 +26,9 @@ struct Splitting {
   /// The rows that a thread takes when trmm repeats a column that is not finite.
   static constexpr int repaired_rows = 16;
   /// The orders at which a batch is not offered to the vendor's GEMM.
-  static bool prefers_own_product(Index order) { return order < 40 && order != 32; }
+  static bool prefers_own_product(const Device& /*exec*/, Index order, Index /*result_order*/) {
+    return order < 40 && order != 32;
+  }
 
   /// How much of a batch the pivoted LU halves at a time.
   static Index matrices_at_once(const Device& /*exec*/, Index /*bytes_each*/) { return Index{1} << 40; }

@@ -89,7 +89,11 @@ struct Tuning {
   static constexpr Index largest_halved_cholesky = 0, split_depth = 0;
   /// The order from which a mixed-precision solver is the faster.
   static constexpr Index min_mixed_order = 1024;
-  static bool prefers_own_product(Index order) { return order <= 6; }
+  /// A BLAS cannot share a small product among threads, nor be trusted with several calls at once. The count
+  /// of a batch has no say in this, or a matrix alone would get other bits than among others.
+  static bool prefers_own_product(const Host& exec, Index order, Index result_order) {
+    return order <= 6 || (backend::threads_of(exec) > 1 && result_order < 1024);
+  }
 
   /// A recursive algorithm passes over its matrices many times, so they should stay in the cache.
   static Index matrices_at_once(const Host& exec, Index bytes_each) {

@@ -47,11 +47,8 @@ void multiply(const Context& context, Part part, T alpha, const Batch<const T>& 
     }
     return false;
   };
-  // A host's BLAS cannot share a small product among threads, nor be trusted with several calls at once. The
-  // count has no say in this, or a matrix alone would get other bits than among others.
-  const bool wastes_threads =
-      !backend::is_gpu && Tuning::processors(context.exec) > 1 && max(c.first.rows, c.first.cols) < 1024;
-  const bool is_small = wastes_threads || Tuning::prefers_own_product(product_order(a, c));
+  const bool is_small =
+      Tuning::prefers_own_product(context.exec, product_order(a, c), max(c.first.rows, c.first.cols));
   if (is_small || !by_vendor()) multiply_without_vendor(context, part, alpha, a, b, beta, c);
 }
 
