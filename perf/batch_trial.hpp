@@ -58,10 +58,12 @@ class BatchTrial {
 
   /// Times a loop of f(b) over the matrices on the host.
   template <class F>
-  void time_lapack(const F& f) {
-    trial_.time_lapack([&] {
-      for (Index b = 0; b < count; ++b) f(b);
-    });
+  void time_lapack(const F& f, const vendor::Call& stage_out = {}) {
+    trial_.time_lapack(
+        [&] {
+          for (Index b = 0; b < count; ++b) f(b);
+        },
+        stage_out);
   }
 
   /// `prepare` takes a vendor::MagmaDenseBatched<T> and the orders, which MAGMA gets as they are.

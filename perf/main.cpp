@@ -31,9 +31,11 @@ void check_flags(const Options& options) {
   if (options.stage_times) require("--stage-times", eigensolvers + " gesvd");
   if (options.warmup_size) require("--warmup-size", eigensolvers + " gesvd");
   if (options.magma) {
-    require("--magma", eigensolvers +
-                           " potrf getrf geqrf geqp3 gemm_batched trsm_batched potrf_batched getrf_batched "
-                           "getrf_nopiv_batched gesv_batched gesv_nopiv_batched gesvd_batched gbsv_batched");
+    require(
+        "--magma",
+        eigensolvers +
+            " trsm potrf getrf sytrf hetrf geqrf geqp3 gemm_batched trsm_batched potrf_batched getrf_batched "
+            "getrf_nopiv_batched gesv_batched gesv_nopiv_batched gesvd_batched gbsv_batched");
   }
   if (options.hypre) require("--hypre", "amg amg3d");
   if (options.jacobi) require("--jacobi", "amg amg3d");

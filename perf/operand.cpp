@@ -94,7 +94,8 @@ void Operand<T>::restore(Copy copy) {
 }
 
 template <class T>
-void Operand<T>::adopt_peers_result() {
+void Operand<T>::adopt_peers_result(Copy copy) {
+  if (copy == Copy::Host) Kokkos::deep_copy(Buffer(work_.data(), entries_.size()), host_);
   if (has_peers_layout()) return;
   const Buffer kept(uninitialized("kept"), entries_.size());
   Kokkos::deep_copy(kept, Buffer(work_.data(), entries_.size()));

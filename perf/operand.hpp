@@ -63,8 +63,8 @@ class Operand {
 
   enum class Copy { Gabbro, Device, Host };
   void restore(Copy copy);
-  /// Makes result() hold what on_device() does.
-  void adopt_peers_result();
+  /// Makes result() hold what a peer's copy does.
+  void adopt_peers_result(Copy copy);
 
  private:
   using Buffer = Kokkos::View<T*, Exec::memory_space>;

@@ -20,6 +20,7 @@ struct Tau {
     return column().first_rows(std::max<Index>(count, 0)).transposed();
   }
   int count() const { return static_cast<int>(row.size()); }
+  vendor::Call from_host() const { return vendor::from_host(row, on_host.data()); }
   const T* fetched() {
     return Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(on_host.data(), row.size()), view()),
            on_host.data();

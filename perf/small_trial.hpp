@@ -31,6 +31,17 @@ class Columns {
   const Kokkos::View<X*, Exec::memory_space>& view() const { return entries_; }
   X* data() const { return entries_.data(); }
 
+  /// Stages a host peer's results, which are one whole vector after another.
+  vendor::Call from_host(const X* found) const {
+    return [this, found] {
+      const auto entries = Kokkos::create_mirror_view(Kokkos::HostSpace(), entries_);
+      const Index rows = batch_.first.rows, apart = batch_.pointers != nullptr ? rows : batch_.stride;
+      for (Index e = 0; e < batch_.count * rows; ++e)
+        entries(e / rows * apart + e % rows * batch_.first.row_stride) = found[e];
+      Kokkos::deep_copy(entries_, entries);
+    };
+  }
+
  private:
   Kokkos::View<X*, Exec::memory_space> entries_;
   Kokkos::View<std::uintptr_t*, Exec::memory_space> pointers_;

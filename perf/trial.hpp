@@ -82,44 +82,47 @@ class Trial {
     row.stages = stage_times(call, names);
   }
 
-  void time_lapack(const std::function<void()>& call) {
-    if (options.lapack) row.peers.emplace_back("lapack", median_time(Copy::Host, call));
+  // A peer must pass Gabbro's check, and so must leave its results where Gabbro's are. The operands are moved
+  // there for it, and `stage_out` does that for the other results.
+
+  /// The call may return an info.
+  template <class F>
+  void time_lapack(const F& call, const vendor::Call& stage_out = {}) {
+    int info = 0;
+    const auto run = [&] {
+      if constexpr (std::is_void_v<decltype(call())>) {
+        call();
+      } else {
+        info = call();
+      }
+    };
+    time_checked_lapack([&] { return vendor::Checked{run, [&] { return info; }}; }, stage_out);
   }
 
   /// `prepare` runs when the operands are on the host, where a workspace query can be given them.
-  void time_checked_lapack(const std::function<vendor::Checked()>& prepare) {
+  void time_checked_lapack(const std::function<vendor::Checked()>& prepare,
+                           const vendor::Call& stage_out = {}) {
     if (!options.lapack) return;
     restore_all(Copy::Host);
-    time_checked("lapack", Copy::Host, prepare);
+    row.peers.emplace_back("lapack",
+                           checked_time(
+                               "lapack", Copy::Host, [&] { return prepare().then(stage_out); }, true));
   }
 
-  /// `prepare` takes a vendor::Peer<T> and returns one of its calls.
+  /// `prepare` takes a vendor::Peer<T> and returns one of its calls. Only one that computes something else
+  /// than Gabbro's goes without the check.
   template <class Prepare>
-  void time_vendor([[maybe_unused]] const Prepare& prepare) {
+  void time_vendor([[maybe_unused]] const Prepare& prepare, [[maybe_unused]] bool verifies = true) {
     if constexpr (vendor::exists) {
       if (!options.vendor) return;
-      if constexpr (std::is_same_v<decltype(prepare(vendor::Peer<T>())), vendor::Checked>) {
-        time_checked("vendor", Copy::Device, [&] { return prepare(vendor::Peer<T>()); });
-      } else {
-        const vendor::Call call = prepare(vendor::Peer<T>());
-        row.peers.emplace_back("vendor", call ? median_time(Copy::Device, call) : std::nan(""));
-      }
+      const auto peer = [&] { return vendor::Checked{prepare(vendor::Peer<T>())}; };
+      row.peers.emplace_back("vendor", checked_time("vendor", Copy::Device, peer, verifies));
     }
   }
 
-  /// The same for a call that leaves its results where Gabbro's does. They must pass the same check.
+  /// The faster of MAGMA's two forms. `prepare` takes a vendor::Magma<T> and a form.
   template <class Prepare>
-  void time_and_check_vendor([[maybe_unused]] const Prepare& prepare) {
-    if constexpr (vendor::exists) {
-      if (options.vendor)
-        row.peers.emplace_back(
-            "vendor", verified_time("vendor", [&] { return vendor::Checked{prepare(vendor::Peer<T>())}; }));
-    }
-  }
-
-  /// Likewise the faster of MAGMA's two forms. `prepare` takes a vendor::Magma<T> and a form.
-  template <class Prepare>
-  void time_and_check_magma([[maybe_unused]] const Prepare& prepare) {
+  void time_magma([[maybe_unused]] const Prepare& prepare) {
     if constexpr (vendor::has_magma) {
       if (!options.magma) return;
       const auto time_of = [&](const char* name, vendor::MagmaForm form) {
@@ -128,13 +131,6 @@ class Trial {
       const double native = time_of("native magma", vendor::MagmaForm::Native);
       const double hybrid = time_of("hybrid magma", vendor::MagmaForm::Hybrid);
       row.peers.emplace_back("magma", std::fmin(native, hybrid));
-    }
-  }
-
-  template <class Problem>
-  void time_magma([[maybe_unused]] const Problem& problem) {
-    if constexpr (vendor::has_magma) {
-      if (options.magma) time_checked("magma", Copy::Device, [&] { return vendor::magma_solver(problem); });
     }
   }
 
@@ -152,7 +148,7 @@ class Trial {
       if (const int status = peer.info ? peer.info() : 0; status != 0)
         throw vendor::Refusal("its info is " + std::to_string(status));
       if (peer.stage_out) peer.stage_out();
-      if (verifies && residual_) verify();
+      if (verifies && residual_) verify(copy);
       return taken;
     } catch (const vendor::Refusal& refusal) {
       std::fprintf(stderr, "gabbro-tester: the peer '%s' has no time at n = %lld: %s\n", name,
@@ -218,8 +214,8 @@ class Trial {
     return operand;
   }
 
-  void verify() {
-    for (auto& operand : operands_) operand.adopt_peers_result();
+  void verify(Copy copy) {
+    for (auto& operand : operands_) operand.adopt_peers_result(copy);
     if (const double residual = residual_(); !(residual < options.tolerance))
       throw vendor::Refusal("its residual is " + std::to_string(residual));
   }
@@ -231,10 +227,6 @@ class Trial {
 
   double median_time(Copy copy, const std::function<void()>& call) {
     return median_time([&] { restore_all(copy); }, call);
-  }
-
-  void time_checked(const char* name, Copy copy, const std::function<vendor::Checked()>& prepare) {
-    row.peers.emplace_back(name, checked_time(name, copy, prepare));
   }
 
   void note(Side side) { row.settings.emplace_back("side", side == Side::Left ? "left" : "right"); }

@@ -26,7 +26,22 @@ struct Checked {
   std::function<int()> info{};
   Call stage_in{};   ///< copies the operands to where the peer wants them, before the clock starts
   Call stage_out{};  ///< copies its results to where Gabbro puts them, after the clock stops
+
+  /// With some more staging after its own.
+  Checked then(const Call& more) const {
+    return {call, info, stage_in, stage_out && more ? both(stage_out, more) : stage_out ? stage_out : more};
+  }
 };
+
+/// Stages a host peer's results, which lie as a contiguous View's do.
+template <class View>
+Call from_host(const View& results, const typename View::value_type* found) {
+  using X = typename View::value_type;
+  return [=] {
+    Kokkos::deep_copy(Kokkos::View<X*, Exec::memory_space>(results.data(), results.size()),
+                      Kokkos::View<const X*, Kokkos::HostSpace>(found, results.size()));
+  };
+}
 
 /// A factorization, and then a solve that has no info or staging of its own.
 inline Checked both(Checked first, const Call& second) {
@@ -56,29 +71,22 @@ struct Svd {
 /// The QR iteration takes no wide matrix, and returns VH in the place of V.
 enum class SvdMethod { Polar, QR, Jacobi };
 
-template <class T>
-struct PivotedQr {
-  ColumnMajor<T> a;
-  T* tau;
-};
-
 inline constexpr bool exists = GABBRO_HAS_PEERS != 0, has_magma = GABBRO_HAS_MAGMA != 0;
-
-/// MAGMA's routines, for matrices on the device.
-template <class T>
-Checked magma_solver(const Eigenproblem<T>& problem);
-template <class T>
-Checked magma_solver(const PivotedQr<T>& problem);
 
 /// Whether the panels are factored on the device or on the host.
 enum class MagmaForm { Native, Hybrid };
 
+/// MAGMA's routines, for matrices on the device. Each is empty in a form that it lacks.
 template <class T>
 struct Magma {
   using Matrix = ColumnMajor<T>;
   static Checked potrf(MagmaForm form, Uplo uplo, Matrix a);
   static Checked getrf(MagmaForm form, Matrix a, int* pivots);
   static Checked geqrf(MagmaForm form, Matrix a, T* tau);
+  static Checked trsm(MagmaForm form, Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b);
+  static Checked hetrf(MagmaForm form, Uplo uplo, Matrix a, int* pivots);
+  static Checked geqp3(MagmaForm form, Matrix a, int* pivots, T* tau);
+  static Checked eigensolver(MagmaForm form, const Eigenproblem<T>& problem, Real<T>* w);
 };
 
 /// `orders` is on the device, and null unless the sizes vary. Nothing pivots without `pivots`.

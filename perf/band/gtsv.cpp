@@ -49,10 +49,11 @@ void store_as_cusparse(const Batch<T>& dl, const Batch<T>& lower, const Batch<T>
       });
 }
 
-/// LAPACK has no periodic solver, so this eliminates the last unknown by hand. n is at least 2.
+/// LAPACK has no periodic solver, so this eliminates the last unknown by hand.
 template <class T>
 int lapack_periodic(T* dl, T* d, T* du, ColumnMajor<T> b, T* work, int* pivots) {
   const int m = b.rows - 1;
+  if (m == 0) return d[0] += dl[0] + du[0], xgtsv<T>(1, b.cols, dl, d, du, b, lapack::info);
   T *const du2 = work, *const border = work + m;
   std::fill_n(border, m, T(0));
   border[0] += dl[m], border[m - 1] += du[m - 1];
@@ -96,7 +97,7 @@ void time_lapack(Trial<T>& trial, Systems<T>& systems, const Problem<T>& p) {
     systems.time_lapack(
         [&](Index e) { return xptsv<T>(n, nrhs, reals.data() + e * n, dl[e].data, b[e], lapack::info); },
         stage_in);
-  } else if (p.kind == Kind::Periodic && n > 1) {
+  } else if (p.kind == Kind::Periodic && n > 0) {
     std::vector<T> work(2 * n);
     std::vector<int> pivots(n);
     systems.time_lapack([&](Index e) {

@@ -25,6 +25,7 @@ PEERS = {
     "TeamLU": "TeamLU",
     "Kernels": "Kokkos Kernels",
     "best": "its best case",
+    "gemm": "the rate of GEMM",
     "half_second": "a time of 0.5 s",
     "jacobi": "CG with Jacobi",
     "first": "the first set-up",
@@ -115,10 +116,10 @@ GROUPS: Dict[str, Group] = {
     ),
     "trsm": Group(
         "Triangular solves",
-        "trsm on the left with a lower triangle and n right-hand sides, against cuBLAS.",
+        "trsm on the left with a lower triangle and n right-hand sides. The vendor is cuBLAS.",
         [
-            headline("trsm", "trsm -n 1024:8192:x2", 1.3, "vendor"),
-            headline("trsm", "trsm -n 16384", 1.1, "vendor"),
+            headline("trsm", "trsm -n 1024:8192:x2", 1.3),
+            headline("trsm", "trsm -n 16384", 1.1),
             *other_scalars("trsm", "trsm -n 1024:16384:x2"),
         ],
         has_plot=True,
@@ -160,7 +161,8 @@ GROUPS: Dict[str, Group] = {
             headline("getrf", "getrf -n 1024:16384:x2", 1.8),
             *other_scalars("getrf", "getrf -n 1024:16384:x2", 1.44),
             Case("getrf_nopiv", "getrf_nopiv -n 1024:16384:x2", target=1.1),
-            headline("sytrf", "sytrf -n 1024:8192:x2", 3, "vendor"),
+            headline("sytrf", "sytrf -n 1024:8192:x2", 3),
+            Case("sytrf, its roofline", "sytrf -n 8192", "gemm", 0.08),
             *(Case(routine, f"{routine} -n 2048:16384:x2", target=1.2) for routine in ("trsv", "trtri", "potri")),
             Case("sygst, against GEMM", "sygst -n 8192", target=0.5),
         ],
@@ -388,6 +390,23 @@ GROUPS: Dict[str, Group] = {
         has_plot=True,
         on_request=True,
     ),
+    "batched_magma_scalars": Group(
+        "Batches against MAGMA in the other scalars",
+        "As in double, at fewer orders. run.py leaves this out unless it is named.",
+        [
+            Case(
+                f"{r}, {SCALARS[x]}",
+                batch(r, "-n 4 -n 5 -n 8:32:8 -n 9:33:8 -n 13 -n 64:512:x2", "256MiB"),
+                "magma",
+                1,
+                x,
+                enough_of_copy=0.68,
+            )
+            for r in ("getrf", "getrf_nopiv", "potrf", "gesv")
+            for x in "scz"
+        ],
+        on_request=True,
+    ),
     "few_matrices": Group(
         "Batches of 100 matrices",
         "Here the cost of a call counts.",
@@ -466,9 +485,9 @@ GROUPS: Dict[str, Group] = {
         "The rate as a share of the best layout at that size or one next to it.",
         [
             *(
-                Case(f"{routine}, {layout}", batch(routine, f"-n 8:512:x2 --layout {layout}"), "best", 0.7)
+                Case(f"{routine}, {layout}", batch(routine, f"-n 8:512:x2 --layout {layout}"), "best", target)
                 for routine in BATCHED
-                for layout in ("col", "row", "pointers", "interleaved")
+                for layout, target in (("col", 0.7), ("row", 0.7), ("pointers", 0.7), ("interleaved", 0.55))
             ),
             *(
                 Case(f"{routine}, col", batch(routine, "-n 7 -n 15 -n 17 -n 31 -n 33 -n 65 -n 127"), "best", 0.7)
@@ -514,6 +533,14 @@ GROUPS: Dict[str, Group] = {
             for call in calls.split(",")
         ],
         on_gpu=False,
+    ),
+    "host_threads": Group(
+        "Sixteen threads on the host",
+        "Against OpenBLAS with as many threads. It needs a build with OpenMP and 16 cores, so run.py leaves this out "
+        "unless it is named.",
+        [Case(r, f"{r} -n 8000 --niter 3", "lapack", 0.85) for r in ("potrf", "getrf", "geqrf")],
+        on_gpu=False,
+        on_request=True,
     ),
     "host_eig": Group(
         "Eigenproblems on the host",

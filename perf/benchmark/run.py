@@ -8,6 +8,8 @@ and 3 if the only fault is speed.
 import argparse
 import json
 import math
+import os
+import platform
 import re
 import shlex
 import subprocess
@@ -94,6 +96,7 @@ def results_of(name: str, group: Group, rows: Dict[Case, List[Row]], gemm_rates:
             repeats = [(ratio_of(case, row, group_rows), row) for row in some if size_of(row) == size]
             ratio, row = representative(repeats)
             of_gemm = row["gflops"] / (gemm_rates[case.precision] * group.ranks)
+            ratio = of_gemm if case.peer == "gemm" else ratio
             results.append(
                 {
                     "group": name,
@@ -131,6 +134,14 @@ def faults_of(results: List[Row]) -> List[str]:
     ]
 
 
+def match_vector_width(build: str) -> None:
+    """OpenBLAS takes narrower kernels on a processor that it does not know, and wider ones than a portable build of
+    Gabbro has. From AVX2 on, this gives it Gabbro's width."""
+    width = re.search(r"(256|512)-bit SIMD", build)
+    if width and platform.machine() == "x86_64":
+        os.environ["OPENBLAS_CORETYPE"] = {"256": "Haswell", "512": "SkylakeX"}[width[1]]
+
+
 def measure(
     tester: str, names: List[str], mpiexec: List[str], only_headlines: bool = False
 ) -> Iterator[Dict[str, Any]]:
@@ -138,6 +149,8 @@ def measure(
     start = time.monotonic()
     build = subprocess.run([tester, "--version"], capture_output=True, text=True, check=True).stdout
     has_gpu = re.search(r"^Backend: (Cuda|HIP)", build, re.MULTILINE) is not None
+    if not has_gpu:
+        match_vector_width(build)
     precisions = re.findall(r"^Precisions: (\w+)", build, re.MULTILINE)[0]
     names = names or [name for name, group in GROUPS.items() if group.on_gpu == has_gpu and not group.on_request]
 

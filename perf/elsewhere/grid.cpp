@@ -102,12 +102,17 @@ double time_scalapack([[maybe_unused]] Trial<T>& trial, [[maybe_unused]] const T
     for (std::size_t s = 0; s < shares.size(); ++s)
       shares[s].restore(), Kokkos::deep_copy(locals[s], shares[s].matrix.local);
   };
-  return time_together(trial, restore, [&] {
+  const double time = time_together(trial, restore, [&] {
     if (task.verb == Verb::Potrf || task.verb == Verb::Posv) scalapack::potrf(o.uplo, x[0]);
     if (task.verb == Verb::Potrs || task.verb == Verb::Posv) scalapack::potrs(o.uplo, x[0], x[1]);
     if (task.verb == Verb::Trsm) scalapack::trsm(o.side, o.uplo, o.op_a, o.diag, task.alpha, x[0], x[1]);
     if (task.verb == Verb::Gemm) scalapack::gemm(o.op_a, o.op_b, task.alpha, x[0], x[1], task.beta, x[2]);
   });
+  for (std::size_t s = 0; s < shares.size(); ++s) {
+    Kokkos::deep_copy(shares[s].matrix.local, locals[s]);
+    if (o.check) shares[s].collect();
+  }
+  return unless_wrong(trial, task, "scalapack", time, 0);
 #else
   return std::nan("");
 #endif

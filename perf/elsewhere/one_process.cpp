@@ -91,8 +91,8 @@ std::vector<OnHost<T>> on_host(const Task<T>& task, bool is_pinned) {
 /// For trsm, the vendor's own routine for host matrices. Otherwise copy in, solve, and copy out. Of a
 /// positive definite matrix only the triangle is copied.
 template <class T>
-vendor::Call vendor_call(Trial<T>& trial, const Task<T>& task, const std::vector<OnHost<T>>& copies,
-                         const std::function<void()>& restore) {
+vendor::Checked vendor_call(Trial<T>& trial, const Task<T>& task, const std::vector<OnHost<T>>& copies,
+                            const std::function<void()>& restore) {
   using Peer = vendor::Peer<T>;
   const Options& o = trial.options;
   if (o.layout(false) != Layout::ColumnMajor) return {};
@@ -102,28 +102,29 @@ vendor::Call vendor_call(Trial<T>& trial, const Task<T>& task, const std::vector
     for (const int block : {2048, 4096, 8192}) {
       auto call = Peer::trsm_from_host(o.side, o.uplo, o.op_a, o.diag, task.alpha, copies[0].column_major(),
                                        copies[1].column_major(), block);
-      if (!call) return call;
+      if (!call) return {};
       call();
       if (const double time = trial.seconds(restore, call); time < shortest) shortest = time, best = call;
     }
-    return best;
+    return {best};
   }
   const auto a = task.operands.front()->on_device(), b = task.operands.back()->on_device();
   int* const pivots = task.pivots.data();
-  const vendor::Call solve = task.verb == Verb::Potrf   ? Peer::potrf(o.uplo, a).call
-                             : task.verb == Verb::Potrs ? Peer::potrs(o.uplo, a, b)
-                             : task.verb == Verb::Posv
-                                 ? vendor::both(Peer::potrf(o.uplo, a), Peer::potrs(o.uplo, a, b)).call
-                             : task.verb == Verb::Getrf ? Peer::getrf(a, pivots).call
-                                                        : Peer::gesv(a, pivots, b).call;
+  vendor::Checked peer = task.verb == Verb::Potrf   ? Peer::potrf(o.uplo, a)
+                         : task.verb == Verb::Potrs ? vendor::Checked{Peer::potrs(o.uplo, a, b)}
+                         : task.verb == Verb::Posv
+                             ? vendor::both(Peer::potrf(o.uplo, a), Peer::potrs(o.uplo, a, b))
+                         : task.verb == Verb::Getrf ? Peer::getrf(a, pivots)
+                                                    : Peer::gesv(a, pivots, b);
   const bool is_triangle = task.verb != Verb::Getrf && task.verb != Verb::Gesv;
-  return [=, &copies, uplo = o.uplo, writes_a = task.verb != Verb::Potrs] {
+  peer.call = [=, &copies, solve = peer.call, uplo = o.uplo, writes_a = task.verb != Verb::Potrs] {
     is_triangle ? copies[0].copy_triangle(uplo, true) : copies[0].to_device();
     if (copies.size() > 1) copies[1].to_device();
     solve();
     if (writes_a) is_triangle ? copies[0].copy_triangle(uplo, false) : copies[0].from_device();
     if (copies.size() > 1) copies[1].from_device();
   };
+  return peer;
 }
 
 }  // namespace
@@ -173,8 +174,13 @@ void time_offload(Trial<T>& trial, const Task<T>& task) {
     trial.row.peers.emplace_back("in_core", trial.median_time(restore, [&] { call(offload::no_budget); }));
   if constexpr (vendor::exists) {
     if (!o.vendor) return;
-    const vendor::Call peer = vendor_call(trial, task, copies, restore);
-    trial.row.peers.emplace_back("vendor", peer ? trial.median_time(restore, peer) : std::nan(""));
+    const vendor::Checked peer = vendor_call(trial, task, copies, restore);
+    if (!peer.call) return void(trial.row.peers.emplace_back("vendor", std::nan("")));
+    const double time = trial.median_time(restore, peer.call);
+    if (peer.stage_out) peer.stage_out();
+    for (const auto& copy : copies) copy.to_device();
+    trial.row.peers.emplace_back("vendor",
+                                 unless_wrong(trial, task, "vendor", time, peer.info ? peer.info() : 0));
   }
 }
 

@@ -37,6 +37,16 @@ bool time_where_asked(Trial<T>& trial, const Task<T>& task) {
   return trial.time(task.on_one_device, task.residual), true;
 }
 
+/// A peer's time, or NaN if it has failed or its results, which are where Gabbro's were, fail the check.
+template <class T>
+double unless_wrong(const Trial<T>& trial, const Task<T>& task, const char* name, double time, int info) {
+  const double residual = trial.options.check && info == 0 ? task.residual() : 0;
+  if (info == 0 && residual < trial.options.tolerance) return time;
+  std::fprintf(stderr, "gabbro-tester: the peer '%s' has no time: its info is %d, and its residual %g\n",
+               name, info, residual);
+  return std::nan("");
+}
+
 /// Everything from a matrix's first element to its last.
 template <class T>
 auto span_of(const detail::Matrix<T>& a) {

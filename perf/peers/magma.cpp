@@ -15,18 +15,22 @@ struct Pinned {
   void fetch() const {
     Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(data(), size()), Buffer<T>(source.data, size()));
   }
+  void put_back() const {
+    Kokkos::deep_copy(Buffer<T>(source.data, size()), Kokkos::View<T*, Kokkos::HostSpace>(data(), size()));
+  }
 };
 
 }  // namespace
 
 template <class T>
-Checked magma_solver(const Eigenproblem<T>& problem) {
+Checked Magma<T>::eigensolver(MagmaForm form, const Eigenproblem<T>& problem, Real<T>* w) {
+  if (form == MagmaForm::Native) return {};
   const magma_int_t n = problem.a.rows, ld = problem.a.ld, itype = problem.itype;
   if (problem.job == Job::Vectors) require_countable_workspace<magma_int_t>(n);
   start_magma();
   const magma_vec_t job = problem.job == Job::Vectors ? MagmaVec : MagmaNoVec;
   const magma_uplo_t uplo = for_magma(problem.uplo);
-  const auto values = std::make_shared<std::vector<Real<T>>>(n + 1);
+  const FromHost<Real<T>> values{Buffer<Real<T>>(w, n)};
   const Pinned<T> a{problem.a};
 
   if (itype == 0) {
@@ -35,12 +39,12 @@ Checked magma_solver(const Eigenproblem<T>& problem) {
     const auto solve = [=](auto... work) {
       magma_int_t found = 0, info = 0;
       problem.lowest ? some(job, MagmaRangeI, uplo, n, native(problem.a.data), ld, 0, 0, 1, *problem.lowest,
-                            &found, values->data(), native(a.data()), ld, for_magma(work)..., &info)
-                     : all(job, uplo, n, native(problem.a.data), ld, values->data(), native(a.data()), ld,
-                           for_magma(work)..., &info);
+                            &found, values.on_host.data(), native(a.data()), ld, for_magma(work)..., &info)
+                     : all(job, uplo, n, native(problem.a.data), ld, values.on_host.data(), native(a.data()),
+                           ld, for_magma(work)..., &info);
       return static_cast<int>(info);
     };
-    return with_queried_workspace<T, magma_int_t>(solve, pinned_memory);
+    return with_queried_workspace<T, magma_int_t>(solve, pinned_memory).then(values);
   }
 
   // The solvers for a pair take their matrices on the host.
@@ -51,31 +55,32 @@ Checked magma_solver(const Eigenproblem<T>& problem) {
     magma_int_t found = 0, info = 0;
     problem.lowest
         ? some(itype, job, MagmaRangeI, uplo, n, native(a.data()), ld, native(b.data()), problem.b.ld, 0, 0,
-               1, *problem.lowest, &found, values->data(), for_magma(work)..., &info)
-        : all(itype, job, uplo, n, native(a.data()), ld, native(b.data()), problem.b.ld, values->data(),
-              for_magma(work)..., &info);
+               1, *problem.lowest, &found, values.on_host.data(), for_magma(work)..., &info)
+        : all(itype, job, uplo, n, native(a.data()), ld, native(b.data()), problem.b.ld,
+              values.on_host.data(), for_magma(work)..., &info);
     return static_cast<int>(info);
   };
   Checked peer = with_queried_workspace<T, magma_int_t>(solve, pinned_memory);
   peer.stage_in = [=] { a.fetch(), b.fetch(); };
-  return peer;
+  return peer.then(values).then([=] { a.put_back(); });
 }
 
 template <class T>
-Checked magma_solver(const PivotedQr<T>& problem) {
+Checked Magma<T>::geqp3(MagmaForm form, Matrix a, int* pivots, T* tau) {
+  if (form == MagmaForm::Native) return {};
   start_magma();
-  const magma_int_t m = problem.a.rows, n = problem.a.cols;
+  const magma_int_t m = a.rows, n = a.cols;
   const magma_int_t nb =
       pick<T>(magma_get_sgeqp3_nb, magma_get_dgeqp3_nb, magma_get_cgeqp3_nb, magma_get_zgeqp3_nb)(m, n);
   // geqp3_gpu has no query. This covers its two panels, its norms and its flags.
   const magma_int_t size = 2 * (n + 1) * nb + 4 * n + 512;
   const Buffer<T> work("work", size);
   const Buffer<Real<T>> reals("rwork", 2 * n);
-  const auto pivots = std::make_shared<std::vector<magma_int_t>>(n);
+  const FromHost<int> found{Buffer<int>(pivots, n)};
   const auto factor = [=](auto routine, auto... rwork) {
     magma_int_t info = 0;
-    routine(m, n, native(problem.a.data), problem.a.ld, pivots->data(), native(problem.tau),
-            native(work.data()), size, rwork..., &info);
+    routine(m, n, native(a.data), a.ld, found.on_host.data(), native(tau), native(work.data()), size,
+            rwork..., &info);
     return static_cast<int>(info);
   };
   Checked peer = returning_info([factor, reals] {
@@ -86,13 +91,13 @@ Checked magma_solver(const PivotedQr<T>& problem) {
       return factor(routine);
     }
   });
-  peer.stage_in = [=] { pivots->assign(n, 0); };
-  return peer;
+  peer.stage_in = [=] { Kokkos::deep_copy(found.on_host, 0); };
+  return peer.then(found);
 }
 
-#define INSTANTIATE(T)                                   \
-  template Checked magma_solver(const Eigenproblem<T>&); \
-  template Checked magma_solver(const PivotedQr<T>&);
+#define INSTANTIATE(T)                                                                 \
+  template Checked Magma<T>::eigensolver(MagmaForm, const Eigenproblem<T>&, Real<T>*); \
+  template Checked Magma<T>::geqp3(MagmaForm, ColumnMajor<T>, int*, T*);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 #undef INSTANTIATE
 

@@ -17,6 +17,29 @@ inline void start_magma() {
   if (!has_started) throw Refusal("MAGMA did not start");
 }
 
+/// A queue on the tester's stream, so that its fence waits for MAGMA.
+inline magma_queue_t queue() {
+  start_magma();
+  static const magma_queue_t kept = [] {
+    magma_device_t device = 0;
+    magma_getdevice(&device);
+    magma_queue_t made = nullptr;
+    magma_queue_create_from_cuda(device, Exec().cuda_stream(), nullptr, nullptr, &made);
+    Kokkos::push_finalize_hook([made] { magma_queue_destroy(made); });
+    return made;
+  }();
+  return kept;
+}
+
+/// A vector that MAGMA writes on the host, and the tester checks on the device.
+template <class X>
+struct FromHost {
+  Buffer<X> on_device;
+  Kokkos::View<X*, Kokkos::HostSpace> on_host{"on_host", on_device.size()};
+
+  void operator()() const { Kokkos::deep_copy(on_device, on_host); }
+};
+
 /// MAGMA copies between its host workspace and the GPU, and so is faster if that is pinned.
 inline HostMemory pinned_memory(std::size_t bytes) {
   void* memory = nullptr;

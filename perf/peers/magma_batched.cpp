@@ -5,20 +5,6 @@
 namespace gabbro::tester::vendor {
 namespace {
 
-/// A queue on the tester's stream, so that its fence waits for MAGMA.
-magma_queue_t queue() {
-  start_magma();
-  static const magma_queue_t kept = [] {
-    magma_device_t device = 0;
-    magma_getdevice(&device);
-    magma_queue_t made = nullptr;
-    magma_queue_create_from_cuda(device, Exec().cuda_stream(), nullptr, nullptr, &made);
-    Kokkos::push_finalize_hook([made] { magma_queue_destroy(made); });
-    return made;
-  }();
-  return kept;
-}
-
 void check_magma(magma_int_t status) {
   if (status != 0) throw Refusal("MAGMA failed with status " + std::to_string(status));
 }

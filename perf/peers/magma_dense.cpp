@@ -44,15 +44,6 @@ Checked with_queues(const Routine& routine) {
 
 magma_mode_t mode_of(MagmaForm form) { return form == MagmaForm::Native ? MagmaNative : MagmaHybrid; }
 
-/// A vector that MAGMA writes on the host, and the tester checks on the device.
-template <class X>
-struct FromHost {
-  Buffer<X> on_device;
-  Kokkos::View<X*, Kokkos::HostSpace> on_host{"on_host", on_device.size()};
-
-  void operator()() const { Kokkos::deep_copy(on_device, on_host); }
-};
-
 }  // namespace
 
 // The block sizes are those that MAGMA's plain routines give to the expert ones.
@@ -104,6 +95,36 @@ Checked Magma<T>::geqrf(MagmaForm form, Matrix a, T* tau) {
   });
   peer.stage_out = found;
   return peer;
+}
+
+/// It inverts the blocks on the diagonal, of order 128, and writes to another matrix.
+template <class T>
+Checked Magma<T>::trsm(MagmaForm form, Side side, Uplo uplo, Op op, Diag diag, T alpha, Matrix a, Matrix b) {
+  if (is_empty(b) || form == MagmaForm::Hybrid) return {};
+  const magma_int_t length = (a.rows + 127) / 128 * 128 * 128;
+  const Buffer<T> inverses("inverses", length), x("x", std::size_t{1} * b.ld * b.cols);
+  Checked peer{[=, on = queue()] {
+    pick<T>(magmablas_strsm_work, magmablas_dtrsm_work, magmablas_ctrsm_work, magmablas_ztrsm_work)(
+        side == Side::Left ? MagmaLeft : MagmaRight, for_magma(uplo), for_magma(op),
+        diag == Diag::Unit ? MagmaUnit : MagmaNonUnit, b.rows, b.cols, *native(&alpha), native(a.data), a.ld,
+        native(b.data), b.ld, native(x.data()), b.ld, 1, native(inverses.data()), length, on);
+  }};
+  peer.stage_out = [=] { Kokkos::deep_copy(Buffer<T>(b.data, x.size()), x); };
+  return peer;
+}
+
+template <class T>
+Checked Magma<T>::hetrf(MagmaForm form, Uplo uplo, Matrix a, int* pivots) {
+  if (is_empty(a) || form == MagmaForm::Native) return {};
+  start_magma();
+  const FromHost<int> found{Buffer<int>(pivots, a.rows)};
+  return returning_info([=] {
+           magma_int_t info = 0;
+           pick<T>(magma_ssytrf_gpu, magma_dsytrf_gpu, magma_chetrf_gpu, magma_zhetrf_gpu)(
+               for_magma(uplo), a.rows, native(a.data), a.ld, found.on_host.data(), &info);
+           return static_cast<int>(info);
+         })
+      .then(found);
 }
 
 #define INSTANTIATE(T) template struct Magma<T>;

@@ -26,7 +26,7 @@ void run(Trial<T>& trial) {
   const auto call = [&] { gabbro::gemm(trial.exec, op_a, op_b, alpha, a.view(), b.view(), beta, c.view()); };
   if (!time_where_asked<T>(trial, {Verb::Gemm, {&a, &b, &c}, call, residual, alpha, beta})) return;
   trial.time_lapack([&] { lapack::gemm(op_a, op_b, alpha, a.on_host(), b.on_host(), beta, c.on_host()); });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     return peer.gemm(op_a, op_b, alpha, a.on_device(), b.on_device(), beta, c.on_device());
   });
 }

@@ -36,7 +36,7 @@ void run_gemm(Trial<T>& trial) {
   batch.time_lapack([&](Index e) {
     lapack::gemm(o.op_a, o.op_b, alpha, a.data.on_host()[e], b.data.on_host()[e], T(0), c.data.on_host()[e]);
   });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     return peer.gemm_batched(o.op_a, o.op_b, alpha, a.data.on_device(), b.data.on_device(),
                              c.data.on_device());
   });

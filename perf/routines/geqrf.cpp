@@ -31,11 +31,10 @@ void factor(Trial<T>& trial, Factorization kind) {
                      : geqlf(trial.exec, a.view(), tau.view());
       },
       [&] { return qr_residual(turned(kind, a.original()), reflectors(kind, a.result(), tau)); });
-  trial.time_lapack([&] { lapack::factor(kind, a.on_host(), tau.on_host.data()); });
+  trial.time_lapack([&] { lapack::factor(kind, a.on_host(), tau.on_host.data()); }, tau.from_host());
   if (kind != qr) return;
-  trial.time_and_check_vendor([&](auto peer) { return peer.geqrf(a.on_device(), tau.row.data()); });
-  trial.time_and_check_magma(
-      [&](auto magma, auto form) { return magma.geqrf(form, a.on_device(), tau.row.data()); });
+  trial.time_vendor([&](auto peer) { return peer.geqrf(a.on_device(), tau.row.data()); });
+  trial.time_magma([&](auto magma, auto form) { return magma.geqrf(form, a.on_device(), tau.row.data()); });
 }
 
 /// An operand that holds reflectors of this order from the start.
@@ -62,8 +61,7 @@ void generate(Trial<T>& trial, Factorization kind) {
       [&] { return generated_residual(reflectors(kind, a.original(), tau), turned(kind, a.result())); });
   trial.time_lapack(
       [&, factors = tau.fetched()] { lapack::generate(kind, a.on_host(), factors, tau.count()); });
-  if (kind == qr)
-    trial.time_and_check_vendor([&](auto peer) { return peer.orgqr(a.on_device(), tau.row.data()); });
+  if (kind == qr) trial.time_vendor([&](auto peer) { return peer.orgqr(a.on_device(), tau.row.data()); });
 }
 
 template <class T>
@@ -93,7 +91,7 @@ void apply(Trial<T>& trial, Factorization kind) {
     lapack::apply(kind, side, op, a.on_host(), factors, tau.count(), c.on_host());
   });
   if (kind == qr)
-    trial.time_and_check_vendor(
+    trial.time_vendor(
         [&](auto peer) { return peer.ormqr(side, op, a.on_device(), tau.row.data(), c.on_device()); });
 }
 

@@ -20,10 +20,11 @@ void factor(Trial<T>& trial) {
         return qr_residual(a.data.original(), Reflectors<T>{a.data.result(), detail::describe(taus)});
       });
   trial.time_copy(a.data);
-  std::vector<T> tau(k);
+  std::vector<T> tau(trial.options.lapack ? taus.size() : 0);
   batch.time_lapack(
-      [&](Index b) { lapack::factor(detail::Factorization::QR, a.data.on_host()[b], tau.data()); });
-  trial.time_and_check_vendor([&](auto peer) { return peer.geqrf_batched(a.data.as_batch(), taus.data()); });
+      [&](Index b) { lapack::factor(detail::Factorization::QR, a.data.on_host()[b], tau.data() + b * k); },
+      vendor::from_host(taus, tau.data()));
+  trial.time_vendor([&](auto peer) { return peer.geqrf_batched(a.data.as_batch(), taus.data()); });
 }
 
 template <class T>

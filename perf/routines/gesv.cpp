@@ -26,11 +26,12 @@ void factor(Trial<T>& trial, bool pivots) {
   };
   const auto residual = [&] { return lu_residual(a.original(), a.result(), ipiv.rows, pivots); };
   if (!time_where_asked<T>(trial, {Verb::Getrf, {&a}, call, residual, T(1), T(0), ipiv.rows})) return;
-  trial.time_lapack([&] { lapack::getrf(a.on_host(), ipiv.on_host.data()); });
-  trial.time_and_check_vendor(
+  trial.time_lapack([&] { return lapack::getrf(a.on_host(), ipiv.on_host.data()); },
+                    vendor::from_host(ipiv.rows, ipiv.on_host.data()));
+  trial.time_vendor(
       [&](auto peer) { return peer.getrf(a.on_device(), pivots ? ipiv.rows.data() : nullptr); });
   if (pivots)
-    trial.time_and_check_magma(
+    trial.time_magma(
         [&](auto magma, auto form) { return magma.getrf(form, a.on_device(), ipiv.rows.data()); });
 }
 
@@ -66,7 +67,7 @@ void solve(Trial<T>& trial, Solver solver) {
     if (!factors || lapack::getrf(a.on_host(), ipiv.on_host.data()) == 0)
       lapack::getrs(op, a.on_host(), ipiv.on_host.data(), b.on_host());
   });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     return factors ? peer.gesv(a.on_device(), ipiv.rows.data(), b.on_device())
                    : vendor::Checked{peer.getrs(op, a.on_device(), ipiv.rows.data(), b.on_device())};
   });

@@ -36,7 +36,7 @@ void run(Trial<T>& trial, bool factors, bool pivots) {
     if (!factors || lapack::getrf(a.data.on_host()[e], rows.data() + e * n) == 0)
       lapack::getrs(op, a.data.on_host()[e], rows.data() + e * n, b.data.on_host()[e]);
   });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     const auto second = peer.getrs_batched(op, a.data.as_batch(), ipivs.data(), b.data.as_batch());
     return factors
                ? vendor::both(peer.getrf_batched(a.data.as_batch(), pivots ? ipivs.data() : nullptr), second)

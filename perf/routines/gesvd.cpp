@@ -170,15 +170,17 @@ void decompose(Trial<T>& trial) {
   if (trial.runs_once) release_workspace(trial.exec);
 
   std::vector<int> integers(8 * k + 1);
-  trial.time_checked_lapack([&] {
-    const Index reals = 7 * k + vectors * std::max(5 * k, 2 * (m + n));
-    if (reals > std::numeric_limits<int>::max())
-      throw vendor::Refusal("the size of its workspace overflows its integers");
-    return with_queried_work<T>(reals, [&](auto... work) {
-      return xgesdd<T>(vectors > 0 ? 'S' : 'N', m, n, a.on_host(), s.on_host.data(), u.on_host(),
-                       vh.on_host(), work..., integers.data(), lapack::info);
-    });
-  });
+  trial.time_checked_lapack(
+      [&] {
+        const Index reals = 7 * k + vectors * std::max(5 * k, 2 * (m + n));
+        if (reals > std::numeric_limits<int>::max())
+          throw vendor::Refusal("the size of its workspace overflows its integers");
+        return with_queried_work<T>(reals, [&](auto... work) {
+          return xgesdd<T>(vectors > 0 ? 'S' : 'N', m, n, a.on_host(), s.on_host.data(), u.on_host(),
+                           vh.on_host(), work..., integers.data(), lapack::info);
+        });
+      },
+      s.from_host());
   if constexpr (vendor::exists) {
     if (o.vendor && k > 0) time_vendor_svd(trial, a, check);
   }
@@ -304,7 +306,7 @@ void approximate(Trial<T>& trial) {
     if (!trial.options.vendor || k == 0) return;
     const Triplets<T> found(m, n);
     trial.time_vendor(
-        [&](auto peer) { return peer.gesvd_randomized(found.of(Job::Vectors, a), k, sampling); });
+        [&](auto peer) { return peer.gesvd_randomized(found.of(Job::Vectors, a), k, sampling); }, false);
     if (!trial.row.residual || std::isnan(trial.row.peers.back().second)) return;
     const double of_peer =
         approximation_error(a.original().first, found.u.result().first.first_cols(k), found.s.row.data(),

@@ -22,9 +22,10 @@ void run(Trial<T>& trial, bool pivots) {
       residual);
   trial.time_copy(a.data);
   // LAPACK has no LU without pivoting. On a dominant matrix its getrf searches, but finds nothing to swap.
-  std::vector<int> rows(order);
-  batch.time_lapack([&](Index b) { lapack::getrf(a.data.on_host()[b], rows.data()); });
-  trial.time_and_check_vendor(
+  std::vector<int> rows(trial.options.lapack ? ipivs.size() : 0);
+  batch.time_lapack([&](Index b) { lapack::getrf(a.data.on_host()[b], rows.data() + b * order); },
+                    vendor::from_host(ipivs, rows.data()));
+  trial.time_vendor(
       [&](auto peer) { return peer.getrf_batched(a.data.as_batch(), pivots ? ipivs.data() : nullptr); });
   batch.time_magma([&](auto magma, const int* orders) {
     return magma.getrf(a.data.as_batch(), pivots ? ipivs.data() : nullptr, orders);
@@ -45,7 +46,7 @@ void run_inverse(Trial<T>& trial) {
   const auto rows = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), ipivs);
   std::vector<T> work(64 * n + 1);
   batch.time_lapack([&](Index b) { lapack::getri(a.data.on_host()[b], rows.data() + b * n, work); });
-  trial.time_and_check_vendor([&](auto peer) { return peer.getri_batched(a.data.as_batch(), ipivs.data()); });
+  trial.time_vendor([&](auto peer) { return peer.getri_batched(a.data.as_batch(), ipivs.data()); });
 }
 
 const bool added = add_routine("getrf_batched", "LU with partial pivoting of --batch matrices of m x n",

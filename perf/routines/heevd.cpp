@@ -161,13 +161,24 @@ void solve(Trial<T>& trial, Form form) {
   if (is_large(trial)) release_workspace(trial.exec);
 
   const auto lowest = form.is_subset ? std::optional<int>(count) : std::nullopt;
-  trial.time_checked_lapack([&] {
-    return lapack_eigensolver<T>({itype, o.job, o.uplo, a.on_host(), b.on_host(), lowest}, w.on_host.data(),
-                                 z.on_host());
-  });
+  trial.time_checked_lapack(
+      [&] {
+        return lapack_eigensolver<T>({itype, o.job, o.uplo, a.on_host(), b.on_host(), lowest},
+                                     w.on_host.data(), z.on_host());
+      },
+      w.from_host());
+  // A GPU's peers leave even a subset of the vectors in A.
+  const auto move_vectors = [&] {
+    using Entries = Kokkos::View<T*, Exec::memory_space>;
+    const Index size = a.on_device().ld * vectors;
+    if (form.is_subset)
+      Kokkos::deep_copy(Entries(z.on_device().data, size), Entries(a.on_device().data, size));
+  };
   const vendor::Eigenproblem<T> on_device{itype, o.job, o.uplo, a.on_device(), b.on_device(), lowest};
-  trial.time_vendor([&](auto peer) { return peer.eigensolver(on_device, w.row.data()); });
-  trial.time_magma(on_device);
+  trial.time_vendor([&](auto peer) { return peer.eigensolver(on_device, w.row.data()).then(move_vectors); });
+  trial.time_magma([&](auto magma, auto mode) {
+    return magma.eigensolver(mode, on_device, w.row.data()).then(move_vectors);
+  });
 }
 
 /// Loads every contender's kernels with a smaller problem, and allocates Gabbro's workspace for the real one.

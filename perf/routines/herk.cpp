@@ -29,12 +29,12 @@ void run(Trial<T>& trial, bool is_hermitian) {
   if (is_hermitian) {
     trial.time([&] { gabbro::herk(trial.exec, uplo, op, alpha, a.view(), beta, c.view()); }, residual);
     trial.time_lapack([&] { lapack::herk(uplo, op, alpha, a.on_host(), beta, c.on_host()); });
-    trial.time_and_check_vendor(
+    trial.time_vendor(
         [&](auto peer) { return peer.herk(uplo, op, alpha, a.on_device(), beta, c.on_device()); });
   } else {
     trial.time([&] { gabbro::syrk(trial.exec, uplo, op, alpha, a.view(), beta, c.view()); }, residual);
     trial.time_lapack([&] { lapack::syrk(uplo, op, T(alpha), a.on_host(), T(beta), c.on_host()); });
-    trial.time_and_check_vendor(
+    trial.time_vendor(
         [&](auto peer) { return peer.syrk(uplo, op, alpha, a.on_device(), beta, c.on_device()); });
   }
 }

@@ -68,10 +68,12 @@ void reduce(Trial<T>& trial) {
   trial.describe({{"n", r.n}}, 2 * volume(r.n, r.n, r.n) / 3, r.uplo);
   trial.time([&] { hetrd(trial.exec, r.uplo, r.a.view(), r.d.view(), r.e.view(), r.tau.view()); },
              [&] { return reduction_residual(r); });
-  trial.time_lapack([&] {
-    xhetrd<T>(r.uplo, r.n, r.a.on_host(), r.d.on_host.data(), r.e.on_host.data(), r.tau.on_host.data(),
-              lapack::work<T>(r.d.count()), lapack::info);
-  });
+  trial.time_lapack(
+      [&] {
+        xhetrd<T>(r.uplo, r.n, r.a.on_host(), r.d.on_host.data(), r.e.on_host.data(), r.tau.on_host.data(),
+                  lapack::work<T>(r.d.count()), lapack::info);
+      },
+      vendor::both(vendor::both(r.d.from_host(), r.e.from_host()), r.tau.from_host()));
   trial.time_vendor([&](auto peer) {
     return peer.hetrd(r.uplo, r.a.on_device(), r.d.row.data(), r.e.row.data(), r.tau.row.data());
   });
@@ -126,7 +128,8 @@ void diagonalize(Trial<T>& trial, Job job) {
   Tau<R> w(r.n);
   std::vector<R> beside(r.e.on_host.size());
   trial.restore_vectors = [&] {
-    Kokkos::deep_copy(w.row, r.d.row), w.on_host = r.d.on_host, beside = r.e.on_host;
+    Kokkos::deep_copy(w.row, r.d.row), std::copy_n(r.d.on_host.begin(), r.n, w.on_host.begin()),
+        beside = r.e.on_host;
   };
   const auto info = trial.info();
 
@@ -134,12 +137,14 @@ void diagonalize(Trial<T>& trial, Job job) {
     trial.describe({{"n", r.n}}, volume(r.n, r.n));
     trial.time([&] { sterf(trial.exec, w.view(), r.e.view(), info); },
                [&] { return values_residual<T>(t.moments(), values_of(w)); });
-    trial.time_checked_lapack([&] {
-      return returning_info([&] {
-        R *const d = w.on_host.data(), *const e = beside.data();
-        return lapack::call<R>(lapack::pick<R>(ssterf_, dsterf_), r.n, d, e, lapack::info);
-      });
-    });
+    trial.time_checked_lapack(
+        [&] {
+          return returning_info([&] {
+            R *const d = w.on_host.data(), *const e = beside.data();
+            return lapack::call<R>(lapack::pick<R>(ssterf_, dsterf_), r.n, d, e, lapack::info);
+          });
+        },
+        w.from_host());
     return;
   }
   trial.describe({{"n", r.n}},
@@ -149,12 +154,14 @@ void diagonalize(Trial<T>& trial, Job job) {
                return pairs_residual([&](const Vectors& x) { return t * x; }, unchanged, unchanged, t.norm(),
                                      values_of(w), whole(r.a.result()));
              });
-  trial.time_checked_lapack([&] {
-    require_countable_workspace<int>(r.n);
-    return with_queried_workspace<T, int>([&](auto... work) {
-      return xstedc<T>('I', r.n, w.on_host.data(), beside.data(), r.a.on_host(), work..., lapack::info);
-    });
-  });
+  trial.time_checked_lapack(
+      [&] {
+        require_countable_workspace<int>(r.n);
+        return with_queried_workspace<T, int>([&](auto... work) {
+          return xstedc<T>('I', r.n, w.on_host.data(), beside.data(), r.a.on_host(), work..., lapack::info);
+        });
+      },
+      w.from_host());
 }
 
 template <class Run>

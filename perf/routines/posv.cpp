@@ -37,7 +37,7 @@ void run(Trial<T>& trial, bool factors) {
   trial.time_lapack([&] {
     if (!factors || lapack::potrf(uplo, a.on_host()) == 0) lapack::potrs(uplo, a.on_host(), b.on_host());
   });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     const auto solve = peer.potrs(uplo, a.on_device(), b.on_device());
     return factors ? vendor::both(peer.potrf(uplo, a.on_device()), solve) : vendor::Checked{solve};
   });

@@ -19,9 +19,9 @@ void run(Trial<T>& trial) {
   };
   const auto call = [&] { gabbro::potrf(trial.exec, uplo, a.view(), info); };
   if (!time_where_asked<T>(trial, {Verb::Potrf, {&a}, call, residual})) return;
-  trial.time_lapack([&] { lapack::potrf(uplo, a.on_host()); });
-  trial.time_and_check_vendor([&](auto peer) { return peer.potrf(uplo, a.on_device()); });
-  trial.time_and_check_magma([&](auto magma, auto form) { return magma.potrf(form, uplo, a.on_device()); });
+  trial.time_lapack([&] { return lapack::potrf(uplo, a.on_host()); });
+  trial.time_vendor([&](auto peer) { return peer.potrf(uplo, a.on_device()); });
+  trial.time_magma([&](auto magma, auto form) { return magma.potrf(form, uplo, a.on_device()); });
 }
 
 const bool added = add_routine("potrf", "Cholesky factorization of order n", Routine::Shape::Square,

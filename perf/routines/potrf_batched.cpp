@@ -39,7 +39,7 @@ void run(Trial<T>& trial, bool factors, bool solves) {
     if ((!factors || lapack::potrf(uplo, a.data.on_host()[e]) == 0) && solves)
       lapack::potrs(uplo, a.data.on_host()[e], b.data.on_host()[e]);
   });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     if (!solves) return peer.potrf_batched(uplo, a.data.as_batch());
     const auto second = peer.potrs_batched(uplo, a.data.as_batch(), b.data.as_batch());
     return factors ? vendor::both(peer.potrf_batched(uplo, a.data.as_batch()), second)

@@ -32,7 +32,7 @@ void by_vector(Trial<T>& trial) {
                                        Op::NoTrans);
              });
   trial.time_copy(a, 0.5);
-  trial.time_and_check_vendor(
+  trial.time_vendor(
       [&](auto peer) { return peer.gemv(op, alpha, a.on_device(), x.on_device(), beta, y.on_device()); });
 }
 
@@ -48,7 +48,7 @@ void solve_vector(Trial<T>& trial) {
   trial.time([&] { trsv(trial.exec, o.uplo, o.op_a, o.diag, a.view(), x.vector()); },
              [&] { return trsm_residual(o, T(1), a, x); });
   trial.time_lapack([&] { lapack::trsv(o.uplo, o.op_a, o.diag, a.on_host(), x.on_host()); });
-  trial.time_and_check_vendor(
+  trial.time_vendor(
       [&](auto peer) { return peer.trsv(o.uplo, o.op_a, o.diag, a.on_device(), x.on_device()); });
   trial.time_copy(a, 0.25);  // It reads half of A, and writes none.
 }

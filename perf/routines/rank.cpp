@@ -82,12 +82,16 @@ void pivoted_qr(Trial<T>& trial) {
              });
   // To LAPACK, a pivot other than 0 fixes its column.
   trial.restore_vectors = [&] { jpvt.on_host.assign(n, 0); };
-  trial.time_checked_lapack([&] {
-    return with_queried_work<T>(2 * n, [&](auto... work) {
-      return xgeqp3<T>(m, n, a.on_host(), jpvt.on_host.data(), tau.on_host.data(), work..., lapack::info);
-    });
+  trial.time_checked_lapack(
+      [&] {
+        return with_queried_work<T>(2 * n, [&](auto... work) {
+          return xgeqp3<T>(m, n, a.on_host(), jpvt.on_host.data(), tau.on_host.data(), work..., lapack::info);
+        });
+      },
+      vendor::both(jpvt.from_host(), tau.from_host()));
+  trial.time_magma([&](auto magma, auto form) {
+    return magma.geqp3(form, a.on_device(), jpvt.row.data(), tau.row.data());
   });
-  trial.time_magma(vendor::PivotedQr<T>{a.on_device(), tau.row.data()});
 }
 
 /// Of P^T A P = L L^H + the Schur complement, and that the factorization stopped no sooner than it should.
@@ -132,10 +136,19 @@ void pivoted_cholesky(Trial<T>& trial) {
       });
   trial.row.figures.emplace_back("rank", *rank.fetched());
   std::vector<Real<T>> work(2 * n + 1);
-  trial.time_lapack([&] {
-    xpstrf<T>(uplo, n, a.on_host(), piv.on_host.data(), rank.on_host.data(), Real<T>(-1), work.data(),
-              lapack::info);
-  });
+  trial.time_lapack(
+      [&] {
+        xpstrf<T>(uplo, n, a.on_host(), piv.on_host.data(), rank.on_host.data(), Real<T>(-1), work.data(),
+                  lapack::info);
+      },
+      [&] {
+        info.on_host[0] = rank.on_host[0] < n ? 1 : 0;  // which is no failure
+        // LAPACK leaves no Schur complement. It is below the tolerance, so zeros stand for it.
+        const auto factor = a.on_host();
+        for (Index j = rank.on_host[0]; j < n; ++j)
+          std::fill_n(factor.data + j * factor.ld + rank.on_host[0], n - rank.on_host[0], T(0));
+        piv.from_host()(), rank.from_host()(), info.from_host()();
+      });
 }
 
 /// Of the normal equations, and that X lies in the range of A^H, which makes its norm the least. The library
@@ -199,14 +212,16 @@ void least_norm(Trial<T>& trial, bool by_svd) {
   // These bound gelsd's iwork and rwork, for up to 32 levels of divide and conquer.
   std::vector<int> integers(107 * k + 1);
   const Index reals = 316 * k + (longer + 80) * (nrhs + 2) + 676;
-  trial.time_checked_lapack([&] {
-    return with_queried_work<T>(reals, [&](auto... work) {
-      return by_svd ? xgelsd<T>(m, n, nrhs, a.on_host(), b.on_host(), s.on_host.data(), rcond,
-                                rank.on_host.data(), work..., integers.data(), lapack::info)
-                    : xgelsy<T>(m, n, nrhs, a.on_host(), b.on_host(), jpvt.on_host.data(), rcond,
-                                rank.on_host.data(), work..., lapack::info);
-    });
-  });
+  trial.time_checked_lapack(
+      [&] {
+        return with_queried_work<T>(reals, [&](auto... work) {
+          return by_svd ? xgelsd<T>(m, n, nrhs, a.on_host(), b.on_host(), s.on_host.data(), rcond,
+                                    rank.on_host.data(), work..., integers.data(), lapack::info)
+                        : xgelsy<T>(m, n, nrhs, a.on_host(), b.on_host(), jpvt.on_host.data(), rcond,
+                                    rank.on_host.data(), work..., lapack::info);
+        });
+      },
+      rank.from_host());
 }
 
 /// As for gecon, the residual is the factor by which the estimate is off.

@@ -28,7 +28,7 @@ void hessenberg(Trial<T>& trial, Use use) {
                  return std::max(scaled_residual<T>(product, given * x, n, given.norm()), q.orthogonality());
                });
     trial.time_copy(a, static_cast<double>(n) / 6);
-    trial.time_lapack([&] { lapack::gehrd(1, order, a.on_host(), tau.on_host.data()); });
+    trial.time_lapack([&] { lapack::gehrd(1, order, a.on_host(), tau.on_host.data()); }, tau.from_host());
   } else if (use == Use::Generate) {
     trial.describe({{"n", n}}, qr_multiply_adds(n, n));
     trial.time([&] { orghr(trial.exec, 1, n, a.view(), tau.view()); },
@@ -72,11 +72,13 @@ void bidiagonal(Trial<T>& trial, Use use) {
                                   q.orthogonality(), p.orthogonality()});
                });
     trial.time_copy(a, trailing_elements(m, n) / std::max(volume(m, n), 1.0));
-    trial.time_lapack([&] {
-      lapack::gebrd(a.on_host(), d.on_host.data(), e.on_host.data(), tauq.on_host.data(),
-                    taup.on_host.data());
-    });
-    trial.time_and_check_vendor([&](auto peer) {
+    trial.time_lapack(
+        [&] {
+          lapack::gebrd(a.on_host(), d.on_host.data(), e.on_host.data(), tauq.on_host.data(),
+                        taup.on_host.data());
+        },
+        vendor::both(tauq.from_host(), taup.from_host()));
+    trial.time_vendor([&](auto peer) {
       return peer.gebrd(a.on_device(), d.row.data(), e.row.data(), tauq.row.data(), taup.row.data());
     });
   } else if (use == Use::Generate) {

@@ -25,12 +25,14 @@ void run(Trial<T>& trial) {
     return scaled_residual<T>(l * (inner * (lh * p)), outer * p, n, l.norm() * inner.reach() * lh.norm());
   };
   trial.time([&] { hegst(trial.exec, itype, uplo, a.view(), b.view()); }, residual);
-  trial.time_lapack([&] { xhegst<T>(itype, uplo, n, a.on_host(), b.on_host(), lapack::info); });
+  trial.time_lapack([&] { return xhegst<T>(itype, uplo, n, a.on_host(), b.on_host(), lapack::info); });
   // No vendor has this routine. Its peer is a product with as many operations.
   auto& c = trial.matrix(n, n / 2);
-  trial.time_vendor([&](auto peer) {
-    return peer.gemm(Op::NoTrans, Op::NoTrans, T(1), a.on_device(), b.on_device(), T(0), c.on_device());
-  });
+  trial.time_vendor(
+      [&](auto peer) {
+        return peer.gemm(Op::NoTrans, Op::NoTrans, T(1), a.on_device(), b.on_device(), T(0), c.on_device());
+      },
+      false);
 }
 
 const bool added = add_routine("hegst", "Generalized eigenproblem of order n to standard form, with --itype",

@@ -44,12 +44,20 @@ void run(Trial<T>& trial, bool is_hermitian, Part part) {
       residual);
   std::vector<int> pivots(n);
   std::vector<T> work(64 * n + 1);
-  trial.time_lapack([&] {
-    if (lapack::sytrf(is_hermitian, uplo, a.on_host(), pivots.data(), work) == 0 && part == Part::Both)
-      lapack::sytrs(is_hermitian, uplo, a.on_host(), pivots.data(), b.on_host());
-  });
-  if (part == Part::Factor && !(is_hermitian && is_complex<T>))
-    trial.time_and_check_vendor([&](auto peer) { return peer.sytrf(uplo, a.on_device(), ipiv.data()); });
+  trial.time_lapack(
+      [&] {
+        const int status = lapack::sytrf(is_hermitian, uplo, a.on_host(), pivots.data(), work);
+        if (status == 0 && part == Part::Both)
+          lapack::sytrs(is_hermitian, uplo, a.on_host(), pivots.data(), b.on_host());
+        return status;
+      },
+      vendor::from_host(ipiv, pivots.data()));
+  if (part != Part::Factor) return;
+  if (!is_hermitian || !is_complex<T>)
+    trial.time_vendor([&](auto peer) { return peer.sytrf(uplo, a.on_device(), ipiv.data()); });
+  if (is_hermitian || !is_complex<T>)
+    trial.time_magma(
+        [&](auto magma, auto form) { return magma.hetrf(form, uplo, a.on_device(), ipiv.data()); });
 }
 
 /// The negative of a matrix has the opposite inertia, and its own factorization.

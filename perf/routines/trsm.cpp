@@ -21,8 +21,11 @@ void run(Trial<T>& trial) {
   const auto residual = [&] { return trsm_residual(o, alpha, a, b); };
   if (!time_where_asked<T>(trial, {Verb::Trsm, {&a, &b}, call, residual, alpha})) return;
   trial.time_lapack([&] { lapack::trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_host(), b.on_host()); });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     return peer.trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.on_device(), b.on_device());
+  });
+  trial.time_magma([&](auto magma, auto form) {
+    return magma.trsm(form, o.side, o.uplo, o.op_a, o.diag, alpha, a.on_device(), b.on_device());
   });
 }
 

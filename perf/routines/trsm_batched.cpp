@@ -26,7 +26,7 @@ void run(Trial<T>& trial) {
   batch.time_lapack([&](Index e) {
     lapack::trsm(o.side, o.uplo, o.op_a, o.diag, alpha, a.data.on_host()[e], b.data.on_host()[e]);
   });
-  trial.time_and_check_vendor([&](auto peer) {
+  trial.time_vendor([&](auto peer) {
     return peer.trsm_batched(o.side, o.uplo, o.op_a, o.diag, alpha, a.data.as_batch(), b.data.as_batch());
   });
   batch.time_magma([&](auto magma, const int* orders) {

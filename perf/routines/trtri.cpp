@@ -24,7 +24,7 @@ void triangular(Trial<T>& trial) {
                                        triangle(a.original(), o.uplo, o.diag));
              });
   trial.time_lapack([&] { lapack::trtri(o.uplo, o.diag, a.on_host()); });
-  trial.time_and_check_vendor([&](auto peer) { return peer.trtri(o.uplo, o.diag, a.on_device()); });
+  trial.time_vendor([&](auto peer) { return peer.trtri(o.uplo, o.diag, a.on_device()); });
 }
 
 template <class T>
@@ -63,7 +63,7 @@ void positive_definite(Trial<T>& trial) {
   };
   trial.time([&] { potri(trial.exec, uplo, a.view(), info); }, residual);
   trial.time_lapack([&] { lapack::potri(uplo, a.on_host()); });
-  trial.time_and_check_vendor([&](auto peer) { return peer.potri(uplo, a.on_device()); });
+  trial.time_vendor([&](auto peer) { return peer.potri(uplo, a.on_device()); });
 }
 
 /// As in LAPACK's tests, the residual is the factor by which the estimate is off.

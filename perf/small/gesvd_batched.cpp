@@ -73,7 +73,7 @@ void decompose(Trial<T>& trial) {
   };
   trial.time([&] { batched::gesvd(trial.exec, a.form, s.form(), u.form, vh.form, batch.infos); }, residual);
   trial.time_copy(a.data, (1 + volume(m + n, vectors) / std::max(volume(m, n), 1.0)) / 2);
-  time_lapack_gesdd(trial, o.job, a.data, u.data, vh.data);
+  time_lapack_gesdd(trial, o.job, a.data, u.data, vh.data, s);
   if (o.vendor || o.magma) time_gpu_peers(trial, a.data, gathered(s));
 }
 
@@ -130,18 +130,20 @@ void solve(Trial<T>& trial) {
   trial.time_copy(a.data, 0.5 + volume(longer, nrhs) / std::max(volume(m, n), 1.0));
   // These bound what gelsd asks for, with 32 levels of divide and conquer.
   const Index integers_needed = 107 * k + 1, reals_needed = (320 + 3 * nrhs) * (k + 25) + n * (1 + nrhs);
-  std::vector<Real<T>> values(k + 1);
+  std::vector<Real<T>> values(o.lapack ? batch.count * k + 1 : 0);
+  std::vector<int> found(o.lapack ? batch.count : 0);
   std::vector<int> integers(integers_needed);
-  trial.time_checked_lapack([&] {
-    return with_queried_work<T>(reals_needed,
-                                [&, as = a.data.on_host(), bs = b.data.on_host()](auto... work) {
-                                  return loop_over(batch.count, [&](Index e) {
-                                    int rank = 0;
-                                    return xgelsd<T>(m, n, nrhs, as[e], bs[e], values.data(), rcond, &rank,
-                                                     work..., integers.data(), lapack::info);
-                                  });
-                                });
-  });
+  trial.time_checked_lapack(
+      [&] {
+        return with_queried_work<T>(
+            reals_needed, [&, as = a.data.on_host(), bs = b.data.on_host()](auto... work) {
+              return loop_over(batch.count, [&](Index e) {
+                return xgelsd<T>(m, n, nrhs, as[e], bs[e], values.data() + e * k, rcond, &found[e], work...,
+                                 integers.data(), lapack::info);
+              });
+            });
+      },
+      vendor::both(s.from_host(values.data()), vendor::from_host(ranks, found.data())));
 }
 
 const bool added = add_routine("gesvd_batched", "Thin SVDs of --batch matrices of m x n, with -JV or -JN",

@@ -53,7 +53,7 @@ void run(Trial<T>& trial, bool is_pair) {
   };
   trial.time([&] { solve(o.job); }, residual);
   trial.time_copy(a.data, (is_pair ? 2 : 1) - (o.job == Job::Values ? 0.5 : 0));
-  time_lapack_heevd(trial, itype, o.job, o.uplo, a.data, b.data);
+  time_lapack_heevd(trial, itype, o.job, o.uplo, a.data, b.data, w);
   if (o.vendor && !is_pair) time_vendor(trial, a.data, gathered(w));
 }
 

@@ -120,8 +120,8 @@ void solve(Trial<T>& trial) {
   if constexpr (GABBRO_HAS_KOKKOS_KERNELS && !is_complex<T>) {
     if (n == 3) trial.time_peer("Kernels", three_by_three<IsSvd, true>(a, u, vh, s, batch.infos));
   }
-  IsSvd ? time_lapack_gesdd(trial, Job::Vectors, a, u, vh)
-        : time_lapack_heevd(trial, 0, Job::Vectors, Uplo::Lower, a, a);
+  IsSvd ? time_lapack_gesdd(trial, Job::Vectors, a, u, vh, s)
+        : time_lapack_heevd(trial, 0, Job::Vectors, Uplo::Lower, a, a, s);
 }
 
 /// Matrices of order 3 are a View<T*[3][3]> in the default layout, whatever the flags say.

@@ -78,37 +78,42 @@ inline double gesvd_multiply_adds(Index m, Index n, Job job) {
 /// heevd if itype is 0, when B is not read, and otherwise hegvd.
 template <class T>
 void time_lapack_heevd(Trial<T>& trial, int itype, Job job, Uplo uplo, const Operand<T>& a,
-                       const Operand<T>& b) {
+                       const Operand<T>& b, const Columns<Real<T>>& values) {
   const Index n = trial.size.n, count = a.original().count;
   const char letter = job == Job::Vectors ? 'V' : 'N';
   std::vector<Real<T>> w(trial.options.lapack ? count * n + 1 : 0);
-  trial.time_checked_lapack([&] {
-    return with_queried_workspace<T, int>([&, as = a.on_host(), bs = b.on_host()](auto... work) {
-      return loop_over(count, [&](Index e) {
-        return itype == 0
-                   ? xheevd<T>(letter, uplo, n, as[e], w.data() + e * n, work..., lapack::info)
-                   : xhegvd<T>(itype, letter, uplo, n, as[e], bs[e], w.data() + e * n, work..., lapack::info);
-      });
-    });
-  });
+  trial.time_checked_lapack(
+      [&] {
+        return with_queried_workspace<T, int>([&, as = a.on_host(), bs = b.on_host()](auto... work) {
+          return loop_over(count, [&](Index e) {
+            return itype == 0 ? xheevd<T>(letter, uplo, n, as[e], w.data() + e * n, work..., lapack::info)
+                              : xhegvd<T>(itype, letter, uplo, n, as[e], bs[e], w.data() + e * n, work...,
+                                          lapack::info);
+          });
+        });
+      },
+      values.from_host(w.data()));
 }
 
 template <class T>
 void time_lapack_gesdd(Trial<T>& trial, Job job, const Operand<T>& a, const Operand<T>& u,
-                       const Operand<T>& vh) {
+                       const Operand<T>& vh, const Columns<Real<T>>& values) {
   const Index m = trial.size.m, n = trial.size.n, k = std::min(m, n), count = a.original().count;
   const char letter = job == Job::Vectors ? 'S' : 'N';
   std::vector<Real<T>> s(trial.options.lapack ? count * k + 1 : 0);
   std::vector<int> integers(8 * k + 1);
-  trial.time_checked_lapack([&] {
-    return with_queried_work<T>(k * (5 * k + 2 * std::max(m, n) + 7),
-                                [&, as = a.on_host(), us = u.on_host(), vhs = vh.on_host()](auto... work) {
-                                  return loop_over(count, [&](Index e) {
-                                    return xgesdd<T>(letter, m, n, as[e], s.data() + e * k, us[e], vhs[e],
-                                                     work..., integers.data(), lapack::info);
-                                  });
-                                });
-  });
+  trial.time_checked_lapack(
+      [&] {
+        return with_queried_work<T>(
+            k * (5 * k + 2 * std::max(m, n) + 7),
+            [&, as = a.on_host(), us = u.on_host(), vhs = vh.on_host()](auto... work) {
+              return loop_over(count, [&](Index e) {
+                return xgesdd<T>(letter, m, n, as[e], s.data() + e * k, us[e], vhs[e], work...,
+                                 integers.data(), lapack::info);
+              });
+            });
+      },
+      values.from_host(s.data()));
 }
 
 }  // namespace gabbro::tester::small

@@ -75,8 +75,10 @@ void run_spmv(Trial<T>& trial, bool is_cube) {
   if constexpr (std::is_same_v<T, double>)
     trial.time_peer("Kernels", [&] { KokkosSparse::spmv("N", 1.0, a, x, 0.0, y); });
   if constexpr (vendor::has_sparse)
-    trial.time_vendor(
-        [&](auto /*peer*/) { return vendor::SparsePeer<T>::spmv(for_vendor(a), x.data(), y.data()); });
+    trial.time_vendor([&](auto /*peer*/) {
+      Kokkos::deep_copy(y, T(0));
+      return vendor::SparsePeer<T>::spmv(for_vendor(a), x.data(), y.data());
+    });
 }
 
 template <class T>

@@ -45,6 +45,7 @@ void run_trsv(Trial<T>& trial, int dimensions) {
   trial.time([&] { sparse::trsv(exec, down, b, y), sparse::trsv(exec, up, y, x); }, check);
   if constexpr (vendor::has_sparse) {
     trial.time_vendor([&](auto /*peer*/) {
+      Kokkos::deep_copy(y, T(0)), Kokkos::deep_copy(x, T(0));
       return vendor::both(vendor::SparsePeer<T>::trsv(Uplo::Lower, for_vendor(l), b.data(), y.data()),
                           vendor::SparsePeer<T>::trsv(Uplo::Upper, for_vendor(u), y.data(), x.data()));
     });

@@ -6,7 +6,7 @@ endfunction()
 
 function(gabbro_add_tester_script name size file)
   gabbro_add_test(tester.${name} ${size} 0 "ok" $<TARGET_FILE:gabbro-tester> --script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${file}"
-                  --precision ${gabbro_letters} --no-warmup)
+                  --precision ${gabbro_letters} --no-warmup ${ARGN})
 endfunction()
 
 add_test(NAME tester.listed
@@ -15,6 +15,9 @@ add_test(NAME tester.listed
                  -P "${CMAKE_CURRENT_LIST_DIR}/listed.cmake")
 gabbro_place_test(tester.listed quick)
 gabbro_add_tester_script(every_routine quick every_routine.txt)
+# A peer gets no time unless its results pass Gabbro's check.
+gabbro_add_tester_script(lapack_peers quick every_routine.txt --lapack)
+set_tests_properties(tester.lapack_peers PROPERTIES FAIL_REGULAR_EXPRESSION "has no time")
 gabbro_add_tester_script(elsewhere quick elsewhere.txt)
 gabbro_add_tester_script(every_kernel quick every_kernel.txt)
 gabbro_add_tester_script(smallest tiny smallest.txt)
