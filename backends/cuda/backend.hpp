@@ -82,3 +82,5 @@ inline std::string kernels() { return GABBRO_CUDA_NATIVE != 0 ? "FP64 matrix ins
 }  // namespace gabbro::detail::on_cuda
 
 #include <gpu/cooperative.hpp>
+// This builds on that.
+#include <cuda/large_scratch.hpp>

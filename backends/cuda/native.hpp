@@ -80,8 +80,14 @@ GABBRO_KERNEL std::uint64_t largest_among(std::uint64_t value, [[maybe_unused]] 
 
 template <int Lanes>
 GABBRO_KERNEL unsigned largest_among(unsigned value, int /*lane*/) {
-  static_assert(Lanes == 32);
-  return __reduce_max_sync(~0U, value);
+  if constexpr (Lanes == 32) {
+    return __reduce_max_sync(~0U, value);
+  } else {
+    GABBRO_UNROLL
+    for (int distance = 1; distance < Lanes; distance *= 2)
+      value = max(value, __shfl_xor_sync(~0U, value, distance));
+    return value;
+  }
 }
 
 template <class Member>

@@ -63,10 +63,11 @@ struct Shapes {
       gpu::TileShape<T,   48, 48,  16, 48,  16,     8,    3,      5>>, std::tuple<>, std::tuple<>>;
 
   //                     size  lanes    threads  resident  smallest
-  /// Cholesky, unpivoted LU and solves with few right-hand sides, several matrices to a team.
+  /// Cholesky, unpivoted LU and solves with few right-hand sides, several matrices to a team, through scratch.
   template <class T> using LaneClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,    2,   1,  1,  256,     6>,
       gpu::SizeClass<T,    4,   1,  1,  128,     6>,
+      gpu::SizeClass<T,    6,   1,  1,   64,     8>,
       gpu::SizeClass<T,    8,   2,  2,  128,     6>,
       gpu::SizeClass<T,   12,   4,  2,  128,     6>,
       gpu::SizeClass<T,   16,   4,  2,  128,     4>,
@@ -77,24 +78,43 @@ struct Shapes {
       gpu::SizeClass<T,   48,   8,  4,   64,     4>>, std::tuple<
       gpu::SizeClass<T,    2,   1,  1,  128,     8>,
       gpu::SizeClass<T,    4,   1,  1,   64,     8>,
+      gpu::SizeClass<T,    6,   1,  1,   32,     8>,
       gpu::SizeClass<T,    8,   2,  2,   64,     8>,
       gpu::SizeClass<T,   16,   4,  4,  128,     4>,
       gpu::SizeClass<T,   24,   8,  4,  128,     4>,
       gpu::SizeClass<T,   32,   8,  4,   64,     4>>>;
-  /// Unpivoted LU, and then Cholesky, in a whole team's registers.
-  template <class T> using TeamClasses = gpu::ByWidth<T, std::tuple<
-      gpu::SizeClass<T,   64,   8,  8,   64,     5>,
-      gpu::SizeClass<T,   80,  16,  8,  128,     3>,
-      gpu::SizeClass<T,  112,  16,  8,  128,     2>,
+  /// Both factorizations straight from memory: small matrices, and then unpivoted LU and Cholesky in a whole team.
+  template <class T> using EightByteDirect = std::tuple<
+      gpu::SizeClass<T,   12,   4,  2,   64,    12,          9>,
+      gpu::SizeClass<T,   16,   4,  4,   64,    14,         13>,
+      gpu::SizeClass<T,   20,   4,  4,   64,    10,         17>,
+      gpu::SizeClass<T,   28,   4,  4,   64,     6,         21>,
+      gpu::SizeClass<T,   32,   8,  4,   64,     8,         29>>;
+  template <class T> using DirectClasses = gpu::ByScalar<T, std::tuple<
+      gpu::SizeClass<T,   12,   4,  2,   64,    12,          9>,
+      gpu::SizeClass<T,   16,   4,  2,   64,    14,         13>,
+      gpu::SizeClass<T,   20,   4,  2,   64,    10,         17>,
+      gpu::SizeClass<T,   28,   4,  4,   64,    10,         21>,
+      gpu::SizeClass<T,   32,   8,  4,   64,     8,         29>>, EightByteDirect<T>, EightByteDirect<T>, std::tuple<
+      gpu::SizeClass<T,    8,   4,  2,   64,    12,          7>,
+      gpu::SizeClass<T,   12,   4,  4,   64,    12,          9>,
+      gpu::SizeClass<T,   16,   4,  4,   64,     8,         13>,
+      gpu::SizeClass<T,   20,   4,  4,   64,     6,         17>,
+      gpu::SizeClass<T,   24,   8,  4,   64,     8,         21>,
+      gpu::SizeClass<T,   32,   8,  4,   64,     4,         25>>>;
+  template <class T> using TeamClasses = gpu::Joined<DirectClasses<T>, gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   64,   8,  8,   64,     5,         49>,
+      gpu::SizeClass<T,   80,  16,  8,  128,     3,         65>,
+      gpu::SizeClass<T,  112,  16,  8,  128,     2,         81>,
       gpu::SizeClass<T,  144,  16, 16,  256,     1,        129>>, std::tuple<
-      gpu::SizeClass<T,   48,  16,  8,  128,     3>,
-      gpu::SizeClass<T,   80,  16, 16,  256,     1>>>;
-  template <class T> using CholeskyClasses = gpu::ByWidth<T, std::tuple<
+      gpu::SizeClass<T,   48,  16,  8,  128,     3,         33>,
+      gpu::SizeClass<T,   80,  16, 16,  256,     1,         49>>>>;
+  template <class T> using CholeskyClasses = gpu::Joined<DirectClasses<T>, gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   40,   8,  8,   64,    12,         33>,
       gpu::SizeClass<T,   56,   8,  8,   64,     8,         41>,
       gpu::SizeClass<T,   72,   8,  8,   64,     6,         57>,
       gpu::SizeClass<T,   88,   8,  8,   64,     4,         73>,
-      gpu::SizeClass<T,  112,  16,  8,  128,     3,         89>>, std::tuple<>>;
+      gpu::SizeClass<T,  112,  16,  8,  128,     3,         89>>, std::tuple<>>>;
   /// Unpivoted LU of an interleaved batch, with neighbouring matrices in neighbouring threads.
   template <class T> using InterleavedClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   32,   4,  4,  128,     2,         25>,
@@ -103,30 +123,53 @@ struct Shapes {
       gpu::SizeClass<T,   96,  16,  8,  256,     1,         65>>, std::tuple<
       gpu::SizeClass<T,   32,   8,  8,  256,     2,         25>,
       gpu::SizeClass<T,   48,  16,  8,  256,     1,         33>>>;
-  /// Pivoted LU: several matrices to a team, and then one in a whole team's registers.
+  /// Pivoted LU: several matrices to a team, through scratch and straight from memory; and then one in a whole
+  /// team's registers.
   template <class T> using PivotClasses = gpu::ByWidth<T, std::tuple<
-      gpu::SizeClass<T,    4,   2,  1,  128,     8>,
-      gpu::SizeClass<T,    8,   4,  1,  128,     6>,
+      gpu::SizeClass<T,    2,   1,  1,  256,     6>,
+      gpu::SizeClass<T,    4,   1,  1,  128,     6>,
+      gpu::SizeClass<T,    6,   1,  1,   64,     8>,
+      gpu::SizeClass<T,    9,   1,  1,   32,     8>,
       gpu::SizeClass<T,   12,   4,  1,   64,     8>,
       gpu::SizeClass<T,   16,  16,  1,  128,     6>,
       gpu::SizeClass<T,   24,  32,  1,  128,     5>,
       gpu::SizeClass<T,   32,  32,  1,  128,     4>>, std::tuple<
-      gpu::SizeClass<T,    4,   4,  1,  128,     8>,
+      gpu::SizeClass<T,    2,   1,  1,  128,     8>,
+      gpu::SizeClass<T,    4,   1,  1,   64,     8>,
+      gpu::SizeClass<T,    6,   1,  1,   32,     8>,
       gpu::SizeClass<T,    8,   8,  1,  128,     6>,
       gpu::SizeClass<T,   16,  16,  1,  128,     4>,
       gpu::SizeClass<T,   24,  32,  1,  128,     3>,
       gpu::SizeClass<T,   32,  32,  1,   64,     4>>>;
+  template <class T> using EightByteRows = std::tuple<
+      gpu::SizeClass<T,    8,   8,  1,   64,    18,          7>,
+      gpu::SizeClass<T,   10,   4,  1,   64,     8,         10>,
+      gpu::SizeClass<T,   12,  16,  1,   64,    18,         11>,
+      gpu::SizeClass<T,   14,  16,  1,   64,    16,         13>,
+      gpu::SizeClass<T,   16,  16,  1,   64,    14,         15>,
+      gpu::SizeClass<T,   18,   8,  1,   64,     6,         17>,
+      gpu::SizeClass<T,   20,  32,  1,   64,    14,         19>,
+      gpu::SizeClass<T,   24,  32,  1,   64,    12,         21>,
+      gpu::SizeClass<T,   28,  32,  1,   64,    12,         25>,
+      gpu::SizeClass<T,   32,  32,  1,   64,    10,         29>>;
+  template <class T> using PivotRowClasses = gpu::ByScalar<T, std::tuple<
+      gpu::SizeClass<T,   12,   4,  1,   64,    12,         10>,
+      gpu::SizeClass<T,   16,  16,  1,   64,    20,         13>,
+      gpu::SizeClass<T,   24,   8,  1,   64,     8,         17>,
+      gpu::SizeClass<T,   32,  32,  1,   64,    16,         25>>, EightByteRows<T>, EightByteRows<T>, std::tuple<
+      gpu::SizeClass<T,    8,   8,  1,   64,    12,          7>,
+      gpu::SizeClass<T,   12,  16,  1,   64,    10,          9>,
+      gpu::SizeClass<T,   16,  16,  1,   64,     8,         13>,
+      gpu::SizeClass<T,   24,  32,  1,   64,     6,         17>,
+      gpu::SizeClass<T,   32,  32,  1,   64,     5,         25>>>;
   template <class T> using PivotTeamClasses = gpu::ByScalar<T, std::tuple<
-      gpu::SizeClass<T,   24,   8,  4,   32,    32,         17>,
-      gpu::SizeClass<T,   32,   8,  4,   32,    28,         25>,
       gpu::SizeClass<T,   40,   8,  4,   32,    20,         33>,
       gpu::SizeClass<T,   48,   8,  4,   32,    16,         41>,
       gpu::SizeClass<T,   64,   8,  4,   32,    10,         49>,
       gpu::SizeClass<T,   80,   8,  8,   64,     6,         65>,
       gpu::SizeClass<T,   96,   8,  8,   64,     4,         81>,
       gpu::SizeClass<T,  112,  16,  8,  128,     3,         97>>, std::tuple<
-      gpu::SizeClass<T,   24,   8,  4,   32,    28,         17>,
-      gpu::SizeClass<T,   32,   8,  4,   32,    16,         25>,
+      gpu::SizeClass<T,   24,   8,  4,   32,    28,         21>,
       gpu::SizeClass<T,   40,   8,  4,   32,    12,         33>,
       gpu::SizeClass<T,   48,   8,  4,   32,     8,         41>,
       gpu::SizeClass<T,   56,   8,  4,   32,     8,         49>,
@@ -135,8 +178,7 @@ struct Shapes {
       gpu::SizeClass<T,   80,  16,  8,  128,     3,         73>,
       gpu::SizeClass<T,   96,  16,  8,  128,     3,         81>,
       gpu::SizeClass<T,  112,  16,  8,  128,     2,         97>>, std::tuple<
-      gpu::SizeClass<T,   24,   8,  4,   32,    28,         17>,
-      gpu::SizeClass<T,   32,   8,  4,   32,    16,         25>,
+      gpu::SizeClass<T,   24,   8,  4,   32,    28,         21>,
       gpu::SizeClass<T,   40,   8,  4,   32,    12,         33>,
       gpu::SizeClass<T,   48,   8,  4,   32,     8,         41>,
       gpu::SizeClass<T,   64,   8,  8,   64,     5,         49>,
@@ -144,7 +186,6 @@ struct Shapes {
       gpu::SizeClass<T,   80,  16,  8,  128,     3,         73>,
       gpu::SizeClass<T,   96,  16,  8,  128,     3,         81>>, std::tuple<
       gpu::SizeClass<T,   24,   8,  4,   32,    14,         17>,
-      gpu::SizeClass<T,   32,   8,  4,   32,     8,         25>,
       gpu::SizeClass<T,   40,   8,  8,   64,     6,         33>,
       gpu::SizeClass<T,   48,   8,  8,   64,     4,         41>,
       gpu::SizeClass<T,   64,  16,  8,  128,     2,         49>>>;
@@ -177,20 +218,22 @@ struct Shapes {
   /// The orders at which interleaved GEMMs and solves stay where they are, and the matrices to a team.
   template <class T, int Matrices, int Resident> using Patches =
       gpu::Neighbours<gpu::TileShape<T, 16, 16, 16, 16, 8, 8, 2, Resident>, Matrices>;
+  template <class T> using WidePatches = gpu::Neighbours<gpu::TileShape<T, 32, 32, 32, 16, 8, 8, 3, 1>, 8>;
   template <class T, int Rows, int Matrices, int Resident> using Columns =
       gpu::SizeClass<T, Rows, Rows, 1, Rows * Matrices, Resident>;
   //              orders                 rows  matrices  resident
   template <class T> using InterleavedProducts = gpu::ByScalar<T, std::tuple<
       gpu::Orders<25,  96,  Patches<T,         16,       1>>>, std::tuple<
       gpu::Orders<13,  16,  Patches<T,          8,       3>>,
-      gpu::Orders<21, 160,  Patches<T,          8,       3>>>, std::tuple<
+      gpu::Orders<21,  48,  Patches<T,          8,       3>>,
+      gpu::Orders<49, 192,  WidePatches<T>>>, std::tuple<
       gpu::Orders<25, 160,  Patches<T,          8,       2>>>, std::tuple<
       gpu::Orders<25,  64,  Patches<T,          4,       4>>>>;
   template <class T> using InterleavedSolves = gpu::ByWidth<T, std::tuple<
       gpu::Orders<13,  16,  Columns<T,   16,   16,       3>>,
       gpu::Orders<17,  32,  Columns<T,   32,    8,       2>>,
       gpu::Orders<33,  48,  Columns<T,   16,   16,       3>>,
-      gpu::Orders<49, 256,  Columns<T,   32,    8,       2>>>, std::tuple<
+      gpu::Orders<49, 192,  Columns<T,   32,    8,       2>>>, std::tuple<
       gpu::Orders<13, 256,  Columns<T,   16,    8,       3>>>>;
 
   //                     threads  height  width
@@ -212,7 +255,7 @@ struct Tuning : std::conditional_t<GABBRO_PORTABLE_KERNELS != 0, gpu::PortableSh
                 gpu::Splitting {
   /// Unless all columns start on 16-byte boundaries, cuBLAS has a slower kernel than a full wave of tiles.
   template <class T>
-  static bool suits_vendor(const BlasGemm<T>& call) {
+  static bool suits_vendor(const Kokkos::Cuda& /*exec*/, const BlasGemm<T>& call) {
     const auto is_aligned = [](const T* data, int ld) {
       return (reinterpret_cast<std::uintptr_t>(data) | ld * sizeof(T)) % 16 == 0;
     };

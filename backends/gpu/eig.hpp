@@ -9,7 +9,6 @@ namespace gabbro::detail::GABBRO_BACKEND {
 struct GpuEigTuning {
   /// The threads of a team, and of a group of lanes.
   static constexpr int threads = 256, lanes = 32;
-  static int cooperative_teams(const Exec& exec) { return Tuning::max_cooperative_teams(exec); }
 
   /// Whether the reduction to tridiagonal form goes by way of a band.
   template <class T>

@@ -43,12 +43,12 @@ struct PortableShapes {
       SizeClass<T,         8,   4,  2,   64,     4>,
       SizeClass<T,        16,   8,  4,   64,     5>>>;
   template <class T> using TeamClasses = ByWidth<T, std::tuple<
-      SizeClass<T,        32,   8,  8,   64,    12>,
-      SizeClass<T,        48,   8,  8,   64,     8>,
-      SizeClass<T,        64,   8,  8,   64,     8>,
-      SizeClass<T,        96,  16, 16,  256,     2>>, std::tuple<
-      SizeClass<T,        32,   8,  8,   64,     8>,
-      SizeClass<T,        64,  16, 16,  256,     2>>>;
+      SizeClass<T,        32,   8,  8,   64,    12,         25>,
+      SizeClass<T,        48,   8,  8,   64,     8,         33>,
+      SizeClass<T,        64,   8,  8,   64,     8,         49>,
+      SizeClass<T,        96,  16, 16,  256,     2,         65>>, std::tuple<
+      SizeClass<T,        32,   8,  8,   64,     8,         17>,
+      SizeClass<T,        64,  16, 16,  256,     2,         33>>>;
   template <class T> using CholeskyClasses = ByWidth<T, std::tuple<
       SizeClass<T,        48,   8,  8,   64,     8,         25>>, std::tuple<>>;
   template <class T> using InterleavedClasses = ByWidth<T, std::tuple<
@@ -56,12 +56,16 @@ struct PortableShapes {
       SizeClass<T,        48,   8,  8,  256,     2,         33>>, std::tuple<
       SizeClass<T,        32,   8,  8,  256,     2,         17>>>;
   template <class T> using PivotClasses = ByWidth<T, std::tuple<
-      SizeClass<T,         4,   2,  1,   64,     5>,
+      SizeClass<T,         4,   1,  1,   64,     3>,
       SizeClass<T,         8,   4,  1,   64,     5>,
       SizeClass<T,        16,  16,  1,   64,     5>,
       SizeClass<T,        32,  32,  1,   64,     3>>, std::tuple<
       SizeClass<T,         8,   8,  1,   64,     4>,
       SizeClass<T,        16,  16,  1,   64,     3>>>;
+  template <class T> using PivotRowClasses = ByWidth<T, std::tuple<
+      SizeClass<T,        16,  16,  1,   64,     8,          9>,
+      SizeClass<T,        32,  32,  1,   64,     6,         17>>, std::tuple<
+      SizeClass<T,        16,  16,  1,   64,     6,          9>>>;
   template <class T> using PivotTeamClasses = ByWidth<T, std::tuple<
       SizeClass<T,        48,   8,  8,   64,     8,         33>,
       SizeClass<T,        64,  16,  8,  128,     4,         49>>, std::tuple<

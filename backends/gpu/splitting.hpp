@@ -33,7 +33,11 @@ struct Splitting {
   /// How much of a batch the pivoted LU halves at a time.
   static Index matrices_at_once(const Device& /*exec*/, Index /*bytes_each*/) { return Index{1} << 40; }
   /// The diagonal blocks of a herk, which one launch of tiles computes while GEMM does the rest.
-  static Index triangle_block(const Device& /*exec*/, Index order) { return order <= 4096 ? order : 2048; }
+  static Index triangle_block(const Device& /*exec*/, Index rows, Index cols, Index depth) {
+    return rows * cols * depth <= Index{1} << 29 ? cols : 256;
+  }
+  /// The order under which the other blocks of one size are a batch.
+  static constexpr Index largest_batched_block = 2048;
   /// Where the recursions of trsm and potrf stop.
   static bool solves_in_one_launch(const Device& /*exec*/, Index right_hand_sides, Index order) {
     return order <= (right_hand_sides > 5000 ? 1280 : 2560) || right_hand_sides <= 512;
@@ -44,6 +48,8 @@ struct Splitting {
 
   /// A team of a cooperative launch: for a panel in memory, and in registers.
   static constexpr int grid_threads = 128, panel_threads = 256;
+  /// The rows of a panel in memory that are worth another team.
+  static constexpr int grid_rows = grid_threads;
   /// Whether a panel of QR is held in registers if it fits, and its columns.
   static constexpr bool has_register_panels = true;
   template <class T>
@@ -78,8 +84,15 @@ struct Splitting {
   }
   /// The teams of unpivoted LU on each multiprocessor, or 0 for a team to each tile.
   static int unpivoted_residents(Index order) { return order <= 2400 ? 1 : order <= 7000 ? 2 : 0; }
-  /// The columns of a panel of sytrf.
-  static Index ldl_width(Index rows) { return rows <= 2048 ? 30 : 62; }
+  /// The threads that share a row of a panel of sytrf, and the most columns that their registers hold.
+  static constexpr int ldl_lanes = 2;
+  template <class T>
+  static constexpr int ldl_slots = sizeof(T) <= 8 ? 128 : 64;
+  /// The columns of such a panel. They are even, which keeps the rest aligned for the vendor's GEMM.
+  template <class T>
+  static Index ldl_width(Index rows) {
+    return rows <= 2048 ? 62 : ldl_slots<T> - 2;
+  }
   /// The blocks that go through the workspace: in trmm and sytrs, in an inverse, and in hegst.
   static Index copied_triangle() { return 512; }
   static Index inverse_block(Index order) { return order <= 4096 ? 1024 : 2048; }

@@ -2,6 +2,7 @@
 #include <blas.hpp>
 #include <cstdint>
 #include <gpu/device.hpp>
+#include <large_tiles.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND::backend {
 
@@ -35,6 +36,7 @@ bool VendorBlas::gemm(const Exec& exec, const BlasGemm<T>& call, bool in_tensor_
     }
     handle_ = std::move(handle);
   }
+  if (blas::gemm_in_large_tiles(handle_->library, runtime::stream_of(exec), call)) return true;
   handle_->library.allow_tensor_float(in_tensor_float);
   using blas::native, blas::operation;
   const auto& [m, n, k, alpha, a, b, beta, c, ldc, count, c_stride] = call;

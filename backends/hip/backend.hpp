@@ -103,3 +103,11 @@ inline std::string kernels() { return GABBRO_HIP_NATIVE != 0 ? "matrix instructi
 }  // namespace gabbro::detail::on_hip
 
 #include <gpu/cooperative.hpp>
+
+namespace gabbro::detail::on_hip::backend {
+
+/// Only CUDA has shapes that need it.
+template <class Kernel>
+bool launch_with_large_scratch(const char* label, const Exec& exec, Index teams, Kernel kernel) = delete;
+
+}  // namespace gabbro::detail::on_hip::backend

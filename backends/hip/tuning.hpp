@@ -10,7 +10,7 @@ namespace gabbro::detail::on_hip {
 
 struct Tuning : gpu::PortableShapes, gpu::Splitting {
   template <class T>
-  static bool suits_vendor(const BlasGemm<T>& /*call*/) {
+  static bool suits_vendor(const Kokkos::HIP& /*exec*/, const BlasGemm<T>& /*call*/) {
     return true;
   }
 

@@ -25,14 +25,6 @@ struct OnEachThread {
   }
 };
 
-/// The largest team of this instance. Its concurrency() will not do: in Kokkos 4 that is the default
-/// instance's, which has more threads than a part of it.
-inline int max_concurrent_teams(const Exec& exec) {
-  if (is_in_parallel_region()) return 1;
-  const auto any_kernel = [](const Kokkos::TeamPolicy<Exec>::member_type& /*team*/) {};
-  return Kokkos::TeamPolicy<Exec>(exec, 1, 1).team_size_max(any_kernel, Kokkos::ParallelForTag());
-}
-
 template <class Kernel>
 void launch_cooperative(const char* label, const Exec& exec, int teams, const Kernel& kernel) {
   static_assert(Kernel::threads == 1);
@@ -40,5 +32,9 @@ void launch_cooperative(const char* label, const Exec& exec, int teams, const Ke
   teams == 1 ? on_each.run({})
              : Kokkos::parallel_for(label, Kokkos::TeamPolicy<Exec>(exec, 1, teams), on_each);
 }
+
+/// Only CUDA has shapes that need it.
+template <class Kernel>
+bool launch_with_large_scratch(const char* label, const Exec& exec, Index teams, Kernel kernel) = delete;
 
 }  // namespace gabbro::detail::on_host::backend

@@ -7,7 +7,6 @@ namespace gabbro::detail::on_host {
 
 struct EigTuning {
   static constexpr int threads = 1, lanes = 1;
-  static int cooperative_teams(const Exec& exec) { return backend::max_concurrent_teams(exec); }
 
   /// One stage is faster for as long as its matrix stays in the last cache.
   template <class T>

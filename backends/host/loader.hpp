@@ -10,6 +10,7 @@ namespace gabbro::detail::on_host::backend {
 template <class Shape, int Rows>
 class Loader {
   using T = typename Shape::Scalar;
+  static constexpr int line = 64 / sizeof(T);
 
  public:
   explicit Loader(const Matrix<const T>& source) : source_(source) {}
@@ -21,16 +22,19 @@ class Loader {
     const auto rows = static_cast<int>(from.rows);
     int done = 0;
     if (from.row_stride == 1) {
-      for (int k = 0; k < columns; ++k)
+      for (int k = 0; k < columns; ++k) {
+        if (k + 4 < columns) prefetch(from.address(0, k + 4), rows);
         std::memcpy(static_cast<void*>(&stage(0, k)), &from(0, k), rows * sizeof(T));
+      }
       done = rows;
     } else if (from.row_stride == -1 && rows > 0) {
       for (int k = 0; k < columns; ++k) std::reverse_copy(&from(rows - 1, k), &from(0, k) + 1, &stage(0, k));
       done = rows;
     }
     // A cache line's worth of rows at a time: either they share a line, or each is a stream of its own.
-    constexpr int line = 64 / sizeof(T);
     for (; done + line <= rows; done += line) {
+      for (int i = done + line; from.col_stride == 1 && i < min(done + 2 * line, rows); ++i)
+        prefetch(from.address(i, 0), columns);
       for (int k = 0; k < columns; ++k) {
         for (int i = 0; i < line; ++i) stage(done + i, k) = from(done + i, k);
       }
@@ -42,6 +46,11 @@ class Loader {
   }
 
  private:
+  /// Each run is short and on a page of its own, so the hardware would not foresee it.
+  static void prefetch(const T* run, int length) {
+    for (int e = 0; e < length; e += line) __builtin_prefetch(run + e, 0, 2);
+  }
+
   Matrix<const T> source_;
 };
 

@@ -23,8 +23,11 @@ struct Tuning {
     static constexpr int strip = 12, block_row_lanes = 1, block_col_lanes = 1;
     static constexpr int grain = max(strip, backend::block_rows<T>);
   };
+  /// A core with AVX-512 has at least 1 MB of second-level cache.
+  static constexpr int tile_order = backend::vector_bytes == 64 ? 288 : 192;
   template <class T>
-  using ProductTile = std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, 192, 192>>;
+  using ProductTile =
+      std::conditional_t<sizeof(T) == 16, TileOf<T, 96, 96>, TileOf<T, tile_order, tile_order>>;
   template <class T>
   using SolveTile = ProductTile<T>;
   template <class T>
@@ -68,6 +71,8 @@ struct Tuning {
   template <class T>
   using PivotClasses = LaneClasses<T>;
   template <class T>
+  using PivotRowClasses = std::tuple<>;
+  template <class T>
   using PivotTeamClasses = std::tuple<>;
   template <class T>
   using SolveClasses =
@@ -103,17 +108,23 @@ struct Tuning {
   static constexpr int band = 4;
   static constexpr Index min_vendor_volume = 1 << 12;
 
-  /// The order up to which work stays away from the system's BLAS. That BLAS has the faster product, by far
-  /// if this is built for a plain x86-64. But its threads and Kokkos' compete for the cores at each handover.
-  static Index largest_own(const Host& exec) {
-    constexpr bool is_plain_x86 = backend::vector_bytes == 16 && backend::vector_registers == 16;
-    return backend::threads_of(exec) == 1 ? 192 : is_plain_x86 ? 768 : 3072;
-  }
-  static Index triangle_block(const Host& exec, Index /*order*/) { return largest_own(exec); }
+  /// The system's BLAS has the faster product, by far if this is built for a plain x86-64. But its threads
+  /// and Kokkos' compete for the cores at each handover, which costs more than it gains unless the gap is
+  /// that wide.
+  static constexpr bool is_plain_x86 = backend::vector_bytes == 16 && backend::vector_registers == 16;
   template <class T>
-  static bool suits_vendor(const BlasGemm<T>& /*call*/) {
-    return true;
+  static bool suits_vendor(const Host& exec, const BlasGemm<T>& call) {
+    const double volume = static_cast<double>(call.m) * call.n * call.k;
+    return backend::threads_of(exec) == 1 || volume >= (is_plain_x86 ? 0x1p27 : 0x1p38);
   }
+  /// The order up to which a triangle stays away from that BLAS.
+  static Index largest_own(const Host& exec) {
+    return backend::threads_of(exec) == 1 ? 192 : is_plain_x86 ? 768 : 16384;
+  }
+  static Index triangle_block(const Host& exec, Index /*rows*/, Index /*cols*/, Index /*depth*/) {
+    return largest_own(exec);
+  }
+  static constexpr Index largest_batched_block = 0;
   static bool solves_in_one_launch(const Host& exec, Index right_hand_sides, Index order) {
     return !backend::VendorBlas::exists || order <= largest_own(exec) || right_hand_sides < 8;
   }
@@ -121,8 +132,14 @@ struct Tuning {
     return !backend::VendorBlas::exists || cols <= largest_own(exec);
   }
 
-  static int max_cooperative_teams(const Host& /*exec*/) { return 1; }
-  static constexpr int grid_threads = 1, panel_threads = 1;
+  /// The largest team of this instance. Its concurrency() will not do: in Kokkos 4 that is the default
+  /// instance's, which has more threads than a part of it.
+  static int max_cooperative_teams(const Host& exec) {
+    if (is_in_parallel_region()) return 1;
+    const auto any_kernel = [](const Kokkos::TeamPolicy<Host>::member_type& /*team*/) {};
+    return Kokkos::TeamPolicy<Host>(exec, 1, 1).team_size_max(any_kernel, Kokkos::ParallelForTag());
+  }
+  static constexpr int grid_threads = 1, grid_rows = 512, panel_threads = 1;
   template <class T>
   static constexpr int panel_width = 24;
   template <class T>
@@ -134,7 +151,13 @@ struct Tuning {
   }
   static bool permutes(Index /*swaps*/, Index /*rows*/, Index /*cols*/) { return false; }
   static int unpivoted_residents(Index /*order*/) { return 0; }
-  static Index ldl_width(Index /*rows*/) { return 47; }
+  static constexpr int ldl_lanes = 1;
+  template <class T>
+  static constexpr int ldl_slots = 48;
+  template <class T>
+  static Index ldl_width(Index /*rows*/) {
+    return ldl_slots<T> - 1;
+  }
   static Index copied_triangle() { return 96; }
   static Index inverse_block(Index /*order*/) { return 96; }
   static Index standard_block() { return 96; }
@@ -142,11 +165,16 @@ struct Tuning {
 
   template <class T>
   static constexpr int streamed_width = 8;
-  static Index qr_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : cols > 32 ? 32 : 0; }
+  static Index qr_block(Index /*rows*/, Index cols) {
+    return cols > 3000 ? 192 : cols > 128 ? 64 : cols > 32 ? 32 : 0;
+  }
   static bool tries_gram(Index /*rows*/, Index /*cols*/) { return false; }
   static bool qr_looks_ahead(Index /*rows*/, Index /*cols*/) { return false; }
   static Index applied_block(Index /*rows*/, Index cols) { return cols > 128 ? 64 : 16; }
-  static Index slice_length(const Host& /*exec*/, Index /*m*/, Index /*n*/, Index depth) { return depth; }
+  static Index slice_length(const Host& exec, Index m, Index n, Index depth) {
+    const Index slices = backend::threads_of(exec) / (ceil_div(m, tile_order) * ceil_div(n, tile_order));
+    return slices < 2 ? depth : max<Index>(depth / slices, 256);
+  }
   static constexpr int reduction_threads = 1, reduction_depth = 64, columns_together = 1, min_range = 1;
 
   static Index processors(const Host& exec) { return backend::threads_of(exec); }

@@ -62,6 +62,8 @@ void pivoted_lu(const Context& context, const Batch<T>& a, const Report& report)
 template <class T>
 bool pivoted_lu_in_lanes(const Context& context, const Systems<T>& systems);
 template <class T>
+bool pivoted_lu_in_rows(const Context& context, const Systems<T>& systems);
+template <class T>
 bool pivoted_lu_in_teams(const Context& context, const Batch<T>& a, const Report& report);
 template <class T>
 bool pivoted_lu_of_panels(const Context& context, const Batch<T>& a, const Report& report);

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <batched/algorithms.hpp>
-#include <runtime/workspace.hpp>
+#include <runtime/look_ahead.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -42,6 +42,8 @@ struct Use {
 
 /// Packed copies of the interleaved ones among some operands, for a part of the batch at a time. A team that
 /// works on one interleaved matrix would use only a fraction of each cache line that it moves.
+///
+/// On a GPU the parts take two buffers in turn, and one is emptied and filled while the other is worked on.
 template <class T, std::size_t Count>
 class Packing {
  public:
@@ -52,34 +54,65 @@ class Packing {
 
   /// The most matrices that `run` passes at a time.
   Index part() const { return at_once_ > 0 ? at_once_ : count_; }
-  Index workspace() const { return at_once_ > 0 ? WorkspaceStack::footprint(at_once_ * bytes_each_) : 0; }
+  Index workspace() const {
+    return at_once_ > 0 ? WorkspaceStack::footprint((overlaps() ? 2 : 1) * at_once_ * bytes_each_) : 0;
+  }
 
   /// Calls f(first matrix, operands) on each part.
   template <class F>
   void run(const Context& context, const F& f) const {
-    std::array<Batch<T>, Count> operands;
-    for (std::size_t e = 0; e < Count; ++e) operands[e] = uses_[e].batch;
-    if (at_once_ == 0) return f(0, operands);
-
+    if (at_once_ == 0) return f(0, operands(nullptr, 0));
     Workspace frame(context);
     T* const buffer = static_cast<T*>(frame.take(workspace()));
-    for (Index first = 0; first < count_; first += at_once_) {
-      T* data = buffer;
-      for (std::size_t e = 0; e < Count; data += at_once_ * size(uses_[e++])) {
-        const auto given = operands[e] = uses_[e].batch.slice(first, at_once_);
-        if (size(uses_[e]) == 0) continue;
-        operands[e] = packed_like(given, data);
-        if (uses_[e].is_read) copy(context, given.as_input(), operands[e], uses_[e].lowest);
-      }
-      f(first, operands);
-      for (std::size_t e = 0; e < Count; ++e) {
-        if (size(uses_[e]) != 0 && uses_[e].is_written)
-          copy(context, operands[e].as_input(), uses_[e].batch.slice(first, at_once_), uses_[e].lowest);
-      }
+    const auto work = [&](Index first) { f(first, operands(buffer, first)); };
+    if (!overlaps()) {
+      for (Index first = 0; first < count_; first += at_once_)
+        pack(context, buffer, first), work(first), unpack(context, buffer, first);
+      return;
     }
+    const LookAhead look_ahead(frame, 0);
+    pack(context, buffer, 0);
+    for (Index first = 0; first < count_; first += at_once_) {
+      look_ahead.fork(
+          [&](const Context& beside) {
+            if (first > 0) unpack(beside, buffer, first - at_once_);
+            if (first + at_once_ < count_) pack(beside, buffer, first + at_once_);
+          },
+          [&] { work(first); });
+    }
+    unpack(context, buffer, (count_ - 1) / at_once_ * at_once_);
   }
 
  private:
+  bool overlaps() const { return backend::is_gpu && count_ > at_once_; }
+
+  /// Of the part that starts with matrix `first`.
+  std::array<Batch<T>, Count> operands(T* buffer, Index first) const {
+    std::array<Batch<T>, Count> result;
+    Index offset = at_once_ > 0 && overlaps() ? first % (2 * at_once_) * bytes_each_ / Index{sizeof(T)} : 0;
+    for (std::size_t e = 0; e < Count; offset += at_once_ * size(uses_[e++])) {
+      result[e] = uses_[e].batch.slice(first, part());
+      if (at_once_ > 0 && size(uses_[e]) > 0) result[e] = packed_like(result[e], buffer + offset);
+    }
+    return result;
+  }
+
+  void pack(const Context& context, T* buffer, Index first) const {
+    const auto packed = operands(buffer, first);
+    for (std::size_t e = 0; e < Count; ++e) {
+      if (size(uses_[e]) > 0 && uses_[e].is_read)
+        copy(context, uses_[e].batch.slice(first, at_once_).as_input(), packed[e], uses_[e].lowest);
+    }
+  }
+
+  void unpack(const Context& context, T* buffer, Index first) const {
+    const auto packed = operands(buffer, first);
+    for (std::size_t e = 0; e < Count; ++e) {
+      if (size(uses_[e]) > 0 && uses_[e].is_written)
+        copy(context, packed[e].as_input(), uses_[e].batch.slice(first, at_once_), uses_[e].lowest);
+    }
+  }
+
   /// In whole 16 bytes, whatever the count.
   static Index size(const Use<T>& use) {
     return use.batch.is_interleaved() ? round_up(use.batch.first.rows * use.batch.first.cols, 4) : 0;

@@ -1,8 +1,9 @@
 // Products of interleaved matrices, where they lie.
 //
 // A team that worked on one matrix would use a quarter of each memory sector, so it takes a small tile from
-// each of several neighbours. Such tiles read their operands many times, and from order 64 the L2 cache binds
-// them. Tiles of 32 x 32 leave scratch for only 4 matrices, whose shorter reads are as many.
+// each of several neighbours. Such tiles read their operands many times, in short runs, and from order 64
+// that traffic binds them. Tiles of 64 x 64 leave registers for only 4 matrices, whose shorter reads are as
+// many.
 #include <batched/algorithms.hpp>
 #include <kernels/product.hpp>
 
@@ -39,14 +40,15 @@ class NeighbouringTiles {
     typename backend::Accumulator<Shape>::Storage sum;
   };
 
-  const Member& member;
+  const backend::CooperativeMember& member;
+  Scratch& scratch;
   const int rank = member.team_rank() / Shape::matrices, matrix = member.team_rank() % Shape::matrices;
-  Scratch& scratch = scratch_of<Scratch>(member);
   Sums sum{{member.team_rank() % Shape::threads, scratch.sum},
            (member.team_rank() / Shape::threads - matrix) * pitch};
   Region region{};
 
-  GABBRO_KERNEL explicit NeighbouringTiles(const Member& team) : member(team) {}
+  GABBRO_KERNEL NeighbouringTiles(const backend::CooperativeMember& team, Scratch& own)
+      : member(team), scratch(own) {}
 
   GABBRO_KERNEL void barrier() const { backend::barrier(member); }
   GABBRO_KERNEL Left left(bool conjugated = false) const { return {scratch.panels[matrix], conjugated}; }
@@ -66,7 +68,8 @@ class NeighbouringTiles {
 template <class Shape>
 struct InterleavedProduct {
   using T = typename Shape::Scalar;
-  static constexpr int band = 8;
+  using Scratch = typename NeighbouringTiles<Shape>::Scratch;
+  static constexpr int threads = Shape::Team::threads, resident = Shape::resident, band = 8;
   Part part;
   T alpha, beta;
   Batch<const T> left, right;
@@ -77,13 +80,13 @@ struct InterleavedProduct {
   /// A band of neighbours goes through its tiles together, to share cache lines as well as operands.
   Index teams() const { return round_up(ceil_div(batch.count, Shape::matrices), band) * tiles; }
 
-  GABBRO_KERNEL void operator()(const Member& member) const {
+  GABBRO_KERNEL void operator()(const backend::CooperativeMember& member, Scratch& scratch) const {
     const int place = member.league_rank() / band;
     const Index first = (place / tiles * band + member.league_rank() % band) * Index{Shape::matrices};
     const int row = place % tiles % tile_rows * Shape::rows, col = place % tiles / tile_rows * Shape::cols;
     if (first >= batch.count || (part != Part::All && col > row)) return;
 
-    NeighbouringTiles<Shape> tile(member);
+    NeighbouringTiles<Shape> tile(member, scratch);
     const Index e = min(first + tile.matrix, batch.count - 1);
     auto a = left.uniform(e).block(row, 0, Shape::rows, left.first.cols);
     auto b = right.uniform(e).transposed().block(col, 0, Shape::cols, left.first.cols);
@@ -132,11 +135,15 @@ template <class T>
 bool multiply_interleaved(const Context& context, Part part, T alpha, const Batch<const T>& a,
                           const Batch<const T>& b, T beta, const Batch<T>& c) {
   if (!multiplies_interleaved(a, b, c)) return false;
-  return with_first_fit(Tuning::InterleavedProducts<T>(), product_order(a, c), [&](auto orders) {
-    using Shape = typename decltype(orders)::Shape;
-    const InterleavedProduct<Shape> kernel{part, alpha, beta, a, b, c};
-    launch<typename Shape::Team, typename NeighbouringTiles<Shape>::Scratch>(
-        "gabbro::batched::product::interleaved", context, kernel.teams(), kernel);
+  const Tuning::InterleavedProducts<T> classes;
+  const auto tries = [&](auto orders) {
+    const InterleavedProduct<typename decltype(orders)::Shape> kernel{part, alpha, beta, a, b, c};
+    return backend::launch_with_large_scratch("gabbro::batched::product::interleaved", context.exec,
+                                              kernel.teams(), kernel);
+  };
+  return with_first_fit(classes, product_order(a, c), [&](auto orders) {
+    // Any class can take any order, and the first fits any device.
+    if (!tries(orders)) std::apply([&](auto... all) { return (tries(all) || ...); }, classes);
   });
 }
 

@@ -36,12 +36,8 @@ template <class Shape>
 struct Pivoting {
   using T = typename Shape::Scalar;
   unsigned char (*swaps)[Shape::size];
-  bool is_staged, exists;
-  Matrix<T>
-      in_memory;   ///< If the share ends before this group, that is the last matrix, and must not be written.
-  bool solves;     ///< On a GPU a single right-hand side goes through the elimination, straight from memory.
+  bool solves;     ///< A single right-hand side goes through the elimination, straight from memory.
   Matrix<T> side;  ///< That one, or else no rows.
-  bool needs_factors;  ///< in scratch, for several
 };
 
 /// A Method says whether it `is_hermitian` and whether it `pivots`. Its factor(staged, ...) returns false if
@@ -49,9 +45,7 @@ struct Pivoting {
 template <class Shape, class Method>
 struct FactorInLanes {
   using T = typename Shape::Scalar;
-  static constexpr int spare_cols =
-      Method::pivots && Shape::threads > 1 && Shape::size < 8 ? 2 : 0;  // for the pivots' notes
-  using A = Staging<Shape, Shape::size, Shape::size + spare_cols, Method::is_hermitian>;
+  using A = Staging<Shape, Shape::size, Shape::size, Method::is_hermitian>;
   using Sides = RightHandSides<Shape, A, Tuning::few_columns, true>;
   static constexpr int together = cell_size<typename Shape::Cell>;
 
@@ -65,7 +59,6 @@ struct FactorInLanes {
   Batch<T> batch;
   Report report;
   Sides sides;
-  bool is_staged;
   A staging{batch};
 
   GABBRO_KERNEL void operator()(const Member& member) const {
@@ -80,14 +73,14 @@ struct FactorInLanes {
     const bool solves = sides.batch.first.cols > 0 && !carries_side(sides.batch);
     auto& scratch = scratch_of<Scratch>(member);
 
-    bool must_wait = stages() && A::prepare(rank, batch, share.matrix, scratch.a);
+    bool must_wait = A::prepare(rank, batch, share.matrix, scratch.a);
     if (solves) must_wait |= Sides::B::prepare(rank, sides.batch, share.matrix, scratch.b);
-    if (stages() && (rows != cols || share.matrix + Shape::matrices > batch.count)) {
+    if (rows != cols || share.matrix + Shape::matrices > batch.count) {
       for (int e = rank; e < A::elements; e += Shape::threads) scratch.a.staged[e] = T(0);
       must_wait = true;
     }
     if (must_wait) backend::barrier(member);
-    if (stages()) staging.load(rank, batch, share, scratch.a, origin, T(1));
+    staging.load(rank, batch, share, scratch.a, origin, T(1));
     if (solves) sides.staging.load(rank, sides.batch, Share{share.matrix}, scratch.b);
     if (rank == 0) scratch.has_failure = 0;
     backend::await_copies<0>();
@@ -98,19 +91,16 @@ struct FactorInLanes {
     if constexpr (Method::pivots) {
       const Index b = min(share.matrix + group, batch.count - 1);
       const bool exists = share.matrix + group < batch.count;
-      auto in_memory = batch.uniform(b);
-      in_memory.data = backend::as_global(in_memory.data), in_memory.row_stride = 1;
       auto side = batch.varies ? sides.batch[b] : sides.batch.uniform(b);
       if (!exists || !carries_side(sides.batch) || side.cols == 0) side.rows = 0;
-      may_have_failed =
-          Method::factor(staged, Pivoting<Shape>{scratch.swaps + group * together, is_staged, exists,
-                                                 in_memory, carries_side(sides.batch), side, solves});
+      may_have_failed = Method::factor(
+          staged, Pivoting<Shape>{scratch.swaps + group * together, carries_side(sides.batch), side});
     } else {
       may_have_failed = Method::factor(staged);
     }
     backend::barrier(member);
 
-    if (stages()) staging.store(rank, batch, share, scratch.a, origin);
+    staging.store(rank, batch, share, scratch.a, origin);
     for (int z = group * together; z < (group + 1) * together && share.matrix + z < batch.count; ++z) {
       finish(rank % Shape::lanes, share.matrix + z, may_have_failed,
              scratch.a.staged + (origin + z * A::matrix_pitch), scratch.swaps[z], scratch.has_failure);
@@ -121,12 +111,10 @@ struct FactorInLanes {
   }
 
   KOKKOS_FUNCTION static bool carries_side(const Batch<T>& b) {
-    return Method::pivots && Shape::threads > 1 && b.first.cols == 1;
+    return Method::pivots && Shape::lanes > 1 && b.first.cols == 1;
   }
 
  private:
-  GABBRO_KERNEL bool stages() const { return !Method::pivots || is_staged; }
-
   /// Reports the pivots and the info of matrix b.
   GABBRO_KERNEL void finish(int lane, Index b, bool may_have_failed, const T* a,
                             [[maybe_unused]] const unsigned char* swaps, int& has_failure) const {
@@ -156,11 +144,8 @@ bool factor_in_lanes(const char* label, const Context& context, Classes classes,
     const Spare spare{0, systems.b.first.cols > 0 && !Kernel::carries_side(systems.b)
                              ? 0
                              : sizeof(typename Kernel::Sides::B::Scratch)};
-    bool is_staged = true;
-    if constexpr (Method::pivots) is_staged = !Method::template can_skip_staging<Shape>(a);
     launch<Shape, typename Kernel::Scratch>(label, context, ceil_div(a.count, Shape::matrices),
-                                            Kernel{a, systems.report, {systems.solve, systems.b}, is_staged},
-                                            spare);
+                                            Kernel{a, systems.report, {systems.solve, systems.b}}, spare);
   });
 }
 

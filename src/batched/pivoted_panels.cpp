@@ -28,7 +28,7 @@ struct PanelInRegisters {
     auto& scratch = scratch_of<Scratch>(member);
 
     Rows rows(static_cast<int>(a.rows), static_cast<int>(a.cols), rank, member.team_size());
-    rows.load(a, {});
+    rows.load(a);
     rows.factor(TeamSearch{member, scratch.keys}, scratch.rows);
     rows.store(a);
     if (rank >= 32) return;

@@ -142,7 +142,7 @@ void Batched<Space, T>::gesv(const char* routine, const ContextFor<Space>& conte
     return factor_and_solve(context, systems,
                             {whole_matrix, fits_lanes, pivoted_lu_in_lanes<T>, pivoted_lu<T>, nullptr});
   }
-  if (rhs.empty() && a.is_interleaved() && !a.empty() && lu_in_teams(context, a, report, true)) return;
+  if (rhs.empty() && !a.empty() && lu_in_teams(context, a, report, a.is_interleaved())) return;
   const bool fits_lanes = any_fits(Tuning::LaneClasses<T>(), order);
   factor_and_solve(context, systems, {whole_matrix, fits_lanes, lu_in_lanes<T>, lu<T>, lu_workspace<T>});
 }

@@ -1,4 +1,4 @@
-// Unpivoted LU and Cholesky in the registers of a whole team.
+// Unpivoted LU and Cholesky in registers, which are loaded straight from memory.
 #include <batched/algorithms.hpp>
 #include <kernels/cyclic.hpp>
 #include <kernels/exchange.hpp>
@@ -6,14 +6,15 @@
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
 
-/// The lanes of each matrix are spread over the team, and read their elements themselves. That is for
-/// matrices which need more than 32 lanes, and for interleaved ones, which go to neighbouring threads.
-/// A matrix sits at the far end of the diagonal of its size class, as in lanes.hpp.
-template <class Shape, bool IsHermitian>
+/// The lanes of each matrix read their elements themselves. They are neighbours, unless the matrices are
+/// interleaved: then neighbouring threads have neighbouring matrices. A matrix sits at the far end of the
+/// diagonal of its size class, as in lanes.hpp.
+template <class Shape, bool IsHermitian, bool IsInterleaved>
 struct FactorInTeam {
   using T = typename Shape::Scalar;
   using Block = CyclicMatrix<T, Shape::size, Shape::row_lanes, Shape::col_lanes>;
-  using Exchange = TeamExchange<T, Shape::size, Shape::matrices, IsHermitian>;
+  static constexpr bool shuffles = !IsInterleaved && Shape::lanes <= 32;
+  using Exchange = TeamExchange<T, shuffles ? 1 : Shape::size, Shape::matrices, IsHermitian>;
   struct Scratch {
     typename Exchange::Scratch exchange;
     int corner;
@@ -45,17 +46,24 @@ struct FactorInTeam {
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     const auto rank = static_cast<unsigned>(member.team_rank());
-    const auto own = static_cast<int>(rank % Shape::matrices);
+    const auto own = static_cast<int>(IsInterleaved ? rank % Shape::matrices : rank / Shape::lanes);
+    const unsigned lane = IsInterleaved ? rank / Shape::matrices : rank % Shape::lanes;
     const Index b = static_cast<Index>(member.league_rank()) * Shape::matrices + own;
     const auto corner = static_cast<int>(Shape::size - max(batch.first.rows, batch.first.cols));
     auto& scratch = scratch_of<Scratch>(member);
-    if (rank == 0) scratch.corner = corner;
+    if (!shuffles && rank == 0) scratch.corner = corner;
 
-    Block block(rank / Shape::matrices, batch.first.by_columns());
+    Block block(lane, shuffles || batch.first.by_columns());
     for_each_element(block, b, corner,
                      [](T& x, const T* element, bool exists) { x = exists ? *element : T(0); });
     int info = 0;
-    const Exchange exchange{member, scratch.exchange, own};
+    const auto exchange = [&](const Block& a, const typename Block::Step& step, T* l, T* u) {
+      if constexpr (shuffles) {
+        return LaneExchange<IsHermitian>()(a, step, l, u);
+      } else {
+        return Exchange{member, scratch.exchange, own}(a, step, l, u);
+      }
+    };
     const auto note = [&](int k, bool has_failed) { info = info == 0 && has_failed ? k - corner + 1 : info; };
     if constexpr (IsHermitian) {
       block.factor_cholesky(corner, exchange, [&](int k, Real<T> pivot, Real<T> /*inverse_root*/) {
@@ -68,20 +76,23 @@ struct FactorInTeam {
           [](int /*k*/, const Divisor<T>& /*divisor*/) {},
           [&](int k, const T& pivot) { note(k, pivot == T(0)); });
     }
-    // With the corner from scratch, the compiler works the addresses out again instead of holding them all.
-    for_each_element(block, b, scratch.corner, [](const T& x, T* element, bool exists) {
-      if (exists) *element = x;
-    });
-    if (rank < Shape::matrices && b < batch.count) infos(b, 0) = info;
+    // With a corner that it cannot know, the compiler works the addresses out again instead of holding them
+    // all.
+    for_each_element(block, b,
+                     shuffles ? backend::from_lane<min(Shape::lanes, 32)>(corner, 0) : scratch.corner,
+                     [](const T& x, T* element, bool exists) {
+                       if (exists) *element = x;
+                     });
+    if (lane == 0 && b < batch.count) infos(b, 0) = info;
   }
 };
 
-template <bool IsHermitian, class Classes, class T>
+template <bool IsHermitian, bool IsInterleaved, class Classes, class T>
 bool factor_in_teams(const char* label, const Context& context, Classes classes, const Batch<T>& a,
                      const Report& report) {
   return !a.varies && with_first_fit(classes, max(a.first.rows, a.first.cols), [&](auto shape) {
     using Shape = decltype(shape);
-    using Kernel = FactorInTeam<Shape, IsHermitian>;
+    using Kernel = FactorInTeam<Shape, IsHermitian, IsInterleaved>;
     launch<Shape, typename Kernel::Scratch>(label, context, ceil_div(a.count, Shape::matrices),
                                             Kernel{a, report.infos});
   });
@@ -93,14 +104,14 @@ template <class T>
 bool lu_in_teams(const Context& context, const Batch<T>& a, const Report& report, bool as_interleaved) {
   const char* label = "gabbro::batched::lu::teams";
   if (as_interleaved)
-    return factor_in_teams<false>(label, context, Tuning::InterleavedClasses<T>(), a, report);
-  return factor_in_teams<false>(label, context, Tuning::TeamClasses<T>(), a, report);
+    return factor_in_teams<false, true>(label, context, Tuning::InterleavedClasses<T>(), a, report);
+  return factor_in_teams<false, false>(label, context, Tuning::TeamClasses<T>(), a, report);
 }
 
 template <class T>
 bool cholesky_in_teams(const Context& context, const Batch<T>& a, const Report& report) {
-  return factor_in_teams<true>("gabbro::batched::cholesky::teams", context, Tuning::CholeskyClasses<T>(), a,
-                               report);
+  return factor_in_teams<true, false>("gabbro::batched::cholesky::teams", context,
+                                      Tuning::CholeskyClasses<T>(), a, report);
 }
 
 template bool cholesky_in_teams(const Context&, const Batch<Scalar>&, const Report&);

@@ -31,6 +31,12 @@ GABBRO_KERNEL Divisor<T> safe_divisor(const T& x) {
   }
 }
 
+/// The same, in a few instructions if x is ordinary.
+template <class T>
+GABBRO_KERNEL Divisor<T> quick_divisor(const T& x) {
+  return is_ordinary(x) ? Divisor<T>::from_reciprocal(invert(x)) : safe_divisor(x);
+}
+
 /// A Size x Size matrix distributed cyclically to a grid of RowLanes x ColLanes threads. Each lane
 /// holds `height` x `width` slots. On the host the grid is 1 x 1.
 template <class T, int Size, int RowLanes, int ColLanes>
@@ -140,7 +146,9 @@ struct CyclicMatrix {
     GABBRO_UNROLL
     for (int j = 0; j < width; ++j) {
       const int i = j * ColLanes / RowLanes;
-      if constexpr (Unrolls) {
+      if constexpr (ColLanes == 1 && !Unrolls) {
+        if (j >= first && j < last) f(Step{j, i, j, j - i * RowLanes, 0});
+      } else if constexpr (Unrolls) {
         GABBRO_UNROLL
         for (int k = j * ColLanes; k < (j + 1) * ColLanes; ++k)
           f(Step{k, i, j, k - i * RowLanes, k - j * ColLanes});

@@ -34,6 +34,11 @@ struct Exchange {
   Exchange for_launch() { return {buffer, epoch += 1 << 12}; }
 };
 
+/// The most teams of a GridReduction. Those of the host exchange no sums.
+inline int max_reducing_teams(const Context& context) {
+  return backend::is_gpu ? Tuning::max_cooperative_teams(context.exec) : 1;
+}
+
 /// Width sums at a time. A thread brings a term of the one that its rank % Width names, and gets that sum,
 /// with the same bits as in all other threads. Each call is a barrier for a team.
 template <class T, int Threads, int Width, class AnyMember>

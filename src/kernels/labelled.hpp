@@ -1,70 +1,15 @@
-// LU with partial pivoting in the registers of a group of threads, each of which holds whole rows.
+// LU with partial pivoting in the registers of a team of threads, each of which holds whole rows.
 //
 // Rows never move. Each has a label that says where it belongs by now, a swap trades two labels, and only the
 // final store puts the rows in order.
 #pragma once
 
-#include <cstring>
-#include <kernels/cyclic.hpp>
-#include <runtime/launch.hpp>
+#include <kernels/pivot_keys.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-inline constexpr unsigned last_row = 1023;
-
-/// The bits of what LAPACK compares in its search for a pivot, from the top of 64 on. The first is arbitrary.
-template <class T>
-GABBRO_KERNEL std::uint64_t size_bits(const T& x) {
-  const Real<T> size = is_complex<T> ? pivot_size(x) : real_part(x);
-  std::conditional_t<sizeof(size) == 8, std::uint64_t, unsigned> bits;
-  memcpy(&bits, &size, sizeof(size));
-  return std::uint64_t{bits} << (64 - 8 * sizeof(size));
-}
-template <class T>
-GABBRO_KERNEL unsigned leading_bits(const T& x) {
-  return static_cast<unsigned>(size_bits(x) >> 32);
-}
-
-/// A candidate for a pivot as one number, so that the best is the largest: its size, and in the last ten bits
-/// its row. In double, sizes that differ only in the last eleven bits may tie, but never with zero. The first
-/// row wins a tie, and a NaN beats everything.
-template <class T>
-GABBRO_KERNEL std::uint64_t pivot_key(const T& x, int row) {
-  const unsigned high = leading_bits(x) | 1U << 31;  // so that even a zero beats a row that is no candidate
-  const auto low = static_cast<unsigned>(size_bits(x));
-  return std::uint64_t{high} << 32 |
-         ((low | ((low & last_row) + last_row) | last_row) ^ static_cast<unsigned>(row));
-}
-
-/// Whether the plain formula for the reciprocal is safe for a number with these leading bits, the first a 0.
-template <class T>
-GABBRO_KERNEL bool is_ordinary_size(unsigned bits) {
-  using Limits = std::numeric_limits<Real<T>>;
-  constexpr unsigned bias = Limits::max_exponent - 1, shift = Limits::digits - 1 - (8 * sizeof(Real<T>) - 32);
-  constexpr unsigned reach = (bias - Limits::digits) / (is_complex<T> ? 2 : 1) - 1;
-  return bits - ((bias - reach) << shift) < 2 * reach << shift;
-}
-template <class T>
-GABBRO_KERNEL bool is_ordinary_key(std::uint64_t key) {
-  return is_ordinary_size<T>(static_cast<unsigned>(key >> 32) - (1U << 31));
-}
-
-/// How at most 32 neighbouring threads find their largest key. Other work can go between `start` and
-/// `finish`.
-template <int Lanes>
-struct LaneSearch {
-  const Member& member;
-  int lane;
-
-  GABBRO_KERNEL std::uint64_t start(std::uint64_t own) const {
-    return backend::largest_among<Lanes>(own, lane);
-  }
-  GABBRO_KERNEL std::uint64_t finish(std::uint64_t started) const { return started; }
-  GABBRO_KERNEL void barrier() const { backend::group_barrier(member); }
-};
-
-/// How a team of up to 1024 does, through one key in scratch for each 32. A barrier must come between
-/// searches.
+/// How a team of up to 1024 finds its largest key, through one key in scratch for each 32. Other work can go
+/// between `start` and `finish`, and a barrier must come between searches.
 struct TeamSearch {
   const Member& member;
   std::uint64_t* keys;
@@ -79,38 +24,24 @@ struct TeamSearch {
   GABBRO_KERNEL void barrier() const { backend::barrier(member); }
 };
 
-/// The least info that is not 0 in a group of lanes, if there is one.
-template <int Lanes>
-GABBRO_KERNEL int first_failure(int lane, int info) {
-  const std::uint64_t own = 0U - static_cast<unsigned>(info);
-  return static_cast<int>(0U - static_cast<unsigned>(backend::largest_among<Lanes>(own, lane)));
-}
-
-/// A thread's Height rows, and their entries of one right-hand side. A narrower matrix lies in the last
+/// A thread's Height rows. A narrower matrix lies in the last
 /// columns, so that it skips the expensive first steps.
 template <class T, int Height, int Width>
 class LabelledRows {
-  static constexpr int together = 16 / sizeof(T);
-  struct alignas(16) OneAccess {
-    T elements[together];
-  };
+  static constexpr int together = RowPart<T>::size;
 
  public:
   /// What the thread that has a pivot notes.
   struct alignas(16) Step {
     T inverse;  ///< the pivot's reciprocal if it is ordinary, and otherwise the pivot
-    T side;
-    int note;  ///< the row that had it if it is ordinary, and otherwise that row's complement
+    int note;   ///< the row that had it if it is ordinary, and otherwise that row's complement
 
     GABBRO_KERNEL int swapped() const { return note < 0 ? ~note : note; }
     GABBRO_KERNEL bool has_failed() const { return note < 0 && inverse == T(0); }
-    GABBRO_KERNEL Divisor<T> divisor() const {
-      return note < 0 ? Divisor<T>::of_pivot(inverse) : Divisor<T>::from_reciprocal(inverse);
-    }
   };
   struct Scratch {
-    OneAccess rows[2][Width / together];  ///< Steps use these in turn.
-    Step steps[Width];                    ///< by column
+    RowPart<T> rows[2][Width / together];  ///< Steps use these in turn.
+    Step steps[Width];                     ///< by column
   };
 
   /// Gets ready for the rows first_row + i * spacing of a matrix.
@@ -124,13 +55,8 @@ class LabelledRows {
     });
   }
 
-  /// The right-hand side may have fewer rows, or none.
-  GABBRO_KERNEL void load(const Matrix<T>& a, const Matrix<T>& side) {
-    for_rows([&](int i) {
-      first_column_[i] = labels_[i] >= 0 ? a(labels_[i], 0) : T(0);
-      side_[i] =
-          static_cast<unsigned>(labels_[i]) < static_cast<unsigned>(side.rows) ? side(labels_[i], 0) : T(0);
-    });
+  GABBRO_KERNEL void load(const Matrix<T>& a) {
+    for_rows([&](int i) { first_column_[i] = labels_[i] >= 0 ? a(labels_[i], 0) : T(0); });
     for_each(a, [](T& x, const T* element) { x = *element; });
   }
   GABBRO_KERNEL void store(const Matrix<T>& a) {
@@ -139,8 +65,7 @@ class LabelledRows {
 
   GABBRO_KERNEL const Step& step(const Scratch& scratch, int k) const { return scratch.steps[corner_ + k]; }
 
-  template <class Search>
-  GABBRO_KERNEL void factor(const Search& search, Scratch& scratch) {
+  GABBRO_KERNEL void factor(const TeamSearch& search, Scratch& scratch) {
     // A step starts the search for the next pivot as soon as it can. Meanwhile each thread inverts its own
     // candidate.
     std::uint64_t started = 0;
@@ -165,7 +90,7 @@ class LabelledRows {
       const bool is_unusual = __builtin_expect(!is_ordinary_key<T>(best), false);
       for_rows([&](int i) {
         if (labels_[i] == p) {
-          scratch.steps[j] = {is_unusual ? slots_[i][j] : reciprocal, side_[i], is_unusual ? ~p : p};
+          scratch.steps[j] = {is_unusual ? slots_[i][j] : reciprocal, is_unusual ? ~p : p};
           show(i, j, scratch.rows[j % 2]);
         }
         labels_[i] = labels_[i] == p ? k : labels_[i] == k ? p : labels_[i];
@@ -173,26 +98,6 @@ class LabelledRows {
       search.barrier();
       eliminate(j, k, is_unusual, scratch,
                 [&] { start_search(k + 1, [&](int i) { return slots_[i][min(j + 1, Width - 1)]; }); });
-    }
-  }
-
-  /// Back substitution, after which unknown k is step k's side.
-  template <class Search>
-  GABBRO_KERNEL void solve(const Search& search, Scratch& scratch) {
-    Divisor<T> divide[Height];
-    for_rows([&](int i) { divide[i] = step(scratch, max(labels_[i], 0)).divisor(); });
-    search.barrier();
-    GABBRO_UNROLL
-    for (int j = Width - 1; j >= 0; --j) {
-      if (j < corner_) continue;
-      for_rows([&](int i) {
-        if (labels_[i] == j - corner_) scratch.steps[j].side = divide[i](side_[i]);
-      });
-      search.barrier();
-      const T x = scratch.steps[j].side;
-      for_rows([&](int i) {
-        multiply_subtract(side_[i], slots_[i][j], x);
-      });  // Rows that are solved no longer matter.
     }
   }
 
@@ -216,14 +121,9 @@ class LabelledRows {
   }
 
   /// Writes what row i has after column j.
-  GABBRO_KERNEL void show(int i, int j, OneAccess* row) const {
+  GABBRO_KERNEL void show(int i, int j, RowPart<T>* row) const {
     GABBRO_UNROLL
-    for (int c = (j + 1) / together; c < Width / together; ++c) {
-      OneAccess part;
-      GABBRO_UNROLL
-      for (int e = 0; e < together; ++e) part.elements[e] = slots_[i][c * together + e];
-      row[c] = part;
-    }
+    for (int c = (j + 1) / together; c < Width / together; ++c) row[c] = RowPart<T>::at(slots_[i], c);
   }
 
   /// Subtracts multiples of the pivot's row from the rows after it. Calls on_next() once the next column is
@@ -231,7 +131,6 @@ class LabelledRows {
   template <class OnNext>
   GABBRO_KERNEL void eliminate(int j, int k, bool is_unusual, const Scratch& scratch, const OnNext& on_next) {
     T inverse = scratch.steps[j].inverse;
-    const T side = scratch.steps[j].side;
     if (is_unusual) {
       const auto safe = safe_divisor(inverse == T(0) ? T(1) : inverse);
       inverse = safe.reciprocal;
@@ -241,9 +140,8 @@ class LabelledRows {
     for_rows([&](int i) {
       l[i] = labels_[i] > k ? slots_[i][j] * inverse : T(0);
       slots_[i][j] = labels_[i] > k ? l[i] : slots_[i][j];
-      multiply_subtract(side_[i], l[i], side);
     });
-    OneAccess part;
+    RowPart<T> part;
     GABBRO_UNROLL
     for (int col = j + 1; col < Width; ++col) {
       if (col == j + 1 || col % together == 0) part = scratch.rows[j % 2][col / together];
@@ -252,7 +150,7 @@ class LabelledRows {
     }
   }
 
-  T slots_[Height][Width], side_[Height];
+  T slots_[Height][Width];
   T first_column_[Height];  ///< whose slot is not known when compiling
   int labels_[Height];      ///< negative where there is no row
   int corner_;

@@ -5,7 +5,7 @@
 // some columns in scratch, so that one warp could hold a larger matrix, is slower than using two warps.
 #pragma once
 
-#include <kernels/labelled.hpp>
+#include <kernels/pivot_keys.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 

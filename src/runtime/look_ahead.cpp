@@ -26,7 +26,7 @@ SideStream& side_stream_of(const Context& context) {
 LookAhead::LookAhead(Workspace& workspace, Index bytes)
     : streams_(side_stream_of(workspace.context)),
       ahead_(workspace.context, streams_.instance, streams_.state) {
-  ahead_.state().stack.borrow(workspace.take(bytes), WorkspaceStack::footprint(bytes));
+  if (bytes > 0) ahead_.state().stack.borrow(workspace.take(bytes), WorkspaceStack::footprint(bytes));
 }
 
 void LookAhead::fork(const std::function<void(const Context&)>& ahead,

@@ -50,7 +50,7 @@ TYPED_TEST(BatchedPivoted, GetrfTakesEveryShape) {
 // rest.
 TYPED_TEST(BatchedPivoted, TakesLapacksPivotsWhereSizesTieOrNearly) {
   GABBRO_CASE;
-  for (int n = 5; n < 110; n += 7) {
+  for (int n = 3; n < 110; n += n < 33 ? 1 : 7) {
     SCOPED_TRACE(n);
     auto runs = Dense<T>(n, n).map([&](int i, int j, T) {
       const int first = (i * 37 + 11) % n - i % 5;
@@ -68,6 +68,23 @@ TYPED_TEST(BatchedPivoted, TakesLapacksPivotsWhereSizesTieOrNearly) {
     EXPECT_TRUE(equal(held.fetch()[0], runs));
     EXPECT_EQ(pivots.fetch()[1][0], n / 2 + 1);
     EXPECT_TRUE(is_pivoted_lu(close, held.fetch()[1], pivots.fetch()[1]));
+  }
+}
+
+// The matrices of 32 threads take their steps together, and a tie in one sends all to the exact search.
+TYPED_TEST(BatchedPivoted, SolvesEverySmallOrderToTheSameBitsBesideTies) {
+  GABBRO_CASE;
+  for (int n = 1; n <= 33; ++n) {
+    SCOPED_TRACE(n);
+    const auto a = random<T>(n, n), b = random<T>(n, 1, 2);
+    const auto solution_beside = [&](const Dense<T>& other) {
+      const Held<Exec, T> held_a({other, a, other}, 0, false), held_b({b, b, b}, 0, false);
+      batched::gesv(exec, held_a.form(), Pivots<Exec>(3, n).all(), held_b.form(), Infos<Exec>(3).all());
+      return held_b.fetch()[1];
+    };
+    const auto x = solution_beside(random<T>(n, n, 3));
+    ASSERT_TRUE(is_solution(a, x, b));
+    ASSERT_TRUE(equal(solution_beside(Dense<T>(n, n, T(1))), x));
   }
 }
 

@@ -57,6 +57,19 @@ TYPED_TEST(Ldl, FactorsAsLapackDoes) {
   }
 }
 
+// Every backend shares so many rows among several teams.
+TYPED_TEST(Ldl, SeveralTeamsFindLapacksPivots) {
+  using T = typename TypeParam::T;
+  for (const Kind kind : {kinds[1], kinds[2]}) {
+    const auto a = mirrored(random<T>(600, 600), kind.is_hermitian);
+    const auto result = factor<typename TypeParam::Exec>(kind, a);
+    ASSERT_TRUE(serve_lapack(kind, result, a));
+    if (sizeof(Real<T>) == 8) {
+      ASSERT_EQ(result.pivots, reference(kind, a).pivots);
+    }
+  }
+}
+
 // After `shift` blocks of order 1 come only blocks of order 2, so that they lie across every edge or across
 // none. Nothing is rounded, and the searches are ties.
 TYPED_TEST(Ldl, BlocksOfTwoMayLieAcrossPanels) {

@@ -114,6 +114,19 @@ TYPED_TEST(Lu, KeepsItsPivotsInRangeAmongNans) {
   }
 }
 
+TYPED_TEST(Lu, ANanLeavesTheMultipliersOfEarlierColumns) {
+  GABBRO_CASE;
+  constexpr int n = 40, spoiled = 9;
+  const auto a = random<T>(n, n).map([](int i, int j, T x) { return i == j ? T(n) : x; });
+  const auto clean = factor<Exec>(a).a;
+  const auto result = factor<Exec>(a.map([](int, int j, T x) { return j == spoiled ? poison<T>() : x; }));
+  for (int j = 0; j < spoiled; ++j) {
+    auto column = clean.entries;
+    for (int k = spoiled; k < n; ++k) std::swap(column[j * n + k], column[j * n + result.pivots[k] - 1]);
+    for (int i = 0; i < n; ++i) ASSERT_EQ(result.a(i, j), column[j * n + i]) << i << ", " << j;
+  }
+}
+
 TYPED_TEST(Lu, TakesMatricesNearOverflowAndUnderflow) {
   using T = typename TypeParam::T;
   using Limits = std::numeric_limits<Real<T>>;

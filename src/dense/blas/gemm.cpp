@@ -1,7 +1,9 @@
 // Matrix products: the general one, and the one that updates only a triangle.
 #include <dense/blas/split.hpp>
 #include <gabbro/detail/entries/blas.hpp>
+#include <kernels/batch/kernels.hpp>
 #include <kernels/steps.hpp>
+#include <runtime/look_ahead.hpp>
 
 namespace gabbro::detail {
 namespace {
@@ -18,7 +20,9 @@ struct ProductTiles {
   const int* skip;
 
   KOKKOS_FUNCTION Index tile_rows() const { return ceil_div(c.rows, Shape::rows); }
-  KOKKOS_FUNCTION Index tile_cols() const { return ceil_div(c.cols, Shape::cols); }
+  KOKKOS_FUNCTION Index tile_cols() const {
+    return ceil_div(part == Part::All ? c.cols : min(c.cols, block), Shape::cols);
+  }
 
   GABBRO_KERNEL void operator()(const Member& member) const {
     if (skip != nullptr && *skip != 0) return;
@@ -28,8 +32,8 @@ struct ProductTiles {
     const auto band_rows = static_cast<int>(min<Index>(Tuning::band, tile_rows() - band_start));
     const auto place = static_cast<int>(rank - band_start * tile_cols());
     const Index row = (band_start + place % band_rows) * Shape::rows;
-    const Index col = static_cast<Index>(place / band_rows) * Shape::cols;
-    if (part != Part::All && (col >= row + Shape::rows || col < row / block * block)) return;
+    const Index col = (part == Part::All ? 0 : row - row % block) + Index{place / band_rows} * Shape::cols;
+    if (part != Part::All && col >= min(row + Shape::rows, c.cols)) return;
     product_step<Shape>(member, part, alpha, a, b, beta, c, row, col);
   }
 };
@@ -51,26 +55,43 @@ void multiply_tiles(const Context& context, Part part, Index block, T alpha, Mat
                                        kernel.tile_rows() * kernel.tile_cols(), kernel);
 }
 
-/// C := alpha A B + beta C under the diagonal blocks of a square C, in products as large as can be.
+/// C := alpha A B + beta C under the diagonal blocks of C. The products of one size make a batch, and each
+/// size is twice the last. Whatever is under C's leading square is one more.
 template <class T>
 void multiply_under_blocks(const Context& context, Index block, T alpha, Matrix<const T> a, Matrix<const T> b,
                            T beta, Matrix<T> c) {
-  if (c.rows <= block) return;
-  const Index half = (c.rows + block - 1) / block / 2 * block;
-  multiply_under_blocks(context, block, alpha, a.first_rows(half), b.first_cols(half), beta,
-                        c.block(0, 0, half, half));
-  gemm(context, alpha, a.from(half, 0), b.first_cols(half), beta, c.from(half, 0).first_cols(half));
-  multiply_under_blocks(context, block, alpha, a.from(half, 0), b.from(0, half), beta, c.from(half, half));
+  const auto one = [&](Index row, Index col, Index rows, Index cols) {
+    gemm(context, alpha, a.block(row, 0, rows, a.cols), b.block(0, col, b.rows, cols), beta,
+         c.block(row, col, rows, cols));
+  };
+  one(c.cols, 0, c.rows, c.cols);
+  for (Index size = block; size < c.cols; size *= 2) {
+    const Index step = 2 * size, batched = size < Tuning::largest_batched_block ? c.cols / step : 0;
+    if (batched > 1) {
+      multiply(context, Part::All, alpha,
+               Batch<const T>{a.block(size, 0, size, a.cols), batched, step * a.row_stride},
+               Batch<const T>{b.first_cols(size), batched, step * b.col_stride}, beta,
+               Batch<T>{c.block(size, 0, size, size), batched, step * (c.row_stride + c.col_stride)});
+    }
+    for (Index col = batched > 1 ? batched * step : 0; col + size < c.cols; col += step)
+      one(col + size, col, min(size, c.cols - col - size), size);
+  }
 }
 
-/// C := alpha A B + beta C in the lower triangle of a square C.
+/// C := alpha A B + beta C in the lower part of a C that is not wide.
 template <class T>
 void multiply_lower(const Context& context, Part part, T alpha, Matrix<const T> a, Matrix<const T> b, T beta,
                     Matrix<T> c) {
-  const Index wanted = backend::VendorBlas::exists ? Tuning::triangle_block(context.exec, c.rows) : c.rows;
+  const bool has_vendor = backend::VendorBlas::exists && alpha != T(0) && a.cols > 0;
+  const Index wanted = has_vendor ? Tuning::triangle_block(context.exec, c.rows, c.cols, a.cols) : c.cols;
   const Index block = round_up(wanted, Tuning::ProductTile<T>::rows);
-  multiply_tiles(context, part, block, alpha, a, b, beta, c);
-  multiply_under_blocks(context, block, alpha, a, b, beta, c);
+  const auto on_diagonal = [&](const Context& where) {
+    multiply_tiles(where, part, block, alpha, a.first_rows(c.cols), b, beta, c.first_rows(c.cols));
+  };
+  const auto under_diagonal = [&] { multiply_under_blocks(context, block, alpha, a, b, beta, c); };
+  if (!backend::is_gpu || block >= c.cols) return on_diagonal(context), under_diagonal();
+  Workspace workspace(context);
+  LookAhead(workspace, 0).fork(on_diagonal, under_diagonal);
 }
 
 }  // namespace
@@ -86,7 +107,7 @@ void gemm(const ContextFor<Space>& context, T alpha, Matrix<const T> a, Matrix<c
       const bool splits = context.products == mixed::Products::SplitTensorFloat;
       const bool rounds = context.products == mixed::Products::TensorFloat;
       if (call && splits && multiply_split(context, alpha, a, b, beta, c)) return;
-      if (call && Tuning::suits_vendor(*call) &&
+      if (call && Tuning::suits_vendor(context.exec, *call) &&
           context.state().vendor_blas.gemm(context.exec, *call, rounds))
         return;
     }

@@ -85,9 +85,7 @@ Index GABBRO_BACKEND::potrf_workspace(Index n) {
 template <class Space, class T>
 void cholesky_update(const ContextFor<Space>& context, Matrix<const T> l, Matrix<T> a) {
   if (l.empty()) return;
-  const auto l1 = l.first_rows(a.cols);
-  rank_update(context, Symmetry::Hermitian, Uplo::Lower, T(-1), l1, T(1), a.first_rows(a.cols));
-  gemm(context, T(-1), l.from(a.cols, 0), l1.adjoint(), T(1), a.from(a.cols, 0));
+  gemm_triangle(context, Symmetry::Hermitian, Uplo::Lower, T(-1), l, l.first_rows(a.cols).adjoint(), T(1), a);
 }
 
 template <class Space, class T>

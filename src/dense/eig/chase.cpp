@@ -256,9 +256,9 @@ struct ChasePlan {
   const Context& context;
   Index n;
   int steps = static_cast<int>(ceil_div(max<Index>(n - 1, 1), bandwidth));
-  int blocks =
-      min(max(ceil_div(steps, EigTuning::cooperative_teams(context.exec)), int{EigTuning::min_chased_blocks}),
-          steps);
+  int blocks = min(
+      max(ceil_div(steps, Tuning::max_cooperative_teams(context.exec)), int{EigTuning::min_chased_blocks}),
+      steps);
   int teams = ceil_div(steps, blocks);
   Index elements =
       blocks <= Kernel::blocks_in_scratch ? 0 : Index{teams} * (blocks * bandwidth + 1) * Kernel::pitch;

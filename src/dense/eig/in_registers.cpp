@@ -179,7 +179,7 @@ struct ReduceInRegisters {
 
 template <class Shape>
 Index capacity(const Context& context) {
-  return min(EigTuning::threads * Shape::height, EigTuning::cooperative_teams(context.exec) * Shape::width);
+  return min(EigTuning::threads * Shape::height, Tuning::max_cooperative_teams(context.exec) * Shape::width);
 }
 
 /// Calls f(shape) with the first that holds a matrix of order n.

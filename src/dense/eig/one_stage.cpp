@@ -194,7 +194,7 @@ Index tridiagonal_workspace(const Context& context, Index n) {
   const PanelSizes<T> sizes{n};
   return in_registers + matrix_bytes<T>(n, 3 * Panel::width) + matrix_bytes<T>(sizes.rows, sizes.tiles + 2) +
          WorkspaceStack::footprint(sizeof(typename Panel::Sums)) +
-         matrix_bytes<Real<T>>(EigTuning::cooperative_teams(context.exec)) + matrix_bytes<int>(sizes.panels);
+         matrix_bytes<Real<T>>(Tuning::max_cooperative_teams(context.exec)) + matrix_bytes<int>(sizes.panels);
 }
 
 template <class T>
@@ -206,7 +206,7 @@ void reduce_to_tridiagonal(const Context& context, const Matrix<T>& a, const Tri
   if (n <= largest) return reduce_in_registers(context, a, t, tau);
 
   const PanelSizes<T> sizes{n};
-  const int max_teams = EigTuning::cooperative_teams(context.exec);
+  const int max_teams = Tuning::max_cooperative_teams(context.exec);
   Workspace workspace(context);
   const auto vectors = workspace.matrix<T>(n, 3 * width),
              parts = workspace.matrix<T>(sizes.rows, sizes.tiles + 2);

@@ -3,6 +3,7 @@
 
 #include <backend.hpp>
 #include <gabbro/detail/source.hpp>
+#include <kernels/cyclic.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
@@ -31,12 +32,12 @@ template <class T>
 class BlockOfTwo {
  public:
   GABBRO_KERNEL BlockOfTwo(bool is_hermitian, const T& d11, const T& d21, const T& d22)
-      : by_lower_(Divisor<T>::of(d21)),
-        by_upper_(Divisor<T>::of(conjugate_if(is_hermitian, d21))),
+      : by_lower_(quick_divisor(d21)),
+        by_upper_(quick_divisor(conjugate_if(is_hermitian, d21))),
         first_(by_upper_(d11)),
         second_(by_lower_(d22)),
-        by_rest_(
-            Divisor<T>::of(is_hermitian ? T(real_part(first_ * second_) - 1) : first_ * second_ - T(1))) {}
+        by_rest_(quick_divisor(is_hermitian ? T(real_part(first_ * second_) - 1) : first_ * second_ - T(1))) {
+  }
 
   GABBRO_KERNEL T x(const T& u, const T& v) const { return by_upper_(by_rest_(second_ * u - v)); }
   GABBRO_KERNEL T y(const T& u, const T& v) const { return by_lower_(by_rest_(first_ * v - u)); }

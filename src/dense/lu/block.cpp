@@ -8,7 +8,7 @@
 #include <dense/lu/proposals.hpp>
 #include <dense/lu/swap_and_solve.hpp>
 #include <kernels/factor.hpp>
-#include <kernels/labelled.hpp>
+#include <kernels/pivot_keys.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
@@ -125,17 +125,21 @@ class BlockWorker {
     const T inverse = invert(u[0]);
     GABBRO_UNROLL
     for (int h = 0; h < Height; ++h) l[h] = rows_[h][0] * inverse;
-    if (!is_ordinary(u[0])) {
+    const auto shift = [&](int open) {
       GABBRO_UNROLL
-      for (int h = 0; h < Height; ++h) l[h] = quotient(rows_[h][0], u[0]);
-    }
+      for (int h = 0; h < Height; ++h) {
+        labels_[h] = labels_[h] == pivot ? diagonal : labels_[h] == diagonal ? pivot : labels_[h];
+        GABBRO_UNROLL
+        for (int j = 1; j < width; ++j)
+          multiply_subtract(rows_[h][j - 1] = rows_[h][j], j < open ? l[h] : T(0), u[j]);
+        rows_[h][width - 1] = l[h];
+      }
+    };
+    if (is_ordinary(u[0])) return shift(width);
+    // Only here can a multiplier be NaN, which the zeros in u would not keep from the earlier ones.
     GABBRO_UNROLL
-    for (int h = 0; h < Height; ++h) {
-      labels_[h] = labels_[h] == pivot ? diagonal : labels_[h] == diagonal ? pivot : labels_[h];
-      GABBRO_UNROLL
-      for (int j = 1; j < width; ++j) multiply_subtract(rows_[h][j - 1] = rows_[h][j], l[h], u[j]);
-      rows_[h][width - 1] = l[h];
-    }
+    for (int h = 0; h < Height; ++h) l[h] = quotient(rows_[h][0], u[0]);
+    shift(width - k);
   }
 
   GABBRO_COLD static T quotient(T x, T pivot) { return Divisor<T>::of_pivot(pivot)(x); }

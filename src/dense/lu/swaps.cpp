@@ -30,6 +30,9 @@ struct Swaps {
 
 /// Where each row from the top on comes from, or else each of those that are touched. A thread follows one
 /// back through all the swaps. If a pivot is out of range, every row comes from nowhere.
+///
+/// The touched rows are listed with their numbers beside them, and in the order of the pivots' values. Memory
+/// is then read and written from the top down, which is quicker than at random.
 template <class T>
 struct TraceRows {
   static constexpr int threads = 128, resident = 1, run = 512;
@@ -45,6 +48,9 @@ struct TraceRows {
     auto& scratch = scratch_of<Scratch>(member);
     const int rank = member.team_rank(), i = member.league_rank() * threads + rank;
     int from = i >= sources.rows ? nowhere : takes_all ? swaps.top + i : swaps.touched(i);
+    const int to = from, turn = i < swaps.count() ? i : i - swaps.count();
+    const int own_pivot = takes_all || i >= sources.rows ? 0 : swaps.touched(swaps.count() + turn);
+    int place = takes_all ? i : i - turn;
     if (rank == 0) scratch.has_wrong_pivot = 0;
     for (int done = 0; done < swaps.count(); done += run) {
       backend::barrier(member);
@@ -55,7 +61,7 @@ struct TraceRows {
         const int pivot = exists ? swaps.pivots(k, 0) : 1;
         if (exists && !is_pivot(pivot, k, swaps.rows, swaps.range))
           Kokkos::atomic_fetch_or(&scratch.has_wrong_pivot, 1);
-        scratch.rows[e][0] = exists ? k : 0, scratch.rows[e][1] = max(pivot, 1) - 1;
+        scratch.rows[e][0] = exists ? k : INT_MAX, scratch.rows[e][1] = exists ? max(pivot, 1) - 1 : INT_MAX;
       }
       backend::barrier(member);
       for (int start = 0; start < min(swaps.count() - done, run); start += 32) {
@@ -63,10 +69,13 @@ struct TraceRows {
         for (int e = 0; e < 32; ++e) {
           const auto [one, other] = scratch.rows[start + e];
           from = from == one ? other : from == other ? one : from;
+          if (!takes_all) place += other < own_pivot + (one < swaps.first + turn ? 1 : 0) ? 1 : 0;
         }
       }
     }
-    if (i < sources.rows) sources(i, 0) = scratch.has_wrong_pivot != 0 ? nowhere : from - swaps.top;
+    if (i >= sources.rows) return;
+    sources(place, 0) = scratch.has_wrong_pivot != 0 ? nowhere : from - swaps.top;
+    if (!takes_all) sources(place, 1) = to - swaps.top;
   }
 };
 
@@ -76,7 +85,6 @@ template <class T, int Moves>
 struct MoveRows {
   static constexpr int threads = Plain::threads, resident = 2,
                        columns = max(Tuning::swapped_columns<T> / Moves, 1);
-  Swaps swaps;
   Matrix<T> a;  ///< from the top on
   Matrix<int> sources;
   const int* skip;
@@ -89,8 +97,7 @@ struct MoveRows {
     GABBRO_UNROLL
     for (int e = 0; e < Moves; ++e) {
       const int i = e * threads + member.team_rank();
-      from[e] = i < sources.rows ? sources(i, 0) : 0,
-      to[e] = i < sources.rows ? swaps.touched(i) - swaps.top : 0;
+      from[e] = i < sources.rows ? sources(i, 0) : 0, to[e] = i < sources.rows ? sources(i, 1) : 0;
     }
     T x[columns][Moves];
     const auto for_each = [&](const int* rows, const auto& f) {
@@ -152,7 +159,8 @@ bool moves_at_once(const Matrix<T>& a, Index swaps) {
 template <class T>
 Matrix<int> trace(Workspace& workspace, const Swaps& swaps, bool takes_all) {
   using Kernel = TraceRows<T>;
-  const auto sources = workspace.matrix<int>(takes_all ? swaps.rows - swaps.top : 2 * swaps.count(), 1);
+  const auto sources =
+      workspace.matrix<int>(takes_all ? swaps.rows - swaps.top : 2 * swaps.count(), takes_all ? 1 : 2);
   launch<Kernel, typename Kernel::Scratch>("gabbro::laswp::trace", workspace.context,
                                            ceil_div(sources.rows, Kernel::threads),
                                            Kernel{swaps, takes_all, sources});
@@ -166,9 +174,9 @@ void move(const Context& context, const Matrix<T>& a, const Swaps& swaps, const 
   const auto run = [&](auto kernel) {
     launch<decltype(kernel), void>("gabbro::laswp::move", context, ceil_div(a.cols, kernel.columns), kernel);
   };
-  sources.rows <= 2 * Plain::threads   ? run(MoveRows<T, 2>{swaps, a, sources, skip})
-  : sources.rows <= 4 * Plain::threads ? run(MoveRows<T, 4>{swaps, a, sources, skip})
-                                       : run(MoveRows<T, 8>{swaps, a, sources, skip});
+  sources.rows <= 2 * Plain::threads   ? run(MoveRows<T, 2>{a, sources, skip})
+  : sources.rows <= 4 * Plain::threads ? run(MoveRows<T, 4>{a, sources, skip})
+                                       : run(MoveRows<T, 8>{a, sources, skip});
 }
 
 /// Makes all the swaps as one permutation, by way of the workspace.
@@ -192,7 +200,7 @@ template <class T>
 Index GABBRO_BACKEND::laswp_workspace(const Matrix<T>& a, Index swaps) {
   if (!moves_at_once(a, swaps) && permutes(a, swaps))
     return matrix_bytes<int>(a.rows) + matrix_bytes<T>(a.rows, permuted_columns(a));
-  return moves_at_once(a, min(swaps, most_moved)) ? matrix_bytes<int>(2 * min(swaps, most_moved)) : 0;
+  return moves_at_once(a, min(swaps, most_moved)) ? matrix_bytes<int>(2 * min(swaps, most_moved), 2) : 0;
 }
 
 template <class Space, class T>

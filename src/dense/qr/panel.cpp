@@ -94,7 +94,7 @@ struct QrInMemory {
 template <class T>
 bool fits_registers([[maybe_unused]] const Context& context, [[maybe_unused]] Index rows) {
   if constexpr (Tuning::has_register_panels) {
-    return QrInRegisters<T>::teams_for(rows) <= Tuning::max_cooperative_teams(context.exec);
+    return QrInRegisters<T>::teams_for(rows) <= max_reducing_teams(context);
   } else {
     return false;
   }
@@ -131,8 +131,7 @@ void factor_panel(const Context& context, Exchange<T>& exchange, const Matrix<T>
                                          QrInRegisters<T>{exchange.for_launch(), a, tau, block, skip});
     }
   }
-  backend::launch_cooperative("gabbro::qr::tall_panel", context.exec,
-                              Tuning::max_cooperative_teams(context.exec),
+  backend::launch_cooperative("gabbro::qr::tall_panel", context.exec, max_reducing_teams(context),
                               QrInMemory<T>{exchange.for_launch(), a, tau, skip});
   if (block.v.data != nullptr) block.form(context, a.as_input(), tau.as_input());
 }

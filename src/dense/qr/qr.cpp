@@ -123,7 +123,7 @@ void set_to_identity(const Context& context, const Matrix<T>& q, Index first, In
 }
 
 /// Each team of a panel publishes a sum for each of its columns.
-int exchanged_sums(const Context& context) { return 32 * Tuning::max_cooperative_teams(context.exec); }
+int exchanged_sums(const Context& context) { return 32 * max_reducing_teams(context); }
 
 /// The bound of for_each_block on an m x n matrix, where block k is applied from column k on if it
 /// `generates`.

@@ -43,7 +43,7 @@ class PanelGrid {
       return ExchangeBuffer<R>::bytes_for(teams(context)) + matrix_bytes<T>(long_count(context, longest)) +
              matrix_bytes<T>(short_count(context)) + matrix_bytes<T>(longest);
     }
-    static int teams(const Context& context) { return Tuning::max_cooperative_teams(context.exec); }
+    static int teams(const Context& context) { return max_reducing_teams(context); }
     static Index long_count(const Context& context, Index longest) {
       return max_bands * longest + teams(context) * threads * length;
     }
@@ -55,8 +55,7 @@ class PanelGrid {
   };
 
   static int teams_for(const Context& context, const Matrix<T>& a) {
-    return static_cast<int>(
-        min<Index>(ceil_div(a.rows * a.cols, 8 * threads), Tuning::max_cooperative_teams(context.exec)));
+    return static_cast<int>(min<Index>(ceil_div(a.rows * a.cols, 8 * threads), max_reducing_teams(context)));
   }
 
   /// A reflector's v, from the column that it was made of.

@@ -227,8 +227,7 @@ Index GABBRO_BACKEND::geqp3_workspace(const Context& context, Index m, Index n) 
   const auto width = min<Index>(pivoted_qr_width, min(m, n));
   return PanelGrid<T>::Buffers::bytes_for(context, max(m, n)) + matrix_bytes<T>(m, width) +
          matrix_bytes<T>(n, width) + matrix_bytes<ColumnNorm<Real<T>>>(n) +
-         matrix_bytes<PivotCandidate>(Tuning::max_cooperative_teams(context.exec)) +
-         matrix_bytes<Advance<Real<T>>>(1);
+         matrix_bytes<PivotCandidate>(max_reducing_teams(context)) + matrix_bytes<Advance<Real<T>>>(1);
 }
 
 template <class Space, class T>
@@ -243,8 +242,7 @@ void geqp3(const ContextFor<Space>& context, Matrix<T> a, Matrix<int> jpvt, bool
   typename PanelGrid<T>::Buffers buffer(workspace, max(m, n));
   const auto all_v = workspace.matrix<T>(m, width), all_f = workspace.matrix<T>(n, width);
   auto* const norms = workspace.matrix<ColumnNorm<R>>(n, 1).data;
-  auto* const candidates =
-      workspace.matrix<PivotCandidate>(Tuning::max_cooperative_teams(context.exec), 1).data;
+  auto* const candidates = workspace.matrix<PivotCandidate>(max_reducing_teams(context), 1).data;
   auto* const advance = workspace.matrix<Advance<R>>(1, 1).data;
 
   tau = tau.first_rows(min(m, n)), jpvt = jpvt.first_rows(n);

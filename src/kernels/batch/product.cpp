@@ -41,7 +41,7 @@ void multiply(const Context& context, Part part, T alpha, const Batch<const T>& 
     if constexpr (backend::VendorBlas::exists) {
       const auto call =
           part == Part::All && a.first.cols > 0 ? as_blas_gemm(alpha, a, b, beta, c) : std::nullopt;
-      return call && Tuning::suits_vendor(*call) &&
+      return call && Tuning::suits_vendor(context.exec, *call) &&
              context.state().vendor_blas.gemm(context.exec, *call,
                                               context.products == mixed::Products::TensorFloat);
     }

@@ -33,10 +33,7 @@ class Triangle {
     return conjugate_if(conjugated_, value);
   }
   GABBRO_KERNEL T* side(int i, int j) const { return x_ + (i * step_ + j * B::col_pitch); }
-  GABBRO_KERNEL Divisor<Cell> divisor(int i) const {
-    const Cell diagonal = (*this)(i, i);
-    return is_ordinary(diagonal) ? Divisor<Cell>::from_reciprocal(invert(diagonal)) : safe_divisor(diagonal);
-  }
+  GABBRO_KERNEL Divisor<Cell> divisor(int i) const { return quick_divisor((*this)(i, i)); }
 
  private:
   bool conjugated_;
