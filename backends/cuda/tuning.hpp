@@ -114,7 +114,10 @@ struct Shapes {
       gpu::SizeClass<T,   56,   8,  8,   64,     8,         41>,
       gpu::SizeClass<T,   72,   8,  8,   64,     6,         57>,
       gpu::SizeClass<T,   88,   8,  8,   64,     4,         73>,
-      gpu::SizeClass<T,  112,  16,  8,  128,     3,         89>>, std::tuple<>>>;
+      gpu::SizeClass<T,  112,  16,  8,  128,     3,         89>>, std::tuple<
+      gpu::SizeClass<T,   40,   8,  8,   64,     8,         33>,
+      gpu::SizeClass<T,   48,   8,  8,   64,     6,         41>,
+      gpu::SizeClass<T,   64,  16,  8,  128,     3,         49>>>>;
   /// Unpivoted LU of an interleaved batch, with neighbouring matrices in neighbouring threads.
   template <class T> using InterleavedClasses = gpu::ByWidth<T, std::tuple<
       gpu::SizeClass<T,   32,   4,  4,  128,     2,         25>,

@@ -124,7 +124,7 @@ struct Splitting {
 
   /// Whether trsm takes NarrowTile.
   template <class T>
-  static bool is_narrow(Index right_hand_sides, Index order) {
+  static bool is_narrow(const Device& /*exec*/, Index right_hand_sides, Index order) {
     return right_hand_sides <= 64 || right_hand_sides * order <= (is_complex<T> ? 1 << 18 : 1 << 20);
   }
   /// Whether potrf takes LoneTile. A second team on the multiprocessor would only slow the chain of pivots

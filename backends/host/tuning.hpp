@@ -31,7 +31,7 @@ struct Tuning {
   template <class T>
   using SolveTile = ProductTile<T>;
   template <class T>
-  using NarrowTile = ProductTile<T>;
+  using NarrowTile = TileOf<T, 96, ProductTile<T>::cols>;
   template <class T>
   using CholeskyTile = ProductTile<T>;
   template <class T>
@@ -179,8 +179,8 @@ struct Tuning {
 
   static Index processors(const Host& exec) { return backend::threads_of(exec); }
   template <class T>
-  static bool is_narrow(Index /*right_hand_sides*/, Index /*order*/) {
-    return false;
+  static bool is_narrow(const Host& exec, Index right_hand_sides, Index /*order*/) {
+    return right_hand_sides <= (backend::threads_of(exec) - 1) * Index{SolveTile<T>::rows} / 2;
   }
   template <class T>
   static bool is_paced_by_pivots(Index /*rows*/) {

@@ -20,14 +20,32 @@ struct CopyBoxes {
   KOKKOS_FUNCTION int boxes_down() const { return static_cast<int>(ceil_div(to.first.rows, Shape::size)); }
   KOKKOS_FUNCTION int boxes_deep() const { return static_cast<int>(ceil_div(to.count, Shape::matrices)); }
 
+  KOKKOS_FUNCTION Index boxes() const {
+    return ceil_div(to.first.cols, Shape::size) * boxes_down() * boxes_deep();
+  }
+
   GABBRO_KERNEL void operator()(const Member& member) const {
-    const int rank = member.team_rank();
-    const int place = member.league_rank() / boxes_deep();
-    const Share share{member.league_rank() % boxes_deep() * Index{Shape::matrices},
-                      place % boxes_down() * Index{Shape::size}, place / boxes_down() * Index{Shape::size},
-                      lowest};
-    if (share.row + Shape::size - 1 - share.col < lowest) return;
     auto& scratch = scratch_of<typename Box::Scratch>(member);
+    GABBRO_KEEP_LOOP
+    for (Index box = member.league_rank(); box < boxes(); box += member.league_size()) {
+      move(member, static_cast<int>(box), scratch);
+      backend::barrier(member);
+    }
+  }
+
+  void launch_on(const Context& context, bool leaves_room = false) const {
+    launch<Shape, typename Box::Scratch>(
+        "gabbro::batched::copy", context,
+        leaves_room ? min(boxes(), 2 * Tuning::processors(context.exec)) : boxes(), *this);
+  }
+
+ private:
+  GABBRO_KERNEL void move(const Member& member, int box, typename Box::Scratch& scratch) const {
+    const int rank = member.team_rank();
+    const int place = box / boxes_deep();
+    const Share share{box % boxes_deep() * Index{Shape::matrices}, place % boxes_down() * Index{Shape::size},
+                      place / boxes_down() * Index{Shape::size}, lowest};
+    if (share.row + Shape::size - 1 - share.col < lowest) return;
     if (!writes_identity) {
       if (Box::prepare(rank, from, share.matrix, scratch)) backend::barrier(member);
       source.load(rank, from, share, scratch);
@@ -38,12 +56,6 @@ struct CopyBoxes {
     target.store_with(rank, to, share, scratch, 0, writes_identity, [&](const T* near, T* far, int distance) {
       *far = writes_identity ? T(distance == 0 ? 1 : 0) : *near;
     });
-  }
-
-  void launch_on(const Context& context) const {
-    launch<Shape, typename Box::Scratch>("gabbro::batched::copy", context,
-                                         ceil_div(to.first.cols, Shape::size) * boxes_down() * boxes_deep(),
-                                         *this);
   }
 };
 
@@ -69,8 +81,9 @@ struct RepairInverses {
 }  // namespace
 
 template <class T>
-void copy(const Context& context, const Batch<const T>& from, const Batch<T>& to, int lowest) {
-  CopyBoxes<T>{from, to, lowest, false}.launch_on(context);
+void copy(const Context& context, const Batch<const T>& from, const Batch<T>& to, int lowest,
+          bool leaves_room) {
+  CopyBoxes<T>{from, to, lowest, false}.launch_on(context, leaves_room);
 }
 
 /// Solves X A = I, as A^T X^T = I, which keeps the same residual small as LAPACK's getri does.
@@ -98,7 +111,7 @@ void invert_factors(const Context& context, const Solve<T>& transposed, const Ba
   }
 }
 
-template void copy(const Context&, const Batch<const Scalar>&, const Batch<Scalar>&, int);
+template void copy(const Context&, const Batch<const Scalar>&, const Batch<Scalar>&, int, bool);
 template void invert_factors(const Context&, const Solve<Scalar>&, const Batch<Scalar>&, const Matrix<int>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -7,9 +7,11 @@
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-/// Copies the elements with i - j >= lowest.
+/// Copies the elements with i - j >= lowest. A copy that `leaves_room` has so few teams that another kernel
+/// can run beside it.
 template <class T>
-void copy(const Context& context, const Batch<const T>& from, const Batch<T>& to, int lowest = whole_matrix);
+void copy(const Context& context, const Batch<const T>& from, const Batch<T>& to, int lowest = whole_matrix,
+          bool leaves_room = false);
 
 /// Column-major matrices at `data`, of the same sizes as those of `like`.
 template <class T>
@@ -75,8 +77,8 @@ class Packing {
     for (Index first = 0; first < count_; first += at_once_) {
       look_ahead.fork(
           [&](const Context& beside) {
-            if (first > 0) unpack(beside, buffer, first - at_once_);
-            if (first + at_once_ < count_) pack(beside, buffer, first + at_once_);
+            if (first > 0) unpack(beside, buffer, first - at_once_, true);
+            if (first + at_once_ < count_) pack(beside, buffer, first + at_once_, true);
           },
           [&] { work(first); });
     }
@@ -97,19 +99,21 @@ class Packing {
     return result;
   }
 
-  void pack(const Context& context, T* buffer, Index first) const {
+  void pack(const Context& context, T* buffer, Index first, bool leaves_room = false) const {
     const auto packed = operands(buffer, first);
     for (std::size_t e = 0; e < Count; ++e) {
       if (size(uses_[e]) > 0 && uses_[e].is_read)
-        copy(context, uses_[e].batch.slice(first, at_once_).as_input(), packed[e], uses_[e].lowest);
+        copy(context, uses_[e].batch.slice(first, at_once_).as_input(), packed[e], uses_[e].lowest,
+             leaves_room);
     }
   }
 
-  void unpack(const Context& context, T* buffer, Index first) const {
+  void unpack(const Context& context, T* buffer, Index first, bool leaves_room = false) const {
     const auto packed = operands(buffer, first);
     for (std::size_t e = 0; e < Count; ++e) {
       if (size(uses_[e]) > 0 && uses_[e].is_written)
-        copy(context, packed[e].as_input(), uses_[e].batch.slice(first, at_once_), uses_[e].lowest);
+        copy(context, packed[e].as_input(), uses_[e].batch.slice(first, at_once_), uses_[e].lowest,
+             leaves_room);
     }
   }
 

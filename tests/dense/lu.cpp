@@ -115,7 +115,8 @@ TYPED_TEST(Lu, KeepsItsPivotsInRangeAmongNans) {
 }
 
 TYPED_TEST(Lu, ANanLeavesTheMultipliersOfEarlierColumns) {
-  GABBRO_CASE;
+  using Exec = typename TypeParam::Exec;
+  using T = typename TypeParam::T;
   constexpr int n = 40, spoiled = 9;
   const auto a = random<T>(n, n).map([](int i, int j, T x) { return i == j ? T(n) : x; });
   const auto clean = factor<Exec>(a).a;

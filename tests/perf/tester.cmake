@@ -17,7 +17,7 @@ gabbro_place_test(tester.listed quick)
 gabbro_add_tester_script(every_routine quick every_routine.txt)
 # A peer gets no time unless its results pass Gabbro's check.
 gabbro_add_tester_script(lapack_peers quick every_routine.txt --lapack)
-set_tests_properties(tester.lapack_peers PROPERTIES FAIL_REGULAR_EXPRESSION "has no time")
+set_tests_properties(tester.lapack_peers PROPERTIES FAIL_REGULAR_EXPRESSION "'lapack' has no time")
 gabbro_add_tester_script(elsewhere quick elsewhere.txt)
 gabbro_add_tester_script(every_kernel quick every_kernel.txt)
 gabbro_add_tester_script(smallest tiny smallest.txt)

@@ -47,9 +47,9 @@ void solve(const Context& context, T alpha, Matrix<const T> l, Diagonal diagonal
   };
   // The vendor's GEMM cannot be made to depend on `skip`.
   if (skip != nullptr || Tuning::solves_in_one_launch(context.exec, b.rows, b.cols)) {
-    // NOLINTNEXTLINE(bugprone-branch-clone): the host has one shape for both
-    return Tuning::is_narrow<T>(b.rows, b.cols) ? in_one_launch(Tuning::NarrowTile<T>())
-                                                : in_one_launch(Tuning::SolveTile<T>());
+    // NOLINTNEXTLINE(bugprone-branch-clone): some backends have one shape for both
+    return Tuning::is_narrow<T>(context.exec, b.rows, b.cols) ? in_one_launch(Tuning::NarrowTile<T>())
+                                                              : in_one_launch(Tuning::SolveTile<T>());
   }
   const Index half = round_up(b.cols / 2, Tuning::SolveTile<T>::cols);
   const auto b1 = b.first_cols(half);
