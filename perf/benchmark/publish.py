@@ -39,10 +39,11 @@ def cell(result: Row) -> str:
     """Bold is for a case that is below its target, or slower than another implementation."""
     if result["ratio"] is None:
         return ""
-    is_loss = result["ratio"] < 1 and result["peer"] not in ("copy", "best")
+    is_loss = result["ratio"] < 1 and result["peer"] not in ("copy", "best", "gemm")
     mark = "**" if is_below(result) or is_loss else ""
     share = result["share_of_roofline"]
-    return f"{mark}{result['ratio']:.2f}{mark}" + (f" ({share:.0%})" if share >= 0.005 else "")
+    digits = 3 if result["peer"] == "gemm" else 2
+    return f"{mark}{result['ratio']:.{digits}f}{mark}" + (f" ({share:.0%})" if share >= 0.005 else "")
 
 
 def table(results: List[Row]) -> str:
@@ -60,12 +61,13 @@ def draw(axes: Axes, results: List[Row]) -> None:
     for name, some in split(results, "case").items():
         points = sorted((r["order"], r["ratio"]) for r in some if r["ratio"] is not None)
         axes.plot([x for x, _ in points], [y for _, y in points], marker=".", label=name)
+    peer = PEERS[results[0]["peer"]] if len(split(results, "peer")) == 1 else "its peer"
     axes.axhline(1, color="black", linewidth=0.8)
     if not is_sweep(results):
         axes.set_xscale("log", base=2)
         axes.xaxis.set_major_formatter(ScalarFormatter())
         axes.xaxis.set_minor_locator(NullLocator())
-    axes.set(xlabel="n", ylabel=f"speed over that of {PEERS[results[0]['peer']]}")
+    axes.set(xlabel="n", ylabel=f"speed over that of {peer}")
     axes.set_ylim(bottom=0)
     axes.legend(frameon=False, fontsize="small")
 

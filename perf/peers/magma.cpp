@@ -24,7 +24,7 @@ struct Pinned {
 
 template <class T>
 Checked Magma<T>::eigensolver(MagmaForm form, const Eigenproblem<T>& problem, Real<T>* w) {
-  if (form == MagmaForm::Native) return {};
+  if (problem.a.rows == 0 || form == MagmaForm::Native) return {};
   const magma_int_t n = problem.a.rows, ld = problem.a.ld, itype = problem.itype;
   if (problem.job == Job::Vectors) require_countable_workspace<magma_int_t>(n);
   start_magma();
