@@ -73,7 +73,13 @@ void reduce(Trial<T>& trial) {
         xhetrd<T>(r.uplo, r.n, r.a.on_host(), r.d.on_host.data(), r.e.on_host.data(), r.tau.on_host.data(),
                   lapack::work<T>(r.d.count()), lapack::info);
       },
-      vendor::both(vendor::both(r.d.from_host(), r.e.from_host()), r.tau.from_host()));
+      [&] {
+        // LAPACK's blocked code leaves the imaginary part of its first element of the diagonal as it was.
+        const auto stored = r.a.on_host();
+        for (Index k = 0; k < r.n; ++k)
+          stored.data[k * (stored.ld + 1)] = detail::real_part(stored.data[k * (stored.ld + 1)]);
+        r.d.from_host()(), r.e.from_host()(), r.tau.from_host()();
+      });
   trial.time_vendor([&](auto peer) {
     return peer.hetrd(r.uplo, r.a.on_device(), r.d.row.data(), r.e.row.data(), r.tau.row.data());
   });
