@@ -73,7 +73,8 @@ struct OnOneThread {
 template <class PolicyFor, class Kernel>
 void run_teams(const char* label, int teams, std::size_t scratch, const PolicyFor& policy_for,
                const Kernel& kernel) {
-  // A single team is not worth waking the other threads for.
+  // A single team is not worth waking the other threads for. Where there are none, the launch costs little
+  // and lets Kokkos Tools see the kernel.
   if (!is_in_parallel_region() && (teams > 1 || Kokkos::DefaultHostExecutionSpace().concurrency() == 1))
     return Kokkos::parallel_for(label, policy_for(teams), OnOneThread<Kernel>{kernel, scratch > 0});
   void* const memory = own_scratch(scratch);

@@ -14,7 +14,8 @@ template <class Space, class T>
 void gemv(const ContextFor<Space>& context, T alpha, Matrix<const T> a, Matrix<const T> x, T beta,
           Matrix<T> y);
 
-/// A B, in one triangle of C. If that is Hermitian, its diagonal is taken, and left, real.
+/// A B, in one triangle of C. If that is Hermitian, its diagonal is taken, and left, real. A lower C may
+/// have more rows than columns.
 template <class Space, class T>
 void gemm_triangle(const ContextFor<Space>& context, Symmetry symmetry, Uplo uplo, T alpha, Matrix<const T> a,
                    Matrix<const T> b, T beta, Matrix<T> c);
