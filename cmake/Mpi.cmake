@@ -28,3 +28,11 @@ if(gabbro_mpi AND (GABBRO_BUILD_TESTS OR GABBRO_BUILD_TESTER))
   endif()
   find_library(GABBRO_SCALAPACK NAMES ${names} DOC "The ScaLAPACK that the tests and the tester compare with, or OFF")
 endif()
+
+# Lets a program in the build tree find libgabbro_scalapack with dlopen.
+function(gabbro_let_open_drop_in target)
+  if(TARGET gabbro_scalapack)
+    add_dependencies(${target} gabbro_scalapack)
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "$<TARGET_FILE_DIR:gabbro_scalapack>")
+  endif()
+endfunction()

@@ -41,10 +41,12 @@ void check_flags(const Options& options) {
   if (options.jacobi) require("--jacobi", "amg amg3d");
   if (options.bandwidth)
     require("--bandwidth", "gbsv gbsv_nopiv pbsv gbsv_batched gbsv_nopiv_batched pbsv_batched");
-  if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv");
-  if (options.ngpu) return require("--ngpu", "trsm potrf potrs posv");
+  if (options.offload) return require("--offload", "trsm potrf potrs posv getrf gesv geqrf gels");
+  if (options.ngpu) return require("--ngpu", "gemm trsm potrf potrs posv getrf gesv geqrf gels");
   if (options.grid && GABBRO_HAS_MPI == 0) throw UsageError("--grid needs a build with GABBRO_BUILD_MPI");
-  if (options.grid) require("--grid", "gemm trsm potrf potrs posv");
+  if (options.drop_in && GABBRO_HAS_SCALAPACK == 0)
+    throw UsageError("--drop-in needs a build that has found ScaLAPACK");
+  if (options.grid) require("--grid", "gemm trsm potrf potrs posv getrf gesv geqrf gels");
 }
 
 /// Fills in the defaults that depend on the routine, and refuses what it cannot run.

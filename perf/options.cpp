@@ -224,6 +224,9 @@ Options parse(const std::vector<std::string>& arguments) {
   app.add_option("--grid", grid, "Call gabbro::mpi on this grid of ranks; start the tester with mpiexec")
       ->type_name("PxQ")
       ->excludes("--offload", "--memory-budget", "--ngpu");
+  app.add_flag("--drop-in", options.drop_in,
+               "With --grid, call libgabbro_scalapack on arrays in the host's memory")
+      ->needs("--grid");
   app.add_option("--nb", options.nb, "The block size of --ngpu and --grid, or the panel width of --offload")
       ->check(at_least(1).description(""));
   app.add_option("--align", options.align, "Round leading dimensions up to a multiple of this (default 1)")

@@ -64,7 +64,7 @@ struct Options {
   double tolerance = 30;
   bool check = true, warmup = true, lapack = false, vendor = false, json = false, variable = false;
   bool list = false, version = false, single = false, tf32 = false, split_tf32 = false;
-  bool offload = false, pageable = false, by_rows = false;
+  bool offload = false, pageable = false, by_rows = false, drop_in = false;
   std::optional<std::size_t> memory_budget;
   std::optional<int> ngpu, nb;
   std::optional<std::pair<int, int>> grid;

@@ -50,7 +50,4 @@ double applied_residual(const Reflectors<T>& q, Side side, bool is_adjoint, cons
                             2 * q.batch.first.rows, c.reach());
 }
 
-/// LAPACK and the vendors have no plain transpose of a complex Q.
-inline Op adjoint_or_not(Op op) { return op == Op::NoTrans ? op : Op::ConjTrans; }
-
 }  // namespace gabbro::tester

@@ -27,6 +27,8 @@ void print_json(const Row& row, const Options& options) {
   if (!row.vendor_routine.empty()) object["vendor_routine"] = row.vendor_routine;
   for (const auto& [name, value] : row.figures) object[name] = value;
   if (row.received_bytes) object["received_bytes"] = *row.received_bytes;
+  if (row.received_messages) object["received_messages"] = *row.received_messages;
+  if (row.most_received_bytes) object["most_received_bytes"] = *row.most_received_bytes;
   object["residual"] = row.residual ? nlohmann::ordered_json(*row.residual) : nullptr;
   object["info"] = row.info;
   object["status"] = status(row, options);

@@ -22,7 +22,9 @@ struct Row {
   std::vector<std::pair<std::string, double>> stages;
   std::vector<std::pair<std::string, double>> figures;  ///< what else the trial found, such as a rank
   std::string vendor_routine;                           ///< where the vendor has several
-  std::optional<Index> received_bytes;                  ///< by all devices or ranks together
+  std::optional<Index> received_messages,
+      most_received_bytes;              ///< by all ranks, and by the one that gets the most
+  std::optional<Index> received_bytes;  ///< by all devices or ranks together
   std::optional<double> residual;
   int info = 0;
 

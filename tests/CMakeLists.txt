@@ -99,7 +99,7 @@ endif()
 
 if(GABBRO_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY "${PROJECT_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
-  list(REMOVE_ITEM examples distributed_solve) # which mpi/ starts
+  list(REMOVE_ITEM examples distributed_solve distributed_fortran) # which mpi/ starts
   foreach(example IN LISTS examples)
     gabbro_add_test(example.${example} quick 0 "." $<TARGET_FILE:${example}>)
   endforeach()

@@ -1,6 +1,8 @@
 // Streams and events of the CUDA runtime. Each call returns null, or what went wrong.
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <cuda/runtime.hpp>
 
 namespace gabbro::runtime {
@@ -45,6 +47,14 @@ inline bool is_pinned(const void* address) {
   cudaPointerAttributes attributes{};
   return failure(cudaPointerGetAttributes(&attributes, address)) == nullptr &&
          attributes.type == cudaMemoryTypeHost;
+}
+
+/// By its UUID, which differs between the parts of a partitioned GPU too.
+inline const char* identify(int device, std::array<char, 16>& identity) {
+  cudaDeviceProp properties{};
+  const char* const why = failure(cudaGetDeviceProperties(&properties, device));
+  std::memcpy(identity.data(), properties.uuid.bytes, identity.size());
+  return why;
 }
 
 inline int device_count() {

@@ -99,6 +99,10 @@ struct Splitting {
   static Index standard_block() { return 2048; }
   /// The columns of a host matrix that are moved and factored at a time.
   static Index offload_width(Index order) { return order <= 2048 ? 512 : 1024; }
+  /// The tallest panel of a distributed LU or QR that one rank factors alone. At 25 GB/s, sending it there
+  /// and back takes 40 microseconds a column, about what a search for a pivot across the ranks is taken to
+  /// cost.
+  static constexpr Index max_gathered_rows = 65536;
 
   /// The columns of a panel of QR in memory.
   template <class T>

@@ -155,12 +155,20 @@ int device_count() {
 }
 
 template <class Space>
+std::array<char, 16> device_identity(int device) {
+  std::array<char, 16> identity{};
+  check(runtime::identify(device, identity));
+  return identity;
+}
+
+template <class Space>
 double available_bytes() {
   return static_cast<double>(runtime::free_bytes());
 }
 
 template double available_bytes<Exec>();
 template int device_count<Exec>();
+template std::array<char, 16> device_identity<Exec>(int);
 template std::vector<Exec> make_instances(int);
 template Exec instance_on(void*);
 template int current_device<Exec>();

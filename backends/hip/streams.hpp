@@ -1,6 +1,7 @@
 // Streams and events of the HIP runtime. cuda/streams.hpp has the same.
 #pragma once
 
+#include <array>
 #include <hip/runtime.hpp>
 
 namespace gabbro::runtime {
@@ -49,6 +50,11 @@ inline bool is_pinned(const void* address) {
 #else
   return attributes.memoryType == hipMemoryTypeHost;
 #endif
+}
+
+/// By its place on the bus, since not every AMD GPU has a UUID.
+inline const char* identify(int device, std::array<char, 16>& identity) {
+  return failure(hipDeviceGetPCIBusId(identity.data(), static_cast<int>(identity.size()), device));
 }
 
 inline int device_count() {

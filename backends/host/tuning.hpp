@@ -162,6 +162,7 @@ struct Tuning {
   static Index inverse_block(Index /*order*/) { return 96; }
   static Index standard_block() { return 96; }
   static Index offload_width(Index /*order*/) { return 384; }
+  static constexpr Index max_gathered_rows = 8192;
 
   template <class T>
   static constexpr int streamed_width = 8;

@@ -511,12 +511,25 @@ GROUPS: Dict[str, Group] = {
             Case("potrf, pageable", "potrf -n 16384 --offload --pageable"),
             Case("trsm", "trsm -n 16384 --offload", target=1.2),
             Case("getrf", "getrf -n 16384 --offload"),
+            Case("geqrf", "geqrf -n 16384 -n 2000000,256 --offload --niter 3"),
+            Case("geqrf, a quarter in core", "geqrf -n 2000000,256 --memory-budget 1GiB --niter 3", "in_core"),
         ],
     ),
     "one_rank": Group(
         "One MPI rank",
-        "mpi::potrf in blocks of 1024, against the plain call.",
-        [Case("potrf", "potrf -n 32768 --grid 1x1 --nb 1024", "single", 0.85)],
+        "gabbro::mpi in blocks of 1024, against the plain call.",
+        [
+            Case(routine, f"{routine} -n 32768 --grid 1x1 --nb 1024 --niter 3", "single", target)
+            for routine, target in (("potrf", 0.85), ("getrf", 0.8), ("geqrf", 0.8))
+        ],
+    ),
+    "drop_in": Group(
+        "The ScaLAPACK drop-in",
+        "Four ranks that share the GPU, with blocks of 64 in pageable memory. ScaLAPACK has the same ranks, and "
+        "OpenBLAS on four cores for each.",
+        [Case("pdgesv", "gesv -n 20000 --grid 2x2 --nb 64 --drop-in --niter 1", "scalapack", 4)],
+        ranks=4,
+        on_request=True,
     ),
     "every_order": Group(
         "Batches at every size",
@@ -583,14 +596,14 @@ GROUPS: Dict[str, Group] = {
         on_request=True,
     ),
     "host_ranks": Group(
-        "Two MPI ranks on the host",
+        "Four MPI ranks on the host",
         "One core each, against ScaLAPACK on the same BLAS.",
         [
-            Case(f"potrf, {grid}, nb {nb}", f"potrf -n 6000 --grid {grid} --nb {nb} --niter 3", "scalapack", 0.9)
-            for grid in ("1x2", "2x1")
-            for nb in (64, 128, 256)
+            Case(f"{routine}, {grid}, nb {nb}", f"{routine} -n 6000 --grid {grid} --nb {nb} --niter 2", "scalapack", 1)
+            for routine in ("potrf", "getrf", "geqrf")
+            for grid, nb in (("2x2", 64), ("2x2", 128), ("1x4", 128))
         ],
         on_gpu=False,
-        ranks=2,
+        ranks=4,
     ),
 }

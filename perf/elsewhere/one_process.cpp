@@ -108,15 +108,17 @@ vendor::Checked vendor_call(Trial<T>& trial, const Task<T>& task, const std::vec
     }
     return {best};
   }
+  if (task.verb == Verb::Gels) return {};
   const auto a = task.operands.front()->on_device(), b = task.operands.back()->on_device();
   int* const pivots = task.pivots.data();
   vendor::Checked peer = task.verb == Verb::Potrf   ? Peer::potrf(o.uplo, a)
                          : task.verb == Verb::Potrs ? vendor::Checked{Peer::potrs(o.uplo, a, b)}
                          : task.verb == Verb::Posv
                              ? vendor::both(Peer::potrf(o.uplo, a), Peer::potrs(o.uplo, a, b))
+                         : task.verb == Verb::Geqrf ? vendor::Checked{Peer::geqrf(a, task.tau.data())}
                          : task.verb == Verb::Getrf ? Peer::getrf(a, pivots)
                                                     : Peer::gesv(a, pivots, b);
-  const bool is_triangle = task.verb != Verb::Getrf && task.verb != Verb::Gesv;
+  const bool is_triangle = task.verb == Verb::Potrf || task.verb == Verb::Potrs || task.verb == Verb::Posv;
   peer.call = [=, &copies, solve = peer.call, uplo = o.uplo, writes_a = task.verb != Verb::Potrs] {
     is_triangle ? copies[0].copy_triangle(uplo, true) : copies[0].to_device();
     if (copies.size() > 1) copies[1].to_device();
@@ -135,8 +137,7 @@ void time_offload(Trial<T>& trial, const Task<T>& task) {
   const auto on = instances_for(o);
   const auto copies = on_host(task, !o.pageable);
   const auto a = copies.front().view(), b = copies.back().view();
-  const auto ipiv = Kokkos::create_mirror_view(Kokkos::HostSpace(), task.pivots);
-  const auto pivots = Kokkos::View<int*, Kokkos::HostSpace>(ipiv.data(), ipiv.size());
+  const HostVectors<T> vectors(task);
   const auto restore = [&] {
     for (const auto& copy : copies) copy.restore();
   };
@@ -150,9 +151,13 @@ void time_offload(Trial<T>& trial, const Task<T>& task) {
       case Verb::Posv:
         return offload::posv(on, o.uplo, a, b, options);
       case Verb::Getrf:
-        return offload::getrf(on, a, pivots, options);
+        return offload::getrf(on, a, vectors.pivots, options);
       case Verb::Gesv:
-        return offload::gesv(on, a, pivots, b, options);
+        return offload::gesv(on, a, vectors.pivots, b, options);
+      case Verb::Geqrf:
+        return offload::geqrf(on, a, vectors.tau, options);
+      case Verb::Gels:
+        return offload::gels(on, adjoint_or_not(o.op_a), a, b, options);
       default:
         return offload::trsm(on, o.side, o.uplo, o.op_a, o.diag, task.alpha, a, b, options);
     }
@@ -167,7 +172,7 @@ void time_offload(Trial<T>& trial, const Task<T>& task) {
   if (result.finished_on_host)
     std::fputs("gabbro-tester: the host finished this, for lack of device memory\n", stderr);
   for (const auto& copy : copies) copy.to_device();
-  Kokkos::deep_copy(task.pivots, ipiv);
+  vectors.to_device(task);
   if (o.check) trial.row.residual = task.residual();
 
   if (o.memory_budget)
@@ -200,12 +205,19 @@ void time_multi(Trial<T>& trial, const Task<T>& task) {
     for (std::size_t c = 0; c < copies.size(); ++c) multi::scatter(on, copies[c].view(), dealt[c]);
   };
   const auto &a = dealt.front(), &b = dealt.back();
+  const HostVectors<T> vectors(task);
   trial.row.time = trial.median_time(restore, [&] {
     if (task.verb == Verb::Potrf) trial.row.info = multi::potrf(on, o.uplo, a);
     if (task.verb == Verb::Posv) trial.row.info = multi::posv(on, o.uplo, a, b);
     if (task.verb == Verb::Potrs) multi::potrs(on, o.uplo, a, b);
     if (task.verb == Verb::Trsm) multi::trsm(on, o.side, o.uplo, o.op_a, o.diag, task.alpha, a, b);
+    if (task.verb == Verb::Gemm) multi::gemm(on, o.op_a, o.op_b, task.alpha, a, dealt[1], task.beta, b);
+    if (task.verb == Verb::Getrf) trial.row.info = multi::getrf(on, a, vectors.pivots);
+    if (task.verb == Verb::Gesv) trial.row.info = multi::gesv(on, a, vectors.pivots, b);
+    if (task.verb == Verb::Geqrf) multi::geqrf(on, a, vectors.tau);
+    if (task.verb == Verb::Gels) trial.row.info = multi::gels(on, adjoint_or_not(o.op_a), a, b);
   });
+  vectors.to_device(task);
   trial.row.settings.emplace_back("instances", std::to_string(on.size()));
   for (std::size_t c = 0; c < copies.size(); ++c)
     multi::gather(on, dealt[c], copies[c].view()), copies[c].to_device();

@@ -6,7 +6,7 @@
 
 namespace gabbro::tester {
 
-enum class Verb { Potrf, Potrs, Posv, Trsm, Gemm, Getrf, Gesv };
+enum class Verb { Potrf, Potrs, Posv, Trsm, Gemm, Getrf, Gesv, Geqrf, Gels };
 
 template <class T>
 struct Task {
@@ -16,6 +16,25 @@ struct Task {
   std::function<double()> residual;
   T alpha = T(1), beta = T(0);
   PivotRows pivots{};
+  Kokkos::View<T*, Exec::memory_space> tau{};
+};
+
+/// LAPACK and the vendors have no plain transpose of a complex Q.
+inline Op adjoint_or_not(Op op) { return op == Op::NoTrans ? op : Op::ConjTrans; }
+
+/// A Task's pivots and tau, on the host.
+template <class T>
+struct HostVectors {
+  Kokkos::View<int*, Kokkos::HostSpace> pivots;
+  Kokkos::View<T*, Kokkos::HostSpace> tau;
+
+  explicit HostVectors(const Task<T>& task)
+      : pivots("pivots", task.pivots.size()), tau("tau", task.tau.size()) {}
+
+  void to_device(const Task<T>& task) const {
+    Kokkos::deep_copy(Kokkos::View<int*, Exec::memory_space>(task.pivots.data(), pivots.size()), pivots);
+    Kokkos::deep_copy(task.tau, tau);
+  }
 };
 
 template <class T>

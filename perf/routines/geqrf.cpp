@@ -24,13 +24,17 @@ void factor(Trial<T>& trial, Factorization kind) {
   Tau<T> tau(std::min(m, n));
   trial.describe({{"m", m}, {"n", n}}, qr_multiply_adds(m, n));
 
-  trial.time(
-      [&] {
-        kind == qr   ? geqrf(trial.exec, a.view(), tau.view())
-        : kind == lq ? gelqf(trial.exec, a.view(), tau.view())
-                     : geqlf(trial.exec, a.view(), tau.view());
-      },
-      [&] { return qr_residual(turned(kind, a.original()), reflectors(kind, a.result(), tau)); });
+  const auto call = [&] {
+    kind == qr   ? geqrf(trial.exec, a.view(), tau.view())
+    : kind == lq ? gelqf(trial.exec, a.view(), tau.view())
+                 : geqlf(trial.exec, a.view(), tau.view());
+  };
+  const auto residual = [&] {
+    return qr_residual(turned(kind, a.original()), reflectors(kind, a.result(), tau));
+  };
+  Task<T> task{Verb::Geqrf, {&a}, call, residual};
+  task.tau = decltype(task.tau)(tau.row.data(), tau.row.size());
+  if (!time_where_asked(trial, task)) return;
   trial.time_lapack([&] { lapack::factor(kind, a.on_host(), tau.on_host.data()); }, tau.from_host());
   if (kind != qr) return;
   trial.time_vendor([&](auto peer) { return peer.geqrf(a.on_device(), tau.row.data()); });
@@ -104,8 +108,9 @@ void solve(Trial<T>& trial) {
   const auto info = trial.info();
   trial.describe({{"m", m}, {"n", n}, {"nrhs", nrhs}}, qr_multiply_adds(m, n) + 2 * volume(m, n, nrhs), op);
 
-  trial.time([&] { gels(trial.exec, op, a.view(), b.view(), info); },
-             [&] { return gels_residual(whole(a.original()).with(op), b.result(), b.original()); });
+  const auto call = [&] { gels(trial.exec, op, a.view(), b.view(), info); };
+  const auto residual = [&] { return gels_residual(whole(a.original()).with(op), b.result(), b.original()); };
+  if (!time_where_asked<T>(trial, {Verb::Gels, {&a, &b}, call, residual})) return;
   trial.time_lapack([&] { lapack::gels(op, a.on_host(), b.on_host()); });
 }
 

@@ -151,4 +151,39 @@ template <class Instances, class AView, class PivotView, class BView>
   return detail::offload_gesv(detail::listed(routine, instances), options, a, pivots, b);
 }
 
+/// Factors the m x n matrix A = Q R in place, with Q as reflectors.
+template <class Instances, class AView, class TauView>
+Result geqrf(const Instances& instances, const AView& A, const TauView& tau, const Options& options = {}) {
+  using T = detail::ScalarOf<AView>;
+  GABBRO_REQUIRE_BUILT("offload::geqrf", detail::ExecOf<Instances>, T);
+  GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::geqrf", "A", AView, T, 2, 2, "2");
+  GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::geqrf", "tau", TauView, T, 1, 1, "1");
+  const detail::ProfilingRegion region("offload::geqrf");
+  const char* const routine = "offload::geqrf";
+  const auto a = detail::describe(A), factors = detail::describe(tau);
+  const Index count = detail::min(a.rows, a.cols);
+  detail::check_length(routine, detail::Argument("tau", factors), count, detail::Argument("A", a));
+  detail::check_offload(routine, options);
+  detail::check_overlap(routine, {{"A", a}, {"tau", factors.first_rows(count)}});
+  return detail::offload_geqrf(detail::listed(routine, instances), options, a, factors);
+}
+
+/// Solves op(A) X = B in the least squares, or with the least norm. B has max(m, n) rows. The Result has the
+/// info; unless that is 0, B is left as it was.
+template <class Instances, class AView, class BView>
+[[nodiscard]] Result gels(const Instances& instances, Op op, const AView& A, const BView& B,
+                          const Options& options = {}) {
+  using T = detail::ScalarOf<AView>;
+  GABBRO_REQUIRE_BUILT("offload::gels", detail::ExecOf<Instances>, T);
+  GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::gels", "A", AView, T, 2, 2, "2");
+  GABBRO_REQUIRE_WRITTEN_ON_HOST("offload::gels", "B", BView, T, 1, 2, "1 or 2");
+  const detail::ProfilingRegion region("offload::gels");
+  const char* const routine = "offload::gels";
+  const auto a = detail::describe(A), b = detail::describe(B);
+  detail::check_least_squares(routine, op, detail::Argument("A", a), detail::Argument("B", b));
+  detail::check_offload(routine, options);
+  detail::check_overlap(routine, {{"A", a}, {"B", b}});
+  return detail::offload_gels(detail::listed(routine, instances), options, op, a, b);
+}
+
 }  // namespace gabbro::offload

@@ -8,7 +8,7 @@ namespace gabbro::detail::GABBRO_BACKEND {
 /// The power of two by which gels multiplies a matrix whose largest element has this size. As in LAPACK, it
 /// goes only as far as the edge of the ordinary range: any further, and the smallest elements would be lost.
 template <class R>
-GABBRO_KERNEL R scaling_for(R size) {
+KOKKOS_INLINE_FUNCTION R scaling_for(R size) {
   size = min(size, R{Divisor<R>::largest});  // The size of a finite complex number may be infinite.
   R factor = 1;
   while (size * factor >= 2 * max_ordinary<R>) factor /= 2;

@@ -6,6 +6,12 @@
 #endif
 
 namespace gabbro::test {
+namespace tested = multi;
+}
+
+#include "grid_routines.hpp"
+
+namespace gabbro::test {
 namespace {
 
 GABBRO_SUITE(Multi, EveryScalar);
@@ -54,28 +60,68 @@ TYPED_TEST(Multi, CholeskyMatchesTheReference) {
   }
 }
 
-TYPED_TEST(Multi, TrsmMatchesTheReference) {
-  using T = typename TypeParam::T;
-  int turn = 0;
-  for (int number = 0; number < TriangularSystem<T>::cases; ++number) {
-    for (int way = 0; way < 4; ++way) {
-      SCOPED_TRACE(testing::Message() << "case " << number << ", turn " << ++turn);
-      const TriangularSystem<T> s(number, std::array{61, 9, 150}[turn % 3],
-                                  std::array{1, 40, 6, 0, 30}[turn % 5]);
-      const auto on = some_instances<typename TypeParam::Exec>(1 + turn % 7 % 4);
-      const auto a = dealt(on, s.a, deals[way % 2], 16),
-                 b = dealt(on, s.b, deals[way / 2], turn % 11 < 4 ? 10 : 16);
-      multi::trsm(on, s.side, s.uplo, s.op, s.diag, s.alpha, a, b);
-      ASSERT_TRUE(agrees(gathered(on, b), s.x, s.a.rows));
-    }
+template <class Value>
+struct HostVector {
+  Kokkos::View<Value*, Kokkos::HostSpace> values;
+
+  const auto& view() const { return values; }
+  std::vector<Value> fetch() const { return {values.data(), values.data() + values.size()}; }
+};
+
+template <class Exec, class T>
+class FramedParts {
+ public:
+  FramedParts(const std::vector<Exec>& on, const Dense<T>& a, const on_grid::Framing& how, Deal deal)
+      : on_(on),
+        m_(a.rows),
+        n_(a.cols),
+        top_(how.top),
+        left_(how.left),
+        whole_(dealt(on, framed(a), deal, how.row_block)) {}
+
+  auto matrix() const {
+    return whole_.submatrix(top_ + 1, 1, m_, n_ + left_).submatrix(1, left_ + 1, m_, n_);
   }
-  const auto on = some_instances<typename TypeParam::Exec>(2);
-  const Dense<T> unread(9, 9, poison<T>());
-  const auto b = dealt(on, unread, Deal::Rows, 2);
-  multi::trsm(on, Side::Left, Uplo::Lower, Op::NoTrans, Diag::NonUnit, 0, dealt(on, unread, Deal::Rows, 2),
-              b);
-  EXPECT_TRUE(equal(gathered(on, b), Dense<T>(9, 9)));
+  HostVector<int> pivots() const { return {decltype(HostVector<int>::values)("ipiv", std::min(m_, n_))}; }
+  HostVector<T> tau() const { return {decltype(HostVector<T>::values)("tau", std::min(m_, n_))}; }
+
+  /// Fails the test if the frame has changed.
+  Dense<T> fetch() const {
+    auto a = gathered(on_, matrix());
+    EXPECT_TRUE(equal(gathered(on_, whole_), framed(a)));
+    return a;
+  }
+
+ private:
+  Dense<T> framed(const Dense<T>& a) const {
+    return placed(a, m_ + 2 * top_, n_ + 2 * left_, top_, left_, poison<T>());
+  }
+
+  std::vector<Exec> on_;
+  int m_, n_, top_, left_;
+  multi::Matrix<T, Exec> whole_;
+};
+
+template <class Space, class T>
+struct InstancesSite {
+  using Exec = Space;
+  std::vector<Exec> on;
+
+  template <class F>
+  auto apply(const F& f) const {
+    return f(on);
+  }
+  FramedParts<Exec, T> deal(const Dense<T>& a, const on_grid::Framing& how, on_grid::Dice& dice) const {
+    return {on, a, how, a.rows > 1000 ? Deal::Rows : deals[dice.below(2)]};
+  }
+};
+
+template <class Exec, class T, class F>
+void for_each_site(const F& f) {
+  for (const int count : {1, 2, 3}) f(InstancesSite<Exec, T>{some_instances<Exec>(count)});
 }
+
+GABBRO_GRID_TESTS(Multi)
 
 TYPED_TEST(Multi, ReportsTheFirstBadPivotAndLeavesB) {
   using T = typename TypeParam::T;

@@ -67,8 +67,8 @@ namespace distributed_page {
 extern std::vector<Exec> devices;
 extern Kokkos::View<double**, Kokkos::HostSpace> A, b, host_A;
 #if GABBRO_HAS_MPI
-extern MPI_Comm communicator;
-extern int P, Q, desc_a[9], desc_b[9];
+extern Kokkos::View<int*> ipiv;
+extern int context, ia, ja, desc_a[9], desc_b[9];
 extern double *local_a, *local_b;
 #endif
 }  // namespace distributed_page

@@ -41,7 +41,7 @@ endif()
 
 if(HEADERS_ALONE)
   file(GLOB headers RELATIVE "${gabbro_ROOT}/include" "${gabbro_ROOT}/include/gabbro/*.hpp" "${gabbro_ROOT}/include/*.h")
-  list(REMOVE_ITEM headers gabbro/mpi.hpp gabbro/sparse.hpp)
+  list(REMOVE_ITEM headers gabbro/mpi.hpp gabbro_mpi.h gabbro/sparse.hpp)
   foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
     target_sources(application PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")

@@ -66,12 +66,17 @@ Index Block<T>::form_workspace(const Context& context, Index m, Index count) {
 
 // T^-1 is D^-1 + S, where S is the part of V^H V above its diagonal. A tau may be 0, so (I + D S) T = D.
 template <class T>
+void form_triangle(const Context& context, const Matrix<const T>& tau, const Matrix<T>& s,
+                   const Matrix<T>& t) {
+  launch_plain("gabbro::reflectors::scale", context, t.rows * t.cols, ScaleRows<T>{tau, s, t});
+  trsm(context, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, T(1), s.as_input(), t);
+}
+
+template <class T>
 void Block<T>::form(const Context& context, const Matrix<const T>& a, const Matrix<const T>& tau) const {
   Workspace workspace(context);
   assign(context, triangle(a, Uplo::Lower, Diag::Unit), v);
-  const auto s = inner_products(workspace, v.as_input(), v.as_input());
-  launch_plain("gabbro::reflectors::scale", context, t.rows * t.cols, ScaleRows<T>{tau, s, t});
-  trsm(context, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, T(1), s.as_input(), t);
+  form_triangle(context, tau, inner_products(workspace, v.as_input(), v.as_input()), t);
 }
 
 template <class T>
@@ -95,6 +100,8 @@ void Block<T>::apply(const Context& context, Op op, Matrix<T> c, const int* skip
 }
 
 template struct Block<Scalar>;
+template void form_triangle(const Context&, const Matrix<const Scalar>&, const Matrix<Scalar>&,
+                            const Matrix<Scalar>&);
 template Index inner_products_workspace<Scalar>(const Context&, Index, Index, Index);
 template Matrix<Scalar> inner_products(Workspace&, Matrix<const Scalar>, Matrix<const Scalar>);
 

@@ -34,6 +34,11 @@ struct Block {
   void apply(const Context& context, Op op, Matrix<T> c, const int* skip = nullptr) const;
 };
 
+/// The T of a block, from its reflectors' tau and S = V^H V, which is overwritten.
+template <class T>
+void form_triangle(const Context& context, const Matrix<const T>& tau, const Matrix<T>& s,
+                   const Matrix<T>& t);
+
 /// For an m x `count` V and an m x `cols` C.
 template <class T>
 Index inner_products_workspace(const Context& context, Index m, Index count, Index cols);

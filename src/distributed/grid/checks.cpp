@@ -1,5 +1,6 @@
-// The checks of instances, of offloading's options and of gabbro::multi's matrices.
+// The checks of instances, of offloading's options and of distributed matrices.
 #include <gabbro/detail/distributed.hpp>
+#include <gabbro/detail/entries/grid.hpp>
 #include <gabbro/detail/require.hpp>
 
 namespace gabbro::detail {
@@ -32,6 +33,14 @@ void check_devices(const char* routine, const char* name, const std::vector<int>
     require(of_parts[p] == of_instances[p], routine, "part ", p, " of ", name, " is on device ", of_parts[p],
             " but instance ", p, " is on device ", of_instances[p]);
   }
+}
+
+void check_submatrix(const char* routine, const Argument& a, const Submatrix& part) {
+  const auto& [ia, ja, m, n] = part;
+  require(ia >= 1 && ja >= 1, routine, "a submatrix of ", a.name, " starts at (", ia, ", ", ja,
+          ") but ia and ja count from 1");
+  const bool fits = m >= 0 && n >= 0 && ia - 1 <= a.rows - m && ja - 1 <= a.cols - n;
+  require(fits, routine, a, " and has no submatrix of ", m, " x ", n, " at (", ia, ", ", ja, ")");
 }
 
 void check_part(std::size_t index, std::size_t count) {

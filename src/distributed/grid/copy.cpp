@@ -9,7 +9,7 @@ void grid_copy(const RankSet<Space>& ranks, Matrix<T> host, const Cyclic<T>& a, 
   if (a.rows.dimension != 0) return grid_copy(ranks, host.transposed(), a.transposed(), is_upload);
   RankGrid grid(ranks, {});
   // Blocks go to the ranks in turn, so that all their links are busy.
-  for (const Range rows : common_blocks(a.rows, a.rows)) {
+  for (const Range rows : common_blocks(a.rows)) {
     Rank& rank = grid.ranks[a.rows.owner(rows.begin)];
     const auto on_host = host.block(rows.begin, 0, rows.size(), host.cols),
                there = rank.part(a, rows, all_of(a.cols));

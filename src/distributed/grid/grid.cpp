@@ -4,24 +4,37 @@
 namespace gabbro::detail {
 namespace GABBRO_BACKEND {
 
+Needs Needs::operator|(const Needs& other) const {
+  const auto either = [x = workspace, y = other.workspace](const Context& context) {
+    return max(x ? x(context) : 0, y ? y(context) : 0);
+  };
+  return {max(order, other.order), max(step_bytes, other.step_bytes), max(kept_bytes, other.kept_bytes),
+          either};
+}
+
 RankGrid::RankGrid(const RankSet<Exec>& given, const Needs& needs)
-    : routine_(given.routine), network_(given.network), schedule_(given.instances) {
+    : network(given.network), routine_(given.routine), schedule_(given.instances) {
   const Index bytes = Arena::bytes_for<int>(1, 1) + needs.kept_bytes + 2 * needs.step_bytes;
-  const bool is_alone = network_ == nullptr || (network_->shape[0] == 1 && network_->shape[1] == 1);
+  const bool is_staged = network != nullptr && network->size() > 1 && !network->takes_any_pointer;
+  const auto reserve = [&](const Context& context) {
+    context.reserve(max(counter_bytes(needs.order), needs.workspace ? needs.workspace(context) : 0));
+  };
   try {
     for (DeviceContext& device : schedule_.devices) {
-      const std::array<int, 2> in_column{static_cast<int>(ranks.size()), 0};
-      Context(device.exec).reserve(counter_bytes(needs.order));
+      const Coordinates in_column{static_cast<int>(ranks.size()), 0};
+      device.with_context(reserve);
+      device.is_urgent = true;
+      device.with_context(reserve);
       Arena arena(memory_ = device.memory(bytes), bytes);
-      if (!is_alone && !network_->takes_any_pointer) pinned_twin_ = device.pinned_memory(bytes);
-      ranks.push_back({device, ranks.size(), network_ != nullptr ? network_->coordinates : in_column,
+      if (is_staged) pinned_twin_ = device.pinned_memory(bytes);
+      ranks.push_back({device, ranks.size(), network != nullptr ? network->coordinates : in_column,
                        take_info(device, arena)});
       empty_arenas_.push_back({{arena.split(needs.step_bytes), arena.split(needs.step_bytes)}, arena});
     }
   } catch (const std::exception&) {
     schedule_.fail(std::current_exception());
   }
-  agree();
+  require_sound<OutOfMemory>();
   empty_arenas();
 }
 
@@ -32,49 +45,121 @@ void RankGrid::empty_arenas() {
   }
 }
 
-void RankGrid::agree() {
-  const std::string complaint = schedule_.is_sound() ? "" : "it cannot go on: " + schedule_.failure();
-  if (network_ != nullptr) return network_->agree(routine_, complaint);
-  require(schedule_.is_sound(), routine_, complaint);
+void RankGrid::agree(const std::string& complaint) {
+  if (network != nullptr) return network->agree(routine_, complaint);
+  require(complaint.empty(), routine_, complaint);
 }
 
-void RankGrid::broadcast(int dimension, const Each<std::vector<Message>>& messages) {
+template <class Failure>
+void RankGrid::require_sound() {
+  try {
+    agree(schedule_.is_sound() ? "" : "it cannot go on: " + schedule_.failure());
+  } catch (const Error& error) {
+    throw Failure(error.what());
+  }
+}
+
+int RankGrid::neighbour(const Rank& rank, int dimension, int coordinate) const {
+  Coordinates place = rank.coordinates;
+  place[dimension] = coordinate;
+  return place[0] * (network != nullptr ? network->shape[1] : 1) + place[1];
+}
+
+Bytes RankGrid::buffer_of(const Bytes& data) const {
+  return pinned_twin_ == nullptr || data.empty()
+             ? data
+             : Bytes::run(pinned_twin_ + (data.data - memory_), data.size());
+}
+
+void RankGrid::stage(const Bytes& data, bool is_upload) {
+  if (pinned_twin_ != nullptr) ranks[0].device.transfer(buffer_of(data), data, is_upload, Band());
+}
+
+char* RankGrid::ready(const Bytes& data, bool is_written) {
+  schedule_.await(Access(buffer_of(data), is_written));
+  return buffer_of(data).data;
+}
+
+void RankGrid::broadcast(int dimension, const Messages& messages) {
   ++broadcasts_;
-  if (network_ != nullptr) return broadcast_between_processes(dimension, messages[0]);
-  for (Rank& rank : ranks) {
-    for (std::size_t m = 0; m < messages[rank.index].size(); ++m) {
-      const auto& [root, data] = messages[rank.index][m];
-      if (root != rank.coordinates[dimension])
-        rank.device.fetch(ranks[root].device, messages[root][m].data, data);
-    }
-  }
-  do_slice();
+  broadcast(dimension, messages, true);
 }
 
-void RankGrid::broadcast_between_processes(int dimension, const std::vector<Message>& messages) {
-  Rank& rank = ranks[0];
-  const auto is_mine = [&](const Message& message) { return message.root == rank.coordinates[dimension]; };
-  const auto buffer = [&](const Message& message) {
-    return pinned_twin_ == nullptr
-               ? message.data
-               : Bytes::run(pinned_twin_ + (message.data.data - memory_), message.data.size());
-  };
-  const auto stage = [&](bool is_upload) {
-    for (const Message& message : messages) {
-      if (pinned_twin_ != nullptr && is_mine(message) != is_upload)
-        rank.device.transfer(buffer(message), message.data, is_upload, Band());
+void RankGrid::broadcast_now(int dimension, const Messages& messages) {
+  broadcast(dimension, messages, false);
+}
+
+void RankGrid::broadcast(int dimension, const Messages& messages, bool does_slice) {
+  if (network == nullptr) {
+    for (Rank& rank : ranks) {
+      for (std::size_t m = 0; m < messages[rank.index].size(); ++m) {
+        const auto& [root, data] = messages[rank.index][m];
+        if (root != rank.coordinates[dimension])
+          rank.device.fetch(ranks[root].device, messages[root][m].data, data);
+      }
     }
-  };
-  stage(false);
-  // A GPU needs its slice before this thread waits for the messages. The host's slice holds up this thread.
-  if (backend::is_gpu) do_slice();
-  for (const Message& message : messages) {
-    schedule_.await(Access(buffer(message), !is_mine(message)));
-    network_->start_broadcast(dimension, message.root, buffer(message).data, message.data.size());
+    return does_slice ? do_slice() : void();
   }
-  if (!backend::is_gpu) do_slice();
-  network_->finish_broadcasts();
-  stage(true);
+  const int own = network->coordinates[dimension];
+  for (const auto& [root, data] : messages[0]) {
+    if (root == own) stage(data, false);
+  }
+  for (const auto& [root, data] : messages[0])
+    network->start_broadcast(dimension, root, ready(data, root != own), data.size());
+  if (does_slice) do_slice();
+  network->finish_messages();
+  for (const auto& [root, data] : messages[0]) {
+    if (root != own) stage(data, true);
+  }
+}
+
+void RankGrid::all_gather(int dimension, int count, const Each<Bytes>& tables) {
+  const auto parts = [&](const Bytes& table, int first, int last) {
+    const Index each = table.size() / count;
+    return Bytes::run(table.data + first * each, (last - first) * each);
+  };
+  if (network == nullptr) {
+    Messages messages(ranks.size());
+    for (const Rank& rank : ranks) {
+      for (int root = 0; root < count; ++root)
+        messages[rank.index].push_back({root, parts(tables[rank.index], root, root + 1)});
+    }
+    return broadcast_now(dimension, messages);
+  }
+  const int own = network->coordinates[dimension];
+  stage(parts(tables[0], own, own + 1), false);
+  network->start_all_gather(dimension, ready(tables[0], true), tables[0].size() / count);
+  network->finish_messages();
+  stage(parts(tables[0], 0, own), true);
+  stage(parts(tables[0], own + 1, count), true);
+}
+
+void RankGrid::exchange(const Messages& sent, const Messages& received) {
+  if (network == nullptr) {
+    for (Rank& rank : ranks) {
+      for (const auto& [sender, data] : received[rank.index]) {
+        for (const Message& message : sent[sender]) {
+          if (message.rank == number(rank)) rank.device.fetch(ranks[sender].device, message.data, data);
+        }
+      }
+    }
+    return;
+  }
+  for (const Message& message : sent[0]) stage(message.data, false);
+  for (const auto& [sender, data] : received[0])
+    network->start_receive(sender, ready(data, true), data.size());
+  for (const auto& [receiver, data] : sent[0]) network->start_send(receiver, ready(data, false), data.size());
+  network->finish_messages();
+  for (const Message& message : received[0]) stage(message.data, true);
+}
+
+std::vector<int> RankGrid::read_alike(int dimension, const Matrix<const int>& column) {
+  auto values = ranks[0].device.read(column);
+  if (network == nullptr || network->shape[dimension] == 1) return values;
+  network->start_broadcast(dimension, 0, reinterpret_cast<char*>(values.data()),
+                           column.rows * Index{sizeof(int)});
+  network->finish_messages();
+  return values;
 }
 
 void RankGrid::do_slice() {
@@ -88,23 +173,34 @@ void RankGrid::catch_up() {
   slices_done_ = slices_;
 }
 
+void RankGrid::in_bulk(const std::function<void()>& work) {
+  for (Rank& rank : ranks) rank.device.is_urgent = false;
+  work();
+  for (Rank& rank : ranks) rank.device.is_urgent = true;
+}
+
 void RankGrid::defer(std::function<void(double, double)> work) {
+  if (backend::is_gpu) return in_bulk([&] { work(0, 1); });
+  catch_up();
   deferred_ = std::move(work);
-  slices_ = max(std::exchange(broadcasts_, 0), 1), slices_done_ = 0;
-  ++steps_;
+  slices_ = max(broadcasts_, 1), slices_done_ = 0;
+}
+
+void RankGrid::next_step() {
+  ++steps_, broadcasts_ = 0;
   for (Rank& rank : ranks) rank.arena = empty_arenas_[rank.index].steps[steps_ % 2];
 }
 
 int RankGrid::finish() {
   catch_up();
   schedule_.finish();
-  agree();
+  require_sound<DeviceFailure>();
   empty_arenas();
   broadcasts_ = 0;
   int info = 0;
-  for (Rank& rank : ranks) info = earlier_info(info, rank.device.read(rank.info));
-  if (network_ == nullptr) return info;
-  info = network_->min(info == 0 ? INT_MAX : info);
+  for (Rank& rank : ranks) info = earlier_info(info, rank.device.read(as_matrix(rank.info))[0]);
+  if (network == nullptr) return info;
+  info = network->min(info == 0 ? INT_MAX : info);
   return info == INT_MAX ? 0 : info;
 }
 

@@ -1,50 +1,8 @@
+#include <distributed/grid/copies.hpp>
 #include <distributed/grid/panels.hpp>
-#include <runtime/launch.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 namespace {
-
-/// Rows that are neighbours in both of two matrices.
-struct Run {
-  Index from, to, length;
-};
-
-/// A team copies a few columns of one run. The runs travel as the launch's argument.
-template <class T>
-struct CopyRuns {
-  static constexpr int max_runs = 96, width = 16;
-  Matrix<const T> from;
-  Matrix<T> to;
-  int count;
-  Run runs[max_runs];
-
-  GABBRO_KERNEL void operator()(const Member& member) const {
-    const Run& run = runs[member.league_rank() % count];
-    const Index first = Index{member.league_rank() / count} * width;
-    auto a = from.block(run.from, first, run.length, width);
-    auto b = to.block(run.to, first, run.length, width);
-    if (!b.by_columns()) a = a.transposed(), b = b.transposed();
-    const auto threads_down = static_cast<int>(b.rows <= width ? min(width, Plain::threads) : Plain::threads);
-    for (Index j = member.team_rank() / threads_down; j < b.cols; j += Plain::threads / threads_down) {
-      for (Index i = member.team_rank() % threads_down; i < b.rows; i += threads_down) b(i, j) = a(i, j);
-    }
-  }
-};
-
-template <class T>
-void copy_runs(DeviceContext& device, const Matrix<const T>& from, const Matrix<T>& to,
-               const std::vector<Run>& runs) {
-  if (runs.empty()) return;
-  device.compute({reads(from), writes(to)}, [&](const Context& context) {
-    for (std::size_t first = 0; first < runs.size(); first += CopyRuns<T>::max_runs) {
-      CopyRuns<T> kernel{
-          from, to, static_cast<int>(min<std::size_t>(runs.size() - first, CopyRuns<T>::max_runs)), {}};
-      std::copy_n(&runs[first], kernel.count, kernel.runs);
-      launch<Plain, void>("gabbro::grid::copy_runs", context, kernel.count * ceil_div(to.cols, kernel.width),
-                          kernel);
-    }
-  });
-}
 
 /// The piece of a panel that one rank of a grid row or column sends to the others.
 template <class T>
@@ -61,7 +19,7 @@ std::vector<Piece<T>> pieces_for(const Rank& rank, const CyclicAxis& held, Range
   std::vector<Piece<T>> result(held.ranks);
   Index mine = 0, got = 0;
   for (Index i = rows.begin, length = 0; i < rows.end; i += length) {
-    length = min(min(held.end_of_block(i), wanted.end_of_block(i)), rows.end) - i;
+    length = common_block(i, held, wanted).before(rows.end).size();
     Piece<T>& piece = result[held.owner(i)];
     if (rank.holds(wanted, i) || wanted.dimension == held.dimension) {
       if (rank.holds(held, i)) piece.packed.push_back({mine, piece.rows, length});
@@ -77,61 +35,132 @@ std::vector<Piece<T>> pieces_for(const Rank& rank, const CyclicAxis& held, Range
 }  // namespace
 
 template <class T>
-Each<Matrix<const T>> spread(RankGrid& grid, const Cyclic<const T>& a, Range rows, Range cols) {
-  Each<Matrix<const T>> panel;
-  Each<std::vector<Message>> messages;
+GridPanel<T> pack(RankGrid& grid, const Cyclic<const T>& a, Range rows, Range cols) {
+  GridPanel<T> panel{a.rows, rows, {}, a.by_columns};
   for (Rank& rank : grid.ranks) {
     const auto own = rank.part(a, rows, cols);
-    if (a.cols.ranks == 1) {
-      panel.push_back(own);
-      continue;
-    }
-    const auto buffer = take_rows(rank.arena, a, own.rows, cols.size());
-    step::copy(rank.device, own, buffer);
-    messages.push_back({message_of(rank, a.cols, a.cols.owner(cols.begin), buffer)});
-    panel.push_back(buffer.as_input());
+    step::copy(rank.device, own,
+               panel.parts.emplace_back(take_rows(rank.arena, own, a.by_columns, own.rows, cols.size())));
   }
-  if (a.cols.ranks > 1) grid.broadcast(a.cols.dimension, messages);
   return panel;
 }
 
 template <class T>
-Each<Matrix<const T>> realign(RankGrid& grid, const Cyclic<const T>& a, const Each<Matrix<const T>>& panel,
-                              Range rows, const CyclicAxis& wanted) {
-  if (are_aligned(a.rows, wanted)) return panel;
-  Each<std::vector<Piece<T>>> pieces;
-  Each<std::vector<Message>> messages;
+void broadcast(RankGrid& grid, const GridPanel<T>& panel, const CyclicAxis& across, Index k,
+               const Each<Bytes>& attached) {
+  if (across.ranks == 1) return;
+  Messages messages;
   for (Rank& rank : grid.ranks) {
-    messages.emplace_back();
-    for (auto& piece : pieces.emplace_back(pieces_for<T>(rank, a.rows, rows, wanted))) {
-      piece.buffer = take_rows(rank.arena, a, piece.rows, panel[rank.index].cols);
-      copy_runs(rank.device, panel[rank.index], piece.buffer, piece.packed);
-      messages.back().push_back(
-          message_of(rank, a.rows, static_cast<int>(messages.back().size()), piece.buffer));
+    messages.push_back({message_of(rank, across, across.owner(k), panel.at(rank))});
+    if (!attached.empty()) messages.back().push_back({across.owner(k), attached[rank.index]});
+  }
+  grid.broadcast(across.dimension, messages);
+}
+
+template <class T>
+GridPanel<const T> spread(RankGrid& grid, const Cyclic<const T>& a, Range rows, Range cols,
+                          const Each<Bytes>& attached) {
+  if (a.cols.ranks > 1) {
+    const auto panel = pack(grid, a, rows, cols);
+    broadcast(grid, panel, a.cols, cols.begin, attached);
+    return panel.as_input();
+  }
+  GridPanel<const T> panel{a.rows, rows, {}, a.by_columns};
+  for (Rank& rank : grid.ranks) panel.parts.push_back(rank.part(a, rows, cols));
+  return panel;
+}
+
+template <class T>
+GridPanel<const T> realign(RankGrid& grid, const GridPanel<const T>& panel, const CyclicAxis& wanted) {
+  const CyclicAxis& held = panel.axis;
+  if (are_aligned(held, wanted)) return panel;
+  const auto buffer_for = [&](Rank& rank, Index rows) {
+    return take_rows(rank.arena, panel.at(rank), panel.by_columns, rows, panel.at(rank).cols);
+  };
+  Each<std::vector<Piece<T>>> pieces;
+  Messages messages;
+  for (Rank& rank : grid.ranks) {
+    auto& own = messages.emplace_back();
+    for (auto& piece : pieces.emplace_back(pieces_for<T>(rank, held, panel.rows, wanted))) {
+      piece.buffer = buffer_for(rank, piece.rows);
+      copy_runs(rank.device, panel.at(rank), piece.buffer, piece.packed);
+      own.push_back(message_of(rank, held, static_cast<int>(own.size()), piece.buffer));
     }
   }
-  if (a.rows.ranks > 1) grid.broadcast(a.rows.dimension, messages);
+  if (held.ranks > 1) grid.broadcast(held.dimension, messages);
 
-  Each<Matrix<const T>> result;
+  GridPanel<const T> result{wanted, panel.rows, {}, panel.by_columns};
   for (Rank& rank : grid.ranks) {
     const auto& all = pieces[rank.index];
-    const Index count = rank.local(wanted, rows).size();
+    const Index count = rank.local(wanted, panel.rows).size();
     // On a square grid a single rank holds all that is wanted.
     const auto only =
         std::find_if(all.begin(), all.end(), [&](const auto& piece) { return piece.rows == count; });
-    if (wanted.dimension != a.rows.dimension && only != all.end()) {
-      result.push_back(only->buffer.as_input());
+    if (wanted.dimension != held.dimension && only != all.end()) {
+      result.parts.push_back(only->buffer.as_input());
       continue;
     }
-    const auto buffer = take_rows(rank.arena, a, count, panel[rank.index].cols);
+    const auto buffer = buffer_for(rank, count);
     for (const auto& piece : all) copy_runs(rank.device, piece.buffer.as_input(), buffer, piece.unpacked);
-    result.push_back(buffer.as_input());
+    result.parts.push_back(buffer.as_input());
   }
   return result;
 }
 
-using Panel = Each<Matrix<const Scalar>>;
-template Panel spread(RankGrid&, const Cyclic<const Scalar>&, Range, Range);
-template Panel realign(RankGrid&, const Cyclic<const Scalar>&, const Panel&, Range, const CyclicAxis&);
+template <class T>
+Each<Matrix<const T>> share_rows(RankGrid& grid, const GridPanel<const T>& panel, Range k) {
+  Each<Matrix<const T>> shared;
+  Messages messages;
+  for (Rank& rank : grid.ranks) {
+    const auto own = shared.emplace_back(panel.at(rank, k));
+    if (panel.axis.ranks == 1) continue;
+    const auto buffer = take_rows(rank.arena, own, panel.by_columns, k.size(), own.cols);
+    step::copy(rank.device, own, buffer);
+    messages.push_back({message_of(rank, panel.axis, panel.axis.owner(k.begin), buffer)});
+    shared.back() = buffer.as_input();
+  }
+  if (panel.axis.ranks > 1) grid.broadcast_now(panel.axis.dimension, messages);
+  return shared;
+}
+
+template <class T>
+void sum_along(RankGrid& grid, const CyclicAxis& axis, const Each<Matrix<T>>& terms) {
+  if (axis.ranks == 1) return;
+  Each<Matrix<T>> own, others;  // with a column for each slice, and for each rank's term of one's own slice
+  Messages sent(grid.ranks.size()), received(grid.ranks.size());
+  const auto column = [](const Matrix<T>& x, int q) { return x.block(0, q, x.rows, 1); };
+  for (Rank& rank : grid.ranks) {
+    const auto& x = terms[rank.index];
+    const Index count = x.rows * x.cols, length = ceil_div(count, axis.ranks);
+    step::fill(rank.device, Matrix<T>{x.data + count, length * axis.ranks - count, 1, 1, axis.ranks});
+    own.push_back({x.data, length, axis.ranks, 1, length});
+    others.push_back(rank.arena.dense<T>(length, axis.ranks));
+    for (int q = 0; q < axis.ranks; ++q) {
+      if (q == rank.along(axis)) continue;
+      sent[rank.index].push_back({grid.neighbour(rank, axis.dimension, q), bytes_of(column(own.back(), q))});
+      received[rank.index].push_back(
+          {grid.neighbour(rank, axis.dimension, q), bytes_of(column(others.back(), q))});
+    }
+  }
+  grid.exchange(sent, received);
+  Each<Bytes> tables;
+  for (Rank& rank : grid.ranks) {
+    for (int q = 0; q < axis.ranks; ++q) {
+      if (q != rank.along(axis))
+        step::add(rank.device, T(1), column(others[rank.index], q).as_input(), T(1),
+                  column(own[rank.index], rank.along(axis)));
+    }
+    tables.push_back(bytes_of(own[rank.index]));
+  }
+  grid.all_gather(axis.dimension, axis.ranks, tables);
+}
+
+template GridPanel<Scalar> pack(RankGrid&, const Cyclic<const Scalar>&, Range, Range);
+template void broadcast(RankGrid&, const GridPanel<Scalar>&, const CyclicAxis&, Index, const Each<Bytes>&);
+template GridPanel<const Scalar> spread(RankGrid&, const Cyclic<const Scalar>&, Range, Range,
+                                        const Each<Bytes>&);
+template GridPanel<const Scalar> realign(RankGrid&, const GridPanel<const Scalar>&, const CyclicAxis&);
+template Each<Matrix<const Scalar>> share_rows(RankGrid&, const GridPanel<const Scalar>&, Range);
+template void sum_along(RankGrid&, const CyclicAxis&, const Each<Matrix<Scalar>>&);
 
 }  // namespace gabbro::detail::GABBRO_BACKEND

@@ -37,6 +37,7 @@ void look_ahead(RankGrid& grid, const Step& step, const Update& update) {
   grid.catch_up();
   update(step.next, 0, 1);
   grid.defer([update, later = step.later](double from, double to) { update(later, from, to); });
+  grid.next_step();
 }
 
 /// B := alpha A^-1 B, where A's panels go to B's rows.
@@ -45,21 +46,17 @@ void solve_at_b(RankGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<cons
   scale(grid, alpha, b);
   const auto x_columns = b.as_input().transposed();
   for (const Step& s : alpha == T(0) ? std::vector<Step>() : steps_of(uplo, a.cols, b.rows)) {
-    const Range k = s.solved, rows = s.unsolved();
-    const auto panel = bring(grid, a, rows, k, b.rows);
-    const auto rows_of_panel = [=, &b](const Rank& rank, Range some) {
-      const Range local = rank.local(b.rows, some);
-      return panel[rank.index].block(local.begin - rank.local(b.rows, rows).begin, 0, local.size(), k.size());
-    };
+    const Range k = s.solved;
+    const auto panel = bring(grid, a, s.unsolved(), k, b.rows);
     for (Rank& rank : grid.ranks)
-      step::solve(rank.device, uplo, diag, T(1), rows_of_panel(rank, k), rank.part(b, k, all_of(b.cols)));
+      step::solve(rank.device, uplo, diag, T(1), panel.at(rank, k), rank.part(b, k, all_of(b.cols)));
     if (s.next.size() == 0) break;
 
     const auto x = spread(grid, x_columns, all_of(b.cols), k);
     look_ahead(grid, s, [=, &grid, &b](Range some, double from, double to) {
       for (Rank& rank : grid.ranks)
-        add_product(rank, T(-1), rows_of_panel(rank, some), x[rank.index], rank.part(b, some, all_of(b.cols)),
-                    from, to);
+        add_product(rank, T(-1), panel.at(rank, some), x.at(rank), rank.part(b, some, all_of(b.cols)), from,
+                    to);
     });
   }
   grid.finish();
@@ -67,25 +64,26 @@ void solve_at_b(RankGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<cons
 
 /// Each rank's own copy of the rows of a narrow matrix that it holds along an axis.
 template <class T>
-Cyclic<T> kept_along(RankGrid& grid, const CyclicAxis& rows, const Cyclic<T>& like) {
-  const Index width = like.cols.extent;
-  Cyclic<T> result{rows, {width, width, 1 - rows.dimension}, {}, like.by_columns};
+GridPanel<T> kept_along(RankGrid& grid, const CyclicAxis& rows, const Cyclic<T>& like) {
+  GridPanel<T> result{rows, all_of(rows), {}, like.by_columns};
   for (Rank& rank : grid.ranks)
-    result.parts.push_back(take_rows(rank.kept, like, rows.held(rank.along(rows)), width));
+    result.parts.push_back(
+        rank.kept.matrix<T>(rows.held(rank.along(rows)), like.cols.extent, like.by_columns));
   return result;
 }
 
 /// The sum of some rows of `terms` over a grid row or column, at the one that holds those rows and columns of
 /// A. The others get a buffer for it. Broadcasts do this in a fixed order, which a reduction need not keep.
 template <class T>
-Each<Matrix<T>> sum_at_diagonal(RankGrid& grid, const Cyclic<const T>& a, const Cyclic<T>& terms, Range k) {
-  Each<std::vector<Message>> messages(grid.ranks.size());
+Each<Matrix<T>> sum_at_diagonal(RankGrid& grid, const Cyclic<const T>& a, const GridPanel<T>& terms,
+                                Range k) {
+  Messages messages(grid.ranks.size());
   Each<std::vector<Matrix<T>>> buffers(grid.ranks.size());
   for (Rank& rank : grid.ranks) {
-    const auto own = terms.parts[rank.index].block(rank.local(a.rows, k).begin, 0,
-                                                   rank.local(a.rows, k).size(), terms.cols.extent);
+    const auto own = terms.at(rank, k);
     for (int q = 0; q < a.cols.ranks; ++q) {
-      const auto buffer = buffers[rank.index].emplace_back(take_rows(rank.arena, terms, own.rows, own.cols));
+      const auto buffer =
+          buffers[rank.index].emplace_back(rank.arena.matrix<T>(own.rows, own.cols, terms.by_columns));
       if (q == rank.along(a.cols)) step::copy(rank.device, own.as_input(), buffer);
       if (q != a.cols.owner(k.begin)) messages[rank.index].push_back(message_of(rank, a.cols, q, buffer));
     }
@@ -93,8 +91,8 @@ Each<Matrix<T>> sum_at_diagonal(RankGrid& grid, const Cyclic<const T>& a, const 
   if (a.cols.ranks > 1) grid.broadcast(a.cols.dimension, messages);
   Each<Matrix<T>> sums;
   for (Rank& rank : grid.ranks) {
-    const auto sum =
-        sums.emplace_back(take_rows(rank.arena, terms, rank.local(a.cols, k).size(), terms.cols.extent));
+    const auto sum = sums.emplace_back(
+        rank.arena.matrix<T>(rank.local(a.cols, k).size(), terms.at(rank).cols, terms.by_columns));
     for (int q = 0; q < a.cols.ranks && rank.holds(a.rows, k.begin); ++q)
       step::add(rank.device, T(1), buffers[rank.index][q].as_input(), T(q == 0 ? 0 : 1), sum);
   }
@@ -108,34 +106,28 @@ void solve_at_a(RankGrid& grid, Uplo uplo, Diag diag, T alpha, const Cyclic<cons
   const auto terms = kept_along(grid, a.rows, b), x = kept_along(grid, a.cols, b);
   const auto given = bring(grid, b.as_input(), all_of(b.rows), all_of(b.cols), a.rows);
   for (Rank& rank : grid.ranks)
-    step::add(rank.device, rank.along(a.cols) == 0 ? alpha : T(0), given[rank.index], T(0),
-              terms.parts[rank.index]);
+    step::add(rank.device, rank.along(a.cols) == 0 ? alpha : T(0), given.at(rank), T(0), terms.at(rank));
 
-  const auto rows_of = [](const Rank& rank, const Cyclic<T>& kept, Range some) {
-    const Range local = rank.local(kept.rows, some);
-    return kept.parts[rank.index].block(local.begin, 0, local.size(), kept.cols.extent);
-  };
   for (const Step& s : steps_of(uplo, a.rows, a.cols)) {
     const Range k = s.solved;
     const auto xk = sum_at_diagonal(grid, a, terms, k);
-    Each<std::vector<Message>> messages;
+    Messages messages;
     for (Rank& rank : grid.ranks) {
       if (rank.holds(a.rows, k.begin))
         step::solve(rank.device, uplo, diag, T(1), rank.part(a, k, k), xk[rank.index]);
       messages.push_back({message_of(rank, a.rows, a.rows.owner(k.begin), xk[rank.index])});
     }
     if (a.rows.ranks > 1) grid.broadcast(a.rows.dimension, messages);
-    for (Rank& rank : grid.ranks) step::copy(rank.device, xk[rank.index].as_input(), rows_of(rank, x, k));
+    for (Rank& rank : grid.ranks) step::copy(rank.device, xk[rank.index].as_input(), x.at(rank, k));
     look_ahead(grid, s, [=, &grid, &a, &terms](Range some, double from, double to) {
       for (Rank& rank : grid.ranks)
         add_product(rank, T(-1), rank.part(a, some, k), xk[rank.index].as_input().transposed(),
-                    rows_of(rank, terms, some), from, to);
+                    terms.at(rank, some), from, to);
     });
   }
-  const auto solution = x.as_input();
-  const auto back = realign(grid, solution, solution.parts, all_of(b.rows), b.rows);
+  const auto back = realign(grid, x.as_input(), b.rows);
   for (Rank& rank : grid.ranks) {
-    if (rank.holds(b.cols, 0)) step::copy(rank.device, back[rank.index], b.parts[rank.index]);
+    if (rank.holds(b.cols, 0)) step::copy(rank.device, back.at(rank), b.parts[rank.index]);
   }
   grid.finish();  // here, since the deferred work refers to `terms`
 }
@@ -157,26 +149,25 @@ bool CyclicSolve<T>::moves_b() const {
   const Index width = b_.cols.extent;
   const bool a_would_move = a_.cols.ranks > 1 || !are_aligned(a_.rows, b_.rows);
   const bool is_narrow =
-      width <= min(b_.cols.block, a_.cols.block) && 2 * width * a_.cols.ranks <= b_.rows.extent;
+      width <= min(b_.cols.end_of_block(0), a_.cols.block) && 2 * width * a_.cols.ranks <= b_.rows.extent;
   return a_would_move && is_narrow && alpha_ != T(0);
 }
 
 template <class T>
 Needs CyclicSolve<T>::needs() const {
-  if (is_empty()) return {};
+  if (b_.empty()) return {};
   const Index width = b_.cols.extent, order = max(b_.rows.extent, width);
   if (!moves_b())
-    return {order, panel_bytes<T>(a_.rows, a_.cols, b_.rows) + panel_bytes<T>(b_.cols, b_.rows, b_.cols)};
+    return {order, bring_bytes<T>(a_.rows, a_.cols, b_.rows) + spread_bytes<T>(b_.cols, b_.rows)};
   const auto bytes = [&](Index rows) { return Arena::bytes_for<T>(rows, width); };
-  const Index moving =
-      panel_bytes<T>(b_.rows, b_.cols, a_.rows) + panel_bytes<T>(a_.cols, {width, width}, b_.rows);
-  return {order, moving + (a_.cols.ranks + 1) * bytes(a_.cols.end_of_block(0)),
-          bytes(a_.rows.held(a_.rows.source)) + bytes(a_.cols.held(a_.cols.source))};
+  const Index moving = bring_bytes<T>(b_.rows, b_.cols, a_.rows) + realign_bytes<T>(a_.cols, width, b_.rows);
+  return {order, moving + (a_.cols.ranks + 1) * bytes(a_.cols.width()),
+          bytes(a_.rows.most_held()) + bytes(a_.cols.most_held())};
 }
 
 template <class T>
 void CyclicSolve<T>::run(RankGrid& grid) const {
-  if (is_empty()) return;
+  if (b_.empty()) return;
   (moves_b() ? solve_at_a<T> : solve_at_b<T>)(grid, uplo_, diag_, alpha_, a_, b_);
 }
 

@@ -16,7 +16,6 @@ class CyclicSolve {
   void run(RankGrid& grid) const;
 
  private:
-  bool is_empty() const { return b_.rows.extent == 0 || b_.cols.extent == 0; }
   bool moves_b() const;
 
   // The system, as B := alpha A^-1 B.

@@ -35,7 +35,7 @@ int factor(Job& job, Slabs<T>& slabs, const Matrix<T>& a) {
   int info = 0;
   for (const auto& slot : slabs.slots()) {
     // A device that never factored a panel may not have had its info zeroed either.
-    if (done > 0) info = earlier_info(info, slot.device.read(slot.info));
+    if (done > 0) info = earlier_info(info, slot.device.read(as_matrix(slot.info))[0]);
   }
   cholesky_update(host_context(), a.from(done, 0).first_cols(done).as_input(), a.from(done, done));
   cholesky_columns(host_context(), a.from(done, done), done, &info);
@@ -64,7 +64,7 @@ offload::Result offload_posv(const std::vector<Space>& instances, const offload:
                              Matrix<T> a, Matrix<T> b) {
   Job job(instances, options, max(b.rows, b.cols));
   const auto turned = [&](const Matrix<T>& x) { return uplo == Uplo::Lower ? x : x.transposed(); };
-  Slabs<T> slabs(job, turned(a), true, Arena::bytes_for<T>(b.rows, b.cols));
+  Slabs<T> slabs(job, turned(a), Method::Cholesky, Arena::bytes_for<T>(b.rows, b.cols));
   const int info = factor(job, slabs, turned(a));
   const auto solve_there = [&](const Context& context, const auto& slab, const Matrix<T>& x) {
     potrs(context, uplo, turned(slab.copy).as_input(), x);

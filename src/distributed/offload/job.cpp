@@ -40,7 +40,13 @@ Index Job::allowance(const DeviceContext& device, Index wanted) const {
   const Index sharers = std::count_if(schedule.devices.begin(), schedule.devices.end(), is_beside);
   const Index bytes = min(wanted, budget_ / sharers);
   if (bytes <= device.memory_bytes()) return bytes;
-  return min(bytes, device.memory_bytes() + spare_bytes(device.exec) / sharers);
+  const Index free = device.memory_bytes() + spare_bytes(device.exec) / sharers;
+  return min(bytes, free - min(set_aside, free / 2));
+}
+
+bool Job::fits(Index bytes) const {
+  return std::all_of(schedule.devices.begin(), schedule.devices.end(),
+                     [&](const DeviceContext& device) { return allowance(device, bytes) == bytes; });
 }
 
 std::vector<Job::Site> Job::reserve(Index wanted, Index needed) {

@@ -20,6 +20,8 @@ class Job {
 
   Schedule schedule;
   const Index panel_width;
+  /// What buffers leave of a device's free memory for a workspace that grows with the rows, up to half of it.
+  Index set_aside = 0;
 
   struct Site {
     DeviceContext& device;
@@ -29,6 +31,9 @@ class Job {
   /// Finds equal buffers of up to `wanted` bytes, on the DeviceContexts that can have the `needed` ones. If
   /// there are none, the rest of the call is the host's. Earlier buffers are given up.
   std::vector<Site> reserve(Index wanted, Index needed);
+
+  /// Whether every DeviceContext is likely to get so many bytes.
+  bool fits(Index bytes) const;
 
   /// Whether the steps that have been queued so far will all run.
   bool is_sound() const { return schedule.is_sound(); }

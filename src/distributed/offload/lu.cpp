@@ -120,7 +120,7 @@ template <class Space, class T>
 offload::Result offload_gesv(const std::vector<Space>& instances, const offload::Options& options,
                              Matrix<T> a, Matrix<int> pivots, Matrix<T> b) {
   Job job(instances, options, max(max(a.rows, a.cols), b.cols));
-  Slabs<T> slabs(job, a, false, Arena::bytes_for<T>(b.rows, b.cols));
+  Slabs<T> slabs(job, a, Method::Lu, Arena::bytes_for<T>(b.rows, b.cols));
   const int info = factor(job, slabs, a, pivots.first_rows(min(a.rows, a.cols)));
   const auto solve_there = [&](const Context& context, const auto& slab, const Matrix<T>& x) {
     getrs(context, Op::NoTrans, slab.copy.as_input(), slab.slot.pivots.as_input(), x);

@@ -37,6 +37,9 @@ Index columns_in(Index bytes, Index rows, Index limit) {
   return count >= limit ? count / 4 * 4 : count >= 256 ? count / 128 * 128 : count / 4 * 4;  // whole tiles
 }
 
+/// Cholesky's slabs start at the diagonal. Those of LU have pivots beside them, and those of QR a tau.
+enum class Method { Cholesky, Lu, Qr };
+
 template <class T>
 class Slabs {
  public:
@@ -45,6 +48,7 @@ class Slabs {
     DeviceContext& device;
     int* info;
     Matrix<int> pivots;
+    Matrix<T> tau;
     PanelBuffers panels;
     Arena rest;
   };
@@ -56,11 +60,13 @@ class Slabs {
   };
 
   /// `spare_bytes` are wanted beside A, if that fits as one slab.
-  Slabs(Job& job, const Matrix<T>& a, bool is_triangle, Index spare_bytes)
-      : job_(job), a_(a), is_triangle_(is_triangle), width_(job.panel_width) {
+  Slabs(Job& job, const Matrix<T>& a, Method method, Index spare_bytes)
+      : job_(job), a_(a), is_triangle_(method == Method::Cholesky), width_(job.panel_width) {
     if (a.empty()) return;
-    const Index whole = Arena::bytes_for<T>(a.rows, a.cols), pivots = is_triangle ? 0 : min(a.rows, a.cols);
-    const Index small = Arena::bytes_for<int>(pivots, 1) + Arena::bytes_for<int>(1, 1);
+    const Index whole = Arena::bytes_for<T>(a.rows, a.cols), steps = min(a.rows, a.cols);
+    const Index pivots = method == Method::Lu ? steps : 0, factors = method == Method::Qr ? steps : 0;
+    const Index small =
+        Arena::bytes_for<int>(pivots, 1) + Arena::bytes_for<T>(factors, 1) + Arena::bytes_for<int>(1, 1);
     // Slabs wait for each other's results, so a device needs a few of them to be kept busy.
     const auto devices = static_cast<int>(job.schedule.devices.size());
     const Index widest = devices <= 1 ? a.cols : min(max(ceil_div(a.cols, 4 * devices), width_), a.cols);
@@ -80,13 +86,14 @@ class Slabs {
     for (auto& [device, arena] : sites) {
       int* const info = take_info(device, arena);
       const auto pivot_buffer = arena.template matrix<int>(pivots, 1);
+      const auto tau_buffer = arena.template matrix<T>(factors, 1);
       const PanelBuffers panels(arena, Arena::bytes_for<T>(a.rows, depth_));
-      slots_.push_back({device, info, pivot_buffer, panels, arena});
+      slots_.push_back({device, info, pivot_buffer, tau_buffer, panels, arena});
     }
     for (Index first = 0; first < a.cols; first = slabs_.back().last) {
       DeviceSlot& slot = slots_[slabs_.size() % slots_.size()];
       Arena arena = slot.rest;
-      const auto rest = a.from(is_triangle ? first : 0, first);
+      const auto rest = a.from(is_triangle_ ? first : 0, first);
       const auto host =
           rest.first_cols(min(rest.cols, columns_in<T>(arena.left(), rest.rows, min(widest, rest.cols))));
       slabs_.push_back({slot, first, first + host.cols, host, arena.matrix_like(host)});

@@ -1,4 +1,6 @@
+#include <cstring>
 #include <distributed/schedule/schedule.hpp>
+#include <optional>
 #include <runtime/stream_table.hpp>
 
 namespace gabbro::detail::GABBRO_BACKEND {
@@ -13,7 +15,7 @@ struct TrackedStream {
   std::array<Step, Stream::marks> steps{};
   Index finished = 0, queued = 0;
 
-  TrackedStream(const Exec& exec, bool is_new) : stream(exec, is_new) {}
+  TrackedStream(const Exec& exec, bool is_new, bool is_urgent = false) : stream(exec, is_new, is_urgent) {}
 
   static int mark(Index step) { return static_cast<int>(step % Stream::marks); }
   Step& next() { return steps[mark(queued)]; }
@@ -55,15 +57,17 @@ struct TransferResources {
       return memory.get();
     }
   };
-  enum Kind { Kernels, Packing, Uploads, Downloads, Unpacking };
+  enum Kind { Kernels, Packing, Uploads, Downloads, Unpacking, UrgentKernels };
 
-  std::array<TrackedStream, 5> tracks;
+  std::array<TrackedStream, 6> tracks;
   Memory buffers = allocate_pinned(2 * buffers_each_way * buffer_bytes);
   std::array<Index, 2> buffers_taken{};
   Allocation memory, pinned_memory;
+  std::optional<Exec> urgent_instance;  ///< from its first use on
+  std::shared_ptr<StreamState<Exec>> urgent_state = std::make_shared<StreamState<Exec>>();
 
   explicit TransferResources(const Exec& exec)
-      : tracks{{{exec, false}, {exec, true}, {exec, true}, {exec, true}, {exec, true}}} {}
+      : tracks{{{exec, false}, {exec, true}, {exec, true}, {exec, true}, {exec, true}, {exec, true, true}}} {}
 
   /// The next buffer of a direction, as a dense matrix of the shape of another.
   Bytes buffer_like(const Bytes& a, bool is_upload) {
@@ -107,13 +111,26 @@ char* DeviceContext::pinned_memory(Index bytes) {
 
 Index DeviceContext::memory_bytes() const { return resources_->memory.bytes; }
 
+TrackedStream& DeviceContext::kernel_track() const {
+  return resources_
+      ->tracks[backend::is_gpu && is_urgent ? TransferResources::UrgentKernels : TransferResources::Kernels];
+}
+
+void DeviceContext::with_context(const std::function<void(const Context&)>& f) {
+  const Context own(exec);
+  if (!backend::is_gpu || !is_urgent) return f(own);
+  auto& instance = resources_->urgent_instance;
+  if (!instance) instance = kernel_track().stream.instance();
+  f(Context(own, *instance, resources_->urgent_state));
+}
+
 bool DeviceContext::begin_kernels(const Accesses& accesses) {
-  if (schedule_.is_sound()) schedule_.begin(resources_->tracks[TransferResources::Kernels], accesses);
+  if (schedule_.is_sound()) schedule_.begin(kernel_track(), accesses);
   return schedule_.is_sound();
 }
 
 void DeviceContext::end_kernels(const std::exception_ptr& failure) {
-  resources_->tracks[TransferResources::Kernels].end_step();
+  kernel_track().end_step();
   schedule_.fail(failure);
 }
 
@@ -129,11 +146,22 @@ void DeviceContext::copy_on_host(TrackedStream& track, const HostCopy& copy) {
   track.end_step();
 }
 
-int DeviceContext::read(const int* number) {
-  const Bytes from(Matrix<const int>{number, 1, 1, 1, 1}), to = resources_->buffer_like(from, false);
-  copy(resources_->tracks[TransferResources::Downloads], from, to);
-  schedule_.await(Access(to, false));
-  return *reinterpret_cast<const int*>(to.data);
+// As a row, a vector of any stride is one copy for the runtime.
+void DeviceContext::copy_values(char* values, const Bytes& row, bool is_upload) {
+  const Index width = TransferResources::buffer_bytes / row.element;
+  for (Index j = 0; j < row.cols; j += width, values += width * row.element) {
+    const Bytes there(row.block(0, j, 1, width), row.element),
+        buffer = resources_->buffer_like(there, is_upload);
+    if (is_upload) {
+      schedule_.await(Access(buffer, true));
+      std::memcpy(buffer.data, values, buffer.size());
+      copy(resources_->tracks[TransferResources::Uploads], buffer, there);
+    } else {
+      copy(resources_->tracks[TransferResources::Downloads], there, buffer);
+      schedule_.await(Access(buffer, false));
+      std::memcpy(values, buffer.data, buffer.size());
+    }
+  }
 }
 
 void DeviceContext::fetch(const DeviceContext& other, const Bytes& from, const Bytes& to) {

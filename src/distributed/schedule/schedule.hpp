@@ -9,13 +9,14 @@
 #include <common/stream.hpp>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <gabbro/detail/source.hpp>
 #include <runtime/workspace.hpp>
 #include <vector>
 
 namespace gabbro::detail::GABBRO_BACKEND {
 
-using Accesses = std::array<Access, 4>;
+using Accesses = std::array<Access, 6>;
 
 template <class T>
 Access reads(const Matrix<T>& a) {
@@ -39,15 +40,17 @@ class DeviceContext {
 
   const Exec exec;
 
-  /// Queues the kernels of launch(a Context on exec). If that throws, the Schedule is no longer sound.
+  /// While this is set, a GPU's kernels go to a second stream, whose teams start before those of exec's.
+  bool is_urgent = false;
+
+  /// Queues the kernels of launch(a Context). If that throws, the Schedule is no longer sound.
   template <class Launch>
   void compute(const Accesses& accesses, const Launch& launch) {
     if (!begin_kernels(accesses)) return;
     std::exception_ptr failure;
     try {
-      const Context context(exec);
       const bool was_clear = !has_pending_error();
-      launch(context);
+      with_context(std::cref(launch));
       if (was_clear) throw_pending_error();
     } catch (...) {
       failure = std::current_exception();
@@ -67,8 +70,21 @@ class DeviceContext {
   }
   void transfer(Bytes host, Bytes device, bool is_upload, Band band);
 
-  /// Waits for a number on the device, even if the Schedule is no longer sound.
-  int read(const int* number);
+  /// Waits for a column on the device, even if the Schedule is no longer sound.
+  template <class T>
+  auto read(const Matrix<T>& column) {
+    std::vector<std::remove_const_t<T>> values(column.rows);
+    copy_values(reinterpret_cast<char*>(values.data()), Bytes(column.transposed()), false);
+    return values;
+  }
+  /// Queues the filling of a column on the device. The values may be dropped at once.
+  template <class T>
+  void write(const std::vector<T>& values, const Matrix<T>& column) {
+    copy_values(reinterpret_cast<char*>(const_cast<T*>(values.data())), Bytes(column.transposed()), true);
+  }
+
+  /// Calls f(the Context that kernels now get).
+  void with_context(const std::function<void(const Context&)>& f);
 
   /// Copies dense bytes from another DeviceContext's memory.
   void fetch(const DeviceContext& other, const Bytes& from, const Bytes& to);
@@ -80,6 +96,8 @@ class DeviceContext {
 
  private:
   friend class Schedule;
+  TrackedStream& kernel_track() const;
+  void copy_values(char* values, const Bytes& row, bool is_upload);
   bool begin_kernels(const Accesses& accesses);
   void end_kernels(const std::exception_ptr& failure);
   void copy(TrackedStream& track, const Bytes& from, const Bytes& to);

@@ -21,6 +21,11 @@ class Arena {
   static Index bytes_for(Index rows, Index cols) {
     return round_up(round_up(rows, 4) * round_up(cols, 4) * Index{sizeof(T)}, alignment);
   }
+  /// What `dense` takes for so many elements.
+  template <class T>
+  static Index column_bytes(Index count) {
+    return round_up(count * Index{sizeof(T)}, alignment);
+  }
   Index left() const { return left_; }
 
   Arena split(Index bytes) {
@@ -35,6 +40,13 @@ class Arena {
     T* const data = reinterpret_cast<T*>(split(bytes_for<T>(rows, cols)).next_);
     const auto ld = [](Index extent) { return round_up(max<Index>(extent, 1), 4); };
     return {data, rows, cols, by_columns ? 1 : ld(cols), by_columns ? ld(rows) : 1};
+  }
+
+  /// Column-major and without padding, as a message is.
+  template <class T>
+  Matrix<T> dense(Index rows, Index cols = 1) {
+    T* const data = reinterpret_cast<T*>(split(column_bytes<T>(rows * cols)).next_);
+    return {data, rows, cols, 1, max<Index>(rows, 1)};
   }
 
   /// In the order and the directions of `like`'s elements, and read as those are.
@@ -82,6 +94,15 @@ void copy(DeviceContext& device, Matrix<const T> a, Matrix<T> b) {
   if (a.empty()) return;
   a.conjugated = b.conjugated = false;
   device.compute({reads(a), writes(b)}, [&](const Context& context) { assign(context, whole(a), b); });
+}
+
+/// Sets a band of A to zero, but for the diagonal.
+template <class T>
+void fill(DeviceContext& device, Matrix<T> a, T diagonal = T(0), Band band = {}) {
+  if (a.empty()) return;
+  a.conjugated = false;
+  device.compute({writes(a)},
+                 [&](const Context& context) { assign(context, constant(a, T(0), diagonal), a, band); });
 }
 
 /// B := alpha A + beta B.

@@ -1,10 +1,9 @@
-// The precompiled routines that use more than one instance's memory, and what describes their operands.
+// Lists of instances and their devices, and the precompiled routines for host matrices.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <gabbro/detail/describe.hpp>
-#include <gabbro/detail/network.hpp>
 #include <vector>
 
 namespace gabbro::offload {
@@ -80,92 +79,13 @@ template <class Space, class T>
 offload::Result offload_gesv(const std::vector<Space>& instances, const offload::Options& options,
                              Matrix<T> a, Matrix<int> pivots, Matrix<T> b);
 
-// Matrices that are distributed over a grid of ranks.
-
-/// How the rows, or the columns, of a matrix are distributed in blocks along one dimension of the grid.
-struct CyclicAxis {
-  Index extent = 0, block = 1;
-  int dimension = 0, ranks = 1;
-  int source = 0;  ///< the rank of the first block
-
-  int owner(Index i) const { return static_cast<int>((i / block + source) % ranks); }
-  Index end_of_block(Index i) const { return i + min(block - i % block, extent - i); }
-
-  /// How many of the indices before `end` a rank holds. If it holds `end`, that is its local index.
-  Index held(int rank, Index end) const {
-    const Index turn = (Index{rank} - source + ranks) % ranks, blocks = end / block, partial = blocks % ranks;
-    return blocks / ranks * block + (turn < partial ? block : turn == partial ? end % block : 0);
-  }
-  Index held(int rank) const { return held(rank, extent); }
-  KOKKOS_FUNCTION Index global(int rank, Index local) const {
-    return (local / block * ranks + (rank - source + ranks) % ranks) * block + local % block;
-  }
-};
-
-template <class T>
-struct Cyclic {
-  CyclicAxis rows, cols;
-  std::vector<Matrix<T>> parts;  ///< of the ranks in this process
-  bool by_columns = true;        ///< the order of its elements in a message
-
-  template <class F>
-  auto map(const F& f) const {
-    Cyclic<std::remove_pointer_t<decltype(f(parts[0]).data)>> result{rows, cols, {}, by_columns};
-    for (const auto& part : parts) result.parts.push_back(f(part));
-    return result;
-  }
-  Cyclic<const T> as_input() const {
-    return map([](const Matrix<T>& part) { return part.as_input(); });
-  }
-  Cyclic transposed() const {
-    return {cols, rows, map([](const Matrix<T>& part) { return part.transposed(); }).parts, !by_columns};
-  }
-  Cyclic with(Op op) const {
-    if (op != Op::ConjTrans) return op == Op::NoTrans ? *this : transposed();
-    return transposed().map([](const Matrix<T>& part) { return part.conjugate(); });
-  }
-  /// For the checks of extents.
-  Argument argument(const char* name) const {
-    return {name, Matrix<T>{nullptr, rows.extent, cols.extent, 0, 0}, false};
-  }
-};
-
-/// Of the parts in this process, each of which counts as a whole.
-template <class A, class B>
-void check_parts(const char* routine, const char* a_name, const std::vector<Matrix<A>>& a, const char* b_name,
-                 const std::vector<Matrix<B>>& b) {
-  for (const auto& x : a) {
-    for (const auto& y : b) check_overlap(routine, {{a_name, x}, {b_name, y}});
-  }
-}
-
-/// The ranks of a call. With a Network this process is one of its; without, the instances are a column of
-/// them.
-template <class Space>
-struct RankSet {
-  const char* routine;
-  std::vector<Space> instances;
-  Network* network = nullptr;
-};
-
-/// With a B of no columns this is potrf. Returns info.
 template <class Space, class T>
-int grid_posv(const RankSet<Space>& ranks, Uplo uplo, const Cyclic<T>& a, const Cyclic<T>& b);
+offload::Result offload_geqrf(const std::vector<Space>& instances, const offload::Options& options,
+                              Matrix<T> a, Matrix<T> tau);
 
 template <class Space, class T>
-void grid_potrs(const RankSet<Space>& ranks, Uplo uplo, const Cyclic<const T>& a, const Cyclic<T>& b);
-
-template <class Space, class T>
-void grid_trsm(const RankSet<Space>& ranks, Side side, Uplo uplo, Op op, Diag diag, T alpha,
-               Cyclic<const T> a, Cyclic<T> b);
-
-template <class Space, class T>
-void grid_gemm(const RankSet<Space>& ranks, T alpha, const Cyclic<const T>& a, const Cyclic<const T>& b,
-               T beta, const Cyclic<T>& c);
-
-/// Copies a host matrix into its parts, or back.
-template <class Space, class T>
-void grid_copy(const RankSet<Space>& ranks, Matrix<T> host, const Cyclic<T>& a, bool is_upload);
+offload::Result offload_gels(const std::vector<Space>& instances, const offload::Options& options, Op op,
+                             Matrix<T> a, Matrix<T> b);
 
 /// An instance on the caller's stream.
 template <class Space>
@@ -179,6 +99,11 @@ int current_device();
 template <class Space>
 int device_count();
 
+/// Bytes that tell a GPU from every other of its node, whichever of them a process sees. Defined only for a
+/// GPU's Space.
+template <class Space>
+std::array<char, 16> device_identity(int device);
+
 /// The device of each instance.
 template <class Space>
 std::vector<int> devices_of(const std::vector<Space>& instances);
@@ -186,10 +111,5 @@ std::vector<int> devices_of(const std::vector<Space>& instances);
 /// Calls allocate(), which may change the calling thread's current device, and changes that back.
 template <class Space>
 void keeping_device(const std::function<void()>& allocate);
-
-void check_distribution(Index rows, Index cols, int deal, Index block);
-void check_devices(const char* routine, const char* name, const std::vector<int>& of_parts,
-                   const std::vector<int>& of_instances);
-void check_part(std::size_t index, std::size_t count);
 
 }  // namespace gabbro::detail

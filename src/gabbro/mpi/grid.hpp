@@ -1,9 +1,9 @@
-// A grid of MPI ranks, and matrices that are distributed over it block-cyclically.
+// A grid of MPI ranks.
 #pragma once
 
 #include <mpi.h>
 
-#include <gabbro/detail/distributed.hpp>
+#include <gabbro/types.hpp>
 #include <memory>
 
 namespace gabbro::mpi {
@@ -23,6 +23,11 @@ class Grid {
   Grid(MPI_Comm communicator, int rows, int cols, Order order = Order::RowMajor,
        Transport transport = Transport::Automatic);
 
+  /// A grid that this rank is outside of.
+  Grid() = default;
+
+  /// The ranks of the grid, or 0 on a rank that is outside it. There the next four are -1, as in the BLACS.
+  int size() const;
   int rows() const;
   int cols() const;
   int row() const;  ///< of this rank
@@ -33,6 +38,7 @@ class Grid {
 
   /// What this rank has received of matrices so far.
   Index received_bytes() const;
+  Index received_messages() const;
 
   Ranks& ranks() const { return *ranks_; }  ///< For Gabbro's own calls.
 
@@ -40,45 +46,9 @@ class Grid {
   std::shared_ptr<Ranks> ranks_;
 };
 
-/// The entries of a ScaLAPACK descriptor that say where each element lies.
-struct Distribution {
-  Index rows = 0, cols = 0;
-  Index row_block = 512, col_block = 512;
-  int first_row = 0, first_col = 0;  ///< the place that holds element (0, 0)
-
-  // Of this rank. If the distribution is not a valid one they are 0, and the call that gets it says why.
-  Index local_rows(const Grid& grid) const;
-  Index local_cols(const Grid& grid) const;
-  Index global_row(const Grid& grid, Index local_row) const;
-  Index global_col(const Grid& grid, Index local_col) const;
-};
-
-/// `local` is a rank-2 View, in any layout, of at least local_rows x local_cols.
-template <class View>
-struct Matrix {
-  View local;
-  Distribution distribution;
-  int descriptor_type = 1;
-};
-template <class View>
-Matrix(View, Distribution) -> Matrix<View>;
-
-/// An application's local array, in `Memory`, with the nine integers of its ScaLAPACK descriptor. It is used
-/// in place. The descriptor's context is ignored, and `grid` must be the same as that.
-template <class Memory = Kokkos::DefaultExecutionSpace::memory_space, class T, class Integer>
-auto from_scalapack(const Grid& grid, T* local, const Integer* descriptor) {
-  using View = Kokkos::View<T**, Kokkos::LayoutStride, Memory, Kokkos::MemoryUnmanaged>;
-  if (descriptor == nullptr) return Matrix<View>{{}, {}, 0};
-  const Distribution distribution{descriptor[2],
-                                  descriptor[3],
-                                  descriptor[4],
-                                  descriptor[5],
-                                  static_cast<int>(descriptor[6]),
-                                  static_cast<int>(descriptor[7])};
-  const auto ld = detail::max<Index>(descriptor[8], 0);
-  const Index cols = local == nullptr ? 0 : distribution.local_cols(grid);
-  return Matrix<View>{View(local, Kokkos::LayoutStride(ld, 1, cols, ld)), distribution,
-                      static_cast<int>(descriptor[0])};
-}
+/// The grid of a BLACS context, in whatever order or mapping that was made. The first call for a context is
+/// made by all of its ranks together, and the grid is then kept for as long as the context. A rank that is
+/// outside the context may call it too, or not. The program must link the BLACS.
+Grid from_scalapack(int context);
 
 }  // namespace gabbro::mpi

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "process.hpp"
+#include <interfaces/drop_in/process.hpp>
 
 namespace gabbro::drop_in {
 

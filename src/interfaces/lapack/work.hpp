@@ -9,7 +9,7 @@
 #include <limits>
 #include <optional>
 
-#include "routine.hpp"
+#include <interfaces/drop_in/routine.hpp>
 
 namespace gabbro::drop_in {
 

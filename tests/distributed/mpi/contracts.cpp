@@ -1,22 +1,7 @@
-// Wrong arguments, failed allocations, and what a call sends and takes.
+// Wrong arguments and failures, on one rank.
 #include <support/faults.hpp>
 
 #include "support.hpp"
-
-namespace {
-std::function<void(std::string_view)> on_sending;
-}
-
-// MPI's profiling interface lets a program stand between the library and MPI.
-// NOLINTNEXTLINE(readability-identifier-naming): MPI's name
-int MPI_Ibcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm,
-               MPI_Request* request) {
-  int rank = 0;
-  MPI_Comm_rank(comm, &rank);
-  if (on_sending && rank == root)
-    on_sending({static_cast<const char*>(buffer), static_cast<std::size_t>(count)});
-  return PMPI_Ibcast(buffer, count, datatype, root, comm, request);
-}
 
 namespace gabbro::test {
 namespace {
@@ -44,8 +29,10 @@ TYPED_TEST(MpiContracts, AWrongArgumentOnOneRankThrowsOnAll) {
   const std::string last = on_last("potrf"), order = std::to_string(n);
   EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x.distribution.row_block = 0; },
                              last + "A's blocks are 0 x 4 but must be at least 1 x 1"));
-  EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x.distribution.row_block = 2; },
-                             last + "A's blocks are 2 x 4 but must be square"));
+  EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x = x.submatrix(0, 0, 2, 2); },
+                             last + "a submatrix of A starts at (0, 0) but ia and ja count from 1"));
+  EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x = x.submatrix(1, 1, 3, 3).submatrix(2, 1, 3, 3); },
+                             last + "A is 3 x 3 and has no submatrix of 3 x 3 at (2, 1)"));
   EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x.distribution.rows = 3; },
                              last + "A is 3 x " + order + " but must be square"));
   EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x.distribution.rows = -3; },
@@ -66,6 +53,8 @@ TYPED_TEST(MpiContracts, AWrongArgumentOnOneRankThrowsOnAll) {
                                "gabbro::mpi::potrf: uplo is not the same on all ranks"));
     EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x.distribution.rows = x.distribution.cols = 3; },
                                "gabbro::mpi::potrf: the size of A is not the same on all ranks"));
+    EXPECT_TRUE(refuses_change([](auto& x, Uplo&) { x = x.submatrix(2, 2, 3, 3); },
+                               "gabbro::mpi::potrf: the submatrix of A is not the same on all ranks"));
     EXPECT_TRUE(refuses(
         [&] {
           mpi::gemm(exec, grid, Op::Trans, Op::Trans, is_last() ? 0 : 1, a.matrix(), a.matrix(), 1,
@@ -111,6 +100,66 @@ TYPED_TEST(MpiContracts, AFailureOnOneRankThrowsOnAll) {
   EXPECT_TRUE(a.is_near(system.factor, 60));
 }
 
+TYPED_TEST(MpiContracts, WrongPivotsOnOneRankThrowOnAll) {
+  GABBRO_CASE;
+  const auto grid = one_row();
+  const auto rhs = random<T>(9, 2);
+  const Shared<Exec, T> a(grid, random<T>(9, 9), {2, 2}), b(grid, rhs, {2, 2});
+  const Kokkos::View<int*, Kokkos::HostSpace> ipiv("ipiv", 9);
+  EXPECT_TRUE(refuses(
+      [&] {
+        return mpi::getrf(exec, grid, a.matrix(), Kokkos::subview(ipiv, std::pair(0, is_last() ? 8 : 9)));
+      },
+      on_last("getrf") + "ipiv has 8 entries but needs 9"));
+  EXPECT_EQ(mpi::getrf(exec, grid, a.matrix(), ipiv), 0);
+  if (is_last()) ipiv(4) = 4;
+  EXPECT_TRUE(refuses([&] { mpi::getrs(exec, grid, Op::NoTrans, a.matrix(), ipiv, b.matrix()); },
+                      on_last("getrs") + "the pivot of row 5 is 4 but must be from 5 to 9"));
+  EXPECT_TRUE(b.is_near(rhs));
+}
+
+// The last rank fails at its first allocation, or at a launch somewhere in the call.
+TYPED_TEST(MpiContracts, AFailureAnywhereEndsTheCallOnAll) {
+  GABBRO_CASE;
+  static int launches = 0;
+  const auto given = mirrored(tame<T>(40, 40), true);
+  for_each_grid([&](const mpi::Grid& grid, mpi::Order /*order*/) {
+    const Kokkos::View<int*, Kokkos::HostSpace> ipiv("ipiv", 40);
+    const Shared<Exec, T> b(grid, given, {4, 4});
+    using Matrix = decltype(b.matrix());
+    const std::vector<std::function<int(const Matrix&)>> calls{
+        [&](const Matrix& a) { return mpi::gesv(exec, grid, a, ipiv, b.matrix()); },
+        [&](const Matrix& a) { return mpi::gels(exec, grid, Op::NoTrans, a, b.matrix()); },
+        [&](const Matrix& a) { return mpi::potri(exec, grid, Uplo::Lower, a); },
+        [&](const Matrix& a) { return mpi::hegst(exec, grid, 2, Uplo::Lower, a, b.matrix()), 0; },
+        [&](const Matrix& a) {
+          return mpi::redistribute(exec, grid, b.matrix().submatrix(2, 2, 39, 39), a.submatrix(1, 1, 39, 39)),
+                 0;
+        }};
+    for (const auto& call : calls) {
+      const Shared<Exec, T> a(grid, given, {4, 4});
+      release_workspace(exec);
+      {
+        const Allocations allocations("gabbro::distributed::device", 0, is_last() ? INT_MAX : -1);
+        EXPECT_THROW(call(a.matrix()), OutOfMemory);
+      }
+      EXPECT_TRUE(a.is_near(given));
+      for (const int failing : {2, 9, 30}) {
+        if (&call == &calls.back() && failing > 2) break;  // It may have no more launches.
+        const Shared<Exec, T> spoilt(grid, given, {4, 4});
+        launches = is_last() ? failing : -1;
+        Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
+            [](const char* label, std::uint32_t, std::uint64_t*) {
+              if (std::string_view(label).substr(0, 8) == "gabbro::" && --launches == 0)
+                throw std::bad_alloc();
+            });
+        EXPECT_THROW(call(spoilt.matrix()), Error);
+        Kokkos::Tools::Experimental::set_callbacks({});
+      }
+    }
+  });
+}
+
 TYPED_TEST(MpiContracts, WorksOnAnyCommunicatorAndLeavesItsMessages) {
   GABBRO_CASE;
   MPI_Comm half = MPI_COMM_NULL;
@@ -133,93 +182,6 @@ TYPED_TEST(MpiContracts, WorksOnAnyCommunicatorAndLeavesItsMessages) {
   MPI_Wait(&pending, MPI_STATUS_IGNORE);
   EXPECT_EQ(received, n);
   MPI_Comm_free(&half);
-}
-
-// docs/scaling.md derives these.
-TYPED_TEST(MpiContracts, ReceivesAndAllocatesWhatTheManualSays) {
-  GABBRO_CASE;
-  const Index n = 480, nb = 16, size = sizeof(T);
-  const auto given = tame<T>(n, n);
-  for_each_grid([&](const mpi::Grid& grid, mpi::Order /*order*/) {
-    const Index p = grid.rows(), q = grid.cols();
-    const Shared<Exec, T> a(grid, given, {nb, nb}), b(grid, given, {nb, nb}), c(grid, given, {nb, nb});
-    const auto received_in = [&](const auto& call) {
-      release_workspace(exec);
-      const Allocations buffers("gabbro::distributed::device");
-      Index bytes = -grid.received_bytes();
-      call();
-      EXPECT_LE(buffers.bytes(), 2 * (2 * (n / p + n / q) + 8 * nb) * nb * size);
-      bytes += grid.received_bytes();
-      MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-      return bytes / size;
-    };
-    const Index under = n * (n - nb) / 2;
-    EXPECT_EQ(received_in([&] { EXPECT_EQ(mpi::potrf(exec, grid, Uplo::Lower, a.matrix()), 0); }),
-              (p + q - 2) * under + (p - 1) * (n - nb) * nb);
-    EXPECT_EQ(received_in([&] {
-                mpi::trsm(exec, grid, Side::Left, Uplo::Lower, Op::NoTrans, Diag::NonUnit, 1, a.matrix(),
-                          b.matrix());
-              }),
-              (q - 1) * (under + n * nb) + (p - 1) * (n - nb) * n);
-    const Shared<Exec, T> x(grid, random<T>(n, 4), {nb, nb});
-    EXPECT_LE(received_in([&] { mpi::potrs(exec, grid, Uplo::Lower, a.matrix(), x.matrix()); }),
-              2 * (p + q) * (p + q) * n * 4);
-    EXPECT_EQ(received_in([&] {
-                mpi::gemm(exec, grid, Op::NoTrans, Op::NoTrans, 1, a.matrix(), b.matrix(), 0, c.matrix());
-              }),
-              (p + q - 2) * n * n);
-  });
-}
-
-TYPED_TEST(MpiContracts, SendsNothingThatAnEarlierCallLeft) {
-  GABBRO_CASE;
-  const T mark = scalar<T>(12345.678);
-  const std::string_view mark_bytes(reinterpret_cast<const char*>(&mark), sizeof(T));
-  for_each_grid([&](const mpi::Grid& shape, mpi::Order order) {
-    const mpi::Grid grid(MPI_COMM_WORLD, shape.rows(), shape.cols(), order, mpi::Transport::Staged);
-    const Shared<Exec, T> marks(grid, Dense<T>(192, 192, mark), {32, 32}),
-        product(grid, Dense<T>(192, 192), {32, 32});
-    for (const Uplo uplo : triangles) {
-      mpi::gemm(exec, grid, Op::Trans, Op::Trans, 1, marks.matrix(), marks.matrix(), 0, product.matrix());
-      const DefiniteSystem<T> system(uplo, 61, 3);
-      const Shared<Exec, T> a(grid, system.a, {5, 5}), b(grid, system.b, {5, 5});
-      int messages = 0, marked = 0;
-      on_sending = [&](std::string_view bytes) {
-        ++messages, marked += bytes.find(mark_bytes) == std::string_view::npos ? 0 : 1;
-      };
-      EXPECT_EQ(mpi::posv(exec, grid, uplo, a.matrix(), b.matrix()), 0);
-      on_sending = nullptr;
-      EXPECT_EQ(messages > 0, rank_count() > 1);
-      EXPECT_EQ(marked, 0);
-    }
-  });
-}
-
-// On the host, with two ranks. Rank 0 holds A, and must send all of it to rank 1 as one panel.
-TEST(MpiLarge, SendsAPanelOfMoreThanTwoGibibytes) {
-  using T = AnyScalar;
-  const Index k = 1024, m = (Index{1} << 31) / k / sizeof(T) + 1000;
-  const auto grid = one_row();
-  int is_short = memory::available_bytes<Host>() < 7.5 * (1 << 30) ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, &is_short, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-  if (is_short != 0) GTEST_SKIP() << "needs 7.5 GiB of host memory";
-  const auto matrix = [&](const mpi::Distribution& d) {
-    return mpi::Matrix{Kokkos::View<T**, Kokkos::LayoutLeft, Kokkos::HostSpace>("local", d.local_rows(grid),
-                                                                                d.local_cols(grid)),
-                       d};
-  };
-  const auto a = matrix({m, k, m, k}), b = matrix({k, rank_count(), k, 1}),
-             c = matrix({m, rank_count(), m, 1});
-  for (Index j = 0; j < static_cast<Index>(a.local.extent(1)); ++j) {
-    for (Index i = 0; i < m; ++i) a.local(i, j) = scalar<T>(static_cast<double>(i % 7 + j % 2));
-  }
-  Kokkos::deep_copy(b.local, T(1));
-  mpi::gemm(Host(), grid, Op::NoTrans, Op::NoTrans, 1, a, b, 0, c);
-  Index wrong = 0;
-  for (Index i = 0; i < m; ++i)
-    wrong += c.local(i, 0) == scalar<T>(static_cast<double>(i % 7 * k) + 512) ? 0 : 1;
-  EXPECT_EQ(wrong, 0);
-  EXPECT_EQ(grid.received_bytes() > Index{1} << 31, this_rank() > 0);
 }
 
 }  // namespace

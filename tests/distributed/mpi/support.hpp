@@ -33,6 +33,11 @@ void for_each_grid(const F& f) {
 struct Blocks {
   int rows, cols;
   int shift = 0;  ///< of the first block, along the rows and twice along the columns
+
+  template <class T>
+  mpi::Distribution of(const mpi::Grid& grid, const Dense<T>& a) const {
+    return {a.rows, a.cols, rows, cols, shift % grid.rows(), 2 * shift % grid.cols()};
+  }
 };
 
 /// A rank's share of a matrix, found without Gabbro's index arithmetic.
@@ -55,14 +60,7 @@ template <class Exec, class T>
 class Shared {
  public:
   Shared(const mpi::Grid& grid, const Dense<T>& a, Blocks blocks, Storage storage = Storage::ColumnMajor)
-      : distribution{a.rows,
-                     a.cols,
-                     blocks.rows,
-                     blocks.cols,
-                     blocks.shift % grid.rows(),
-                     2 * blocks.shift % grid.cols()},
-        local(share_of(grid, distribution, a), storage),
-        grid_(grid) {}
+      : distribution(blocks.of(grid, a)), local(share_of(grid, distribution, a), storage), grid_(grid) {}
 
   auto matrix() const { return mpi::Matrix{local.view(), distribution}; }
 

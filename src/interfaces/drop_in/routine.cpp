@@ -8,7 +8,6 @@
 
 #include "environment.hpp"
 #include "lookup.hpp"
-#include "thresholds.hpp"
 
 // The program's own, or its BLAS'. It may have neither.
 extern "C" [[gnu::weak]] void xerbla_(const char* name, const int* position, std::size_t length);
@@ -31,7 +30,7 @@ class Log {
                      host.load(), device.load(), passed.load());
     }
     if (file == nullptr || std::fclose(file) != 0)
-      std::fprintf(stderr, "gabbro_lapack: cannot write to GABBRO_LAPACK_LOG, '%s'\n", log_path());
+      std::fprintf(stderr, "%s: cannot write to GABBRO_LAPACK_LOG, '%s'\n", library.name, log_path());
   }
 
   static void add(Routine& routine) {
@@ -58,8 +57,7 @@ const Log counts_log;
 /// Threads that race here all store the same values.
 void Routine::resolve() {
   next_ = find_in_program(symbol_);
-  threshold_ = given_threshold().value_or(next_ != nullptr ? threshold_of(name().substr(1))
-                                                           : threshold_without_lapack);
+  threshold_ = given_threshold().value_or(default_threshold(name(), next_ != nullptr));
   if (log_path() != nullptr) Log::add(*this);
   is_resolved_ = true;
 }
@@ -76,17 +74,18 @@ void Routine::refuse(int position) const {
   if (xerbla_ != nullptr) {
     xerbla_(text.c_str(), &position, text.size());
   } else {
-    std::fprintf(stderr, "gabbro_lapack: argument %d of %s is wrong\n", position, text.c_str());
+    std::fprintf(stderr, "%s: argument %d of %s is wrong\n", library.name, position, text.c_str());
   }
 }
 
 void Routine::warn(const char* reason) {
   if (!has_warned_.exchange(true))
-    std::fprintf(stderr, "gabbro_lapack: %s runs on the host: %s\n", std::string(name()).c_str(), reason);
+    std::fprintf(stderr, "%s: %s %s: %s\n", library.name, std::string(name()).c_str(), library.fallback,
+                 reason);
 }
 
 void Routine::give_up(const char* reason) const {
-  std::fprintf(stderr, "gabbro_lapack: %s cannot go on: %s\n", std::string(name()).c_str(), reason);
+  std::fprintf(stderr, "%s: %s cannot go on: %s\n", library.name, std::string(name()).c_str(), reason);
   std::abort();
 }
 

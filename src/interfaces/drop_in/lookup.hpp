@@ -1,4 +1,4 @@
-// Finds the routines of the program's own LAPACK.
+// Finds the routines of the program's own LAPACK or ScaLAPACK.
 #pragma once
 
 namespace gabbro::drop_in {

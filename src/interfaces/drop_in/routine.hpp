@@ -1,4 +1,4 @@
-// One exported routine: its namesake in the program's own LAPACK, its threshold, and its counts.
+// One exported routine: its namesake in the program's own LAPACK or ScaLAPACK, its threshold, and its counts.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,11 @@
 #include <utility>
 
 namespace gabbro::drop_in {
+
+/// Each drop-in defines these two.
+extern const struct Library { const char *name, *replaced, *fallback; } library;
+/// The least size at which Gabbro takes a call of a routine such as "dgetrf".
+Index default_threshold(std::string_view symbol, bool has_namesake);
 
 enum class Place { Host, Device, ProgramsLapack };
 
@@ -34,13 +39,18 @@ class Routine {
 
   /// The program's own routine, or null.
   void* next() const { return next_; }
+  std::string_view name() const;
   Index threshold() const { return threshold_; }
 
   /// Calls that routine. No lock may be held, since its inner calls come back to the drop-in.
   template <class... Arguments>
   void pass_on(const Arguments&... arguments) {
+    count(Place::ProgramsLapack), ask(arguments...);
+  }
+  /// The same for a query of Gabbro's own, which is not counted.
+  template <class... Arguments>
+  void ask(const Arguments&... arguments) const {
     constexpr std::size_t options = (std::size_t{std::is_same_v<Arguments, char>} + ...);
-    count(Place::ProgramsLapack);
     call_next(std::make_index_sequence<options>(), address_of(arguments)...);
   }
 
@@ -76,7 +86,6 @@ class Routine {
   }
 
   void resolve();
-  std::string_view name() const;
 
   const char* symbol_;
   std::atomic<void*> next_{nullptr};

@@ -12,6 +12,8 @@
 #include <sstream>
 #include <string>
 
+#include "routine.hpp"
+
 namespace gabbro::drop_in {
 namespace {
 
@@ -61,15 +63,19 @@ std::optional<Index> given_threshold() {
   static std::atomic<bool> has_warned{false};
   if (!has_warned.exchange(true))
     std::fprintf(stderr,
-                 "gabbro_lapack: GABBRO_LAPACK_THRESHOLD is '%s' but must be a whole number from 0 up; it is "
+                 "%s: GABBRO_LAPACK_THRESHOLD is '%s' but must be a whole number from 0 up; it is "
                  "ignored\n",
-                 text);
+                 library.name, text);
   return {};
 }
 
 const char* log_path() { return nonempty("GABBRO_LAPACK_LOG"); }
 
-void check_kokkos_variables(int gpus) {
+bool is_gpu_chosen() {
+  return std::getenv("KOKKOS_DEVICE_ID") != nullptr || std::getenv("KOKKOS_MAP_DEVICE_ID_BY") != nullptr;
+}
+
+int check_kokkos_variables(int gpus) {
   int visible = gpus > 0 ? gpus : INT_MAX;
   if (gpus > 0)
     require("KOKKOS_VISIBLE_DEVICES",
@@ -83,6 +89,7 @@ void check_kokkos_variables(int gpus) {
     require(variable, is_boolean);
   if (const char* tools = std::getenv("KOKKOS_TOOLS_LIBS"))
     require("KOKKOS_PROFILE_LIBRARY", [&](std::string_view text) { return text == tools; });
+  return visible;
 }
 
 }  // namespace gabbro::drop_in

@@ -56,25 +56,27 @@ int count_gpus() {
 #endif
 }
 
-void initialize_kokkos() {
+void initialize_kokkos(std::optional<int> turn) {
   if (detail::kokkos_has_finished()) throw Error("the program has finalized Kokkos");
-  check_kokkos_variables(count_gpus());
+  const int visible = check_kokkos_variables(count_gpus());
   std::fenv_t callers;
   std::feholdexcept(&callers);
-  char program[] = "gabbro_lapack", quiet[] = "--kokkos-disable-warnings";
-  char* arguments[] = {program, quiet, nullptr};
-  int count = 2;
+  const bool chooses = GABBRO_HAS_GPU != 0 && turn && !is_gpu_chosen();
+  std::string program = library.name, quiet = "--kokkos-disable-warnings",
+              gpu = "--kokkos-device-id=" + std::to_string(turn.value_or(0) % visible);
+  char* arguments[] = {program.data(), quiet.data(), chooses ? gpu.data() : nullptr, nullptr};
+  int count = chooses ? 3 : 2;
   Kokkos::initialize(count, arguments);
   std::atexit(finalize_kokkos);
 }
 
 /// On a thread of its own, since Kokkos refuses to start inside a parallel region, and changes the OpenMP
 /// settings and the current device of the thread that starts it.
-void start_kokkos() {
+void initialize_apart(std::optional<int> turn) {
   std::exception_ptr failure;
   std::thread([&] {
     try {
-      initialize_kokkos();
+      initialize_kokkos(turn);
     } catch (...) {
       failure = std::current_exception();
     }
@@ -83,14 +85,15 @@ void start_kokkos() {
 }
 
 /// Starts Kokkos, unless the program has.
-bool is_kokkos_running() {
-  static const bool has_started = [] {
+bool is_kokkos_running(std::optional<int> turn) {
+  static const bool has_started = [&] {
     try {
-      if (!Kokkos::is_initialized()) start_kokkos();
+      if (!Kokkos::is_initialized()) initialize_apart(turn);
       Kokkos::push_finalize_hook([] { may_use_kokkos = false, process().buffers.clear(); });
       return true;
     } catch (const std::exception& error) {
-      std::fprintf(stderr, "gabbro_lapack: all calls go to the program's own LAPACK: %s\n", error.what());
+      std::fprintf(stderr, "%s: all calls go to the program's own %s: %s\n", library.name, library.replaced,
+                   error.what());
       return false;
     }
   }();
@@ -104,9 +107,11 @@ struct CallUnderWay {
 
 }  // namespace
 
+bool start_kokkos(std::optional<int> turn) { return may_use_kokkos && is_kokkos_running(turn); }
+
 bool attempt(Routine& routine, const std::function<void()>& work) noexcept {
   const CallUnderWay call;
-  if (!may_use_kokkos || !is_kokkos_running()) return false;
+  if (!start_kokkos()) return false;
   const TrapsHeld traps;
   try {
     keeping_device(work);

@@ -1,9 +1,10 @@
-// What the drop-in keeps for the whole process: Kokkos, and buffers on the device.
+// What a drop-in keeps for the whole process: Kokkos, and buffers on the device.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "routine.hpp"
 
@@ -14,6 +15,10 @@ class Overlap : public Error {
  public:
   Overlap() : Error("its arrays overlap") {}
 };
+
+/// Starts Kokkos, unless it runs or cannot. With a `turn`, and unless the environment chooses a GPU, it takes
+/// that one of them, counted round.
+bool start_kokkos(std::optional<int> turn = {});
 
 /// Runs `work` with Kokkos started and traps held, and keeps the caller's current GPU. Returns false, with
 /// the caller's inputs whole, if Kokkos cannot run or `work` throws an Error other than DeviceFailure.

@@ -1,20 +1,18 @@
-// The least size at which Gabbro takes a call. docs/lapack.md says what each routine's size is.
-#pragma once
-
+// The name of this drop-in, and its thresholds. docs/lapack.md says what each routine's size is.
 #include <gabbro/config.hpp>
-#include <gabbro/types.hpp>
+#include <interfaces/drop_in/routine.hpp>
 #include <limits>
-#include <string_view>
 
 namespace gabbro::drop_in {
 
-/// From here a GPU beats Gabbro's host kernels, which get the rest if the program has no LAPACK.
-inline constexpr Index threshold_without_lapack = 256;
+const Library library{"gabbro_lapack", "LAPACK", "runs on the host"};
 
-/// From here an H100, with its copies of pageable memory, beats OpenBLAS on 16 cores. Gabbro's host kernels
-/// at best match an optimized LAPACK. `name` lacks the precision's letter.
-/// The band factorizations have not been measured, and take the threshold of the dense ones.
-inline Index threshold_of(std::string_view name) {
+// From here an H100, with its copies of pageable memory, beats OpenBLAS on 16 cores. Gabbro's host kernels
+// at best match an optimized LAPACK. The band factorizations have not been measured, and take the threshold
+// of the dense ones.
+Index default_threshold(std::string_view symbol, bool has_namesake) {
+  if (!has_namesake) return 256;  // From here a GPU beats Gabbro's host kernels, which get the rest.
+  const std::string_view name = symbol.substr(1);
   constexpr Index never = std::numeric_limits<Index>::max();
   if (GABBRO_HAS_GPU == 0 || name == "gecon" || name == "pocon") return never;
   if (name == "gbtrs" || name == "pbtrs") return never;
