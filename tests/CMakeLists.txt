@@ -70,6 +70,14 @@ if(TARGET gabbro_lapack)
   add_subdirectory(interfaces/lapack)
 endif()
 
+if(TARGET gabbro_python)
+  foreach(part linalg conventions sparse)
+    gabbro_add_test(python.${part} full 0 " passed| skipped" "${gabbro_python_executable}" -B -m pytest -q -p no:cacheprovider
+                    "${CMAKE_CURRENT_SOURCE_DIR}/interfaces/python/test_${part}.py")
+    set_property(TEST python.${part} APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+  endforeach()
+endif()
+
 if(gabbro_sparse)
   add_subdirectory(sparse)
 endif()

@@ -57,6 +57,9 @@ inline const char* identify(int device, std::array<char, 16>& identity) {
   return why;
 }
 
+/// DLPack's kDLCUDA.
+inline constexpr int dlpack_device_type = 2;
+
 inline int device_count() {
   int count = 0;
   return failure(cudaGetDeviceCount(&count)) == nullptr ? count : 0;

@@ -57,6 +57,9 @@ inline const char* identify(int device, std::array<char, 16>& identity) {
   return failure(hipDeviceGetPCIBusId(identity.data(), static_cast<int>(identity.size()), device));
 }
 
+/// DLPack's kDLROCM.
+inline constexpr int dlpack_device_type = 10;
+
 inline int device_count() {
   int count = 0;
   return failure(hipGetDeviceCount(&count)) == nullptr ? count : 0;

@@ -23,6 +23,25 @@ elseif(gabbro_kokkos_type STREQUAL "STATIC_LIBRARY")
   endif()
 endif()
 
+# Links some of Gabbro's libraries into a shared one that a program without Kokkos can load.
+function(gabbro_link_whole target)
+  find_package(Threads REQUIRED)
+  if(BUILD_SHARED_LIBS AND gabbro_kokkos_type STREQUAL "STATIC_LIBRARY")
+    # A shared Gabbro would look for its Kokkos in the program, so this takes Gabbro's objects instead.
+    foreach(library IN LISTS ARGN)
+      get_target_property(objects ${library} SOURCES)
+      target_sources(${target} PRIVATE ${objects})
+    endforeach()
+    # Copied as it is, the list still says in which folder each imported target is known.
+    get_target_property(libraries gabbro LINK_LIBRARIES)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${libraries})
+  else()
+    list(TRANSFORM ARGN REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
+    target_link_libraries(${target} PRIVATE ${ARGN})
+  endif()
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:gabbro_headers> Threads::Threads)
+endfunction()
+
 # gabbro_add_drop_in(<name> SHARED <file>... SYMBOLS <file>... [MIXED <file>] OVER <library of Gabbro>... [USES <library>...])
 # Makes libgabbro_<name> of some files that are compiled once, and some that are compiled for each precision.
 function(gabbro_add_drop_in name)
@@ -45,21 +64,8 @@ function(gabbro_add_drop_in name)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${letter}>)
   endforeach()
 
-  find_package(Threads REQUIRED)
-  if(BUILD_SHARED_LIBS AND gabbro_kokkos_type STREQUAL "STATIC_LIBRARY")
-    # A shared Gabbro would look for its Kokkos in the program, so this takes Gabbro's objects instead.
-    foreach(library IN LISTS arg_OVER)
-      get_target_property(objects ${library} SOURCES)
-      target_sources(${target} PRIVATE ${objects})
-    endforeach()
-    # Copied as it is, the list still says in which folder each imported target is known.
-    get_target_property(libraries gabbro LINK_LIBRARIES)
-    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${libraries})
-  else()
-    list(TRANSFORM arg_OVER REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
-    target_link_libraries(${target} PRIVATE ${arg_OVER})
-  endif()
-  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:gabbro_headers> ${arg_USES} Threads::Threads ${CMAKE_DL_LIBS})
+  gabbro_link_whole(${target} ${arg_OVER})
+  target_link_libraries(${target} PRIVATE ${arg_USES} ${CMAKE_DL_LIBS})
 
   # It shows nothing but the other library's names, and stays loaded since it finalizes Kokkos at exit.
   target_link_options(${target} PRIVATE "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,--exclude-libs=ALL

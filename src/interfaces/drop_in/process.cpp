@@ -6,7 +6,7 @@
 #include <gabbro/detail/distributed.hpp>
 #include <thread>
 
-#include "environment.hpp"
+#include "kokkos_variables.hpp"
 #include "traps.hpp"
 
 namespace gabbro::drop_in {

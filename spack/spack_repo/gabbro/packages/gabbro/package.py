@@ -13,7 +13,7 @@ from spack.package import (
     cache_extra_test_sources,
     conflicts,
     depends_on,
-    get_cmake_prefix_path,
+    extends,
     license,
     requires,
     run_after,
@@ -65,6 +65,7 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
     variant(
         "fortran", default=False, description="Install the Fortran module compiled", when="@0.9:"
     )
+    variant("python", default=False, description="Build the Python package", when="@0.9:")
     variant(
         "precisions",
         default="s,d,c,z",
@@ -92,13 +93,14 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         depends_on(f"rocblas amdgpu_target={arch}", when=f"+rocm+vendor_blas amdgpu_target={arch}")
         depends_on(f"rocsolver amdgpu_target={arch}", when=f"+rocm+tester amdgpu_target={arch}")
     depends_on("kokkos+wrapper", when="+cuda")
-    requires(
-        "^kokkos+shared",
-        "^kokkos+pic",
-        policy="any_of",
-        when="+lapack",
-        msg="Kokkos goes into a shared library",
-    )
+    for loadable in ("+lapack", "+python"):
+        requires(
+            "^kokkos+shared",
+            "^kokkos+pic",
+            policy="any_of",
+            when=loadable,
+            msg="Kokkos goes into a shared library",
+        )
 
     depends_on("blas", when="+vendor_blas")
     depends_on("rocblas", when="+rocm+vendor_blas")
@@ -109,6 +111,9 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("kokkos-kernels@3.4.01:", when="+sparse")
     depends_on("zlib-api", when="+sparse")
     depends_on("mpi@3:", when="+mpi")
+    extends("python@3.10:", when="+python")
+    depends_on("py-nanobind@2.10:", type="build", when="+python")
+    depends_on("py-numpy@1.24:", type="run", when="+python")
     depends_on("rocblas", when="+rocm+tester")
     depends_on("rocsolver", when="+rocm+tester")
 
@@ -166,6 +171,12 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
             self.define("GABBRO_BUILD_TESTS", False),
             self.define("GABBRO_NATIVE", False),  # The target is Spack's to choose.
         ]
+        if self.spec.satisfies("+python"):
+            args += [
+                self.define("GABBRO_BUILD_PYTHON", True),
+                self.define("Python_EXECUTABLE", self.spec["python"].command.path),
+                self.define("GABBRO_PYTHON_INSTALL_DIR", self.spec["python"].package.platlib),
+            ]
         if self.spec.satisfies("+mpi"):
             args.append(self.define("MPI_CXX_COMPILER", self.spec["mpi"].mpicxx))
         for package in ("blas", "lapack"):
@@ -191,7 +202,10 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         if not self.spec.satisfies("precisions=d"):
             raise SkipTest("the examples are written in double")
         tools = self.spec["cmake"].prefix.bin
-        prefixes = self.define("CMAKE_PREFIX_PATH", [self.prefix, *get_cmake_prefix_path(self)])
+        # Those that were needed only to build may be gone. A system's own come last.
+        linked = sorted(self.spec.traverse(deptype="link"), key=lambda spec: spec.external)
+        paths = [path for spec in linked for path in spec.package.cmake_prefix_paths]
+        prefixes = self.define("CMAKE_PREFIX_PATH", paths)
         with working_dir(self.test_suite.current_test_cache_dir.examples):
             Executable(tools.cmake)(
                 "-B", "build", "-DCMAKE_BUILD_TYPE=Release", prefixes, *self.kokkos_args()
@@ -207,6 +221,14 @@ class Gabbro(CMakePackage, CudaPackage, ROCmPackage):
         script = self.test_suite.current_test_cache_dir.join(self.tester_script)
         tester("--version")
         tester("--script", script, "--precision", "".join(self.spec.variants["precisions"].value))
+
+    def test_python(self) -> None:
+        """solve a system from Python"""
+        if not self.spec.satisfies("+python precisions=d"):
+            raise SkipTest("needs +python, in double")
+        self.spec["python"].command(
+            "-c", "import gabbro.linalg as gl; assert gl.solve([[2, 0], [1, 1]], [2, 3])[1] == 2"
+        )
 
     def test_solve(self) -> None:
         """solve a Laplacian with gabbro-solve"""
