@@ -24,19 +24,56 @@ struct EachElement {
     if (skip != nullptr && *skip != 0) return;
     const auto tile = static_cast<unsigned>(member.league_rank());
     const Index row = Index{tile % tiles} * down * length, col = Index{tile / tiles} * across;
-    for (int place = member.team_rank(); place < places; place += threads) {
-      const Run<length> run{row + (place & (down - 1)), col + place * across / places, down};
-      const auto written = run.within(b, band);
-      if (written.is_empty()) continue;
-      From x[length];
-      To y[length] = {};
-      run.read(a, x);
-      if (update.reads_output())
-        run.for_each(b, [&](int e, const To* element) { y[e] = written.has(e) ? *element : To(0); });
-      run.for_each(b, [&](int e, To* element) {
-        if (written.has(e)) *element = update(x[e], y[e]);
-      });
+    if constexpr (threads == 1) {
+      for (Index j = col; j < min(col + across, b.cols); ++j)
+        in_column(j, row, min(row + down * length, b.rows));
+    } else {
+      for (int place = member.team_rank(); place < places; place += threads)
+        in_run({row + (place & (down - 1)), col + place * across / places, down});
     }
+  }
+
+  GABBRO_KERNEL void in_run(const Run<length>& run) const {
+    const auto written = run.within(b, band);
+    if (written.is_empty()) return;
+    From x[length];
+    To y[length] = {};
+    run.read(a, x);
+    if (update.reads_output())
+      run.for_each(b, [&](int e, const To* element) { y[e] = written.has(e) ? *element : To(0); });
+    run.for_each(b, [&](int e, To* element) {
+      if (written.has(e)) *element = update(x[e], y[e]);
+    });
+  }
+
+  /// A lone thread goes through the stretches between the edges of the bands, in loops that vectorize.
+  GABBRO_KERNEL void in_column(Index j, Index top, Index end) const {
+    const Index first = max(top, band.lowest + j), last = min(end, band.highest + j + 1);
+    const auto each = [&](Index from, Index to, const auto& value) {
+      const Update own = update;
+      To* const y = b.address(0, j);
+      const Index step = b.row_stride;
+      for (Index i = max(from, first), stop = min(to, last); i < stop; ++i)
+        y[i * step] = own(value(i), own.reads_output() ? y[i * step] : To(0));
+    };
+    const auto outside = [x = a.outside](Index /*i*/) { return x; };
+    const auto stored = [x = a.matrix.address(0, j), step = a.matrix.row_stride,
+                         conjugates = a.matrix.conjugated](Index i) {
+      return conjugate_if(conjugates, x[i * step]);
+    };
+    const bool has_column = j < a.matrix.cols;
+    const Index begin = a.stored.lowest + j,
+                stop = has_column ? max(min(a.stored.highest + j + 1, a.matrix.rows), begin) : begin;
+    for (const auto& [from, to] : {std::pair{first, j}, std::pair{j + 1, last}}) {
+      each(from, min(to, begin), outside);
+      each(max(from, begin), min(to, stop), stored);
+      each(max(from, stop), to, outside);
+    }
+    each(j, j + 1, [&](Index i) {
+      From x[1];
+      Run<1>{i, j, 1}.read(a, x);
+      return x[0];
+    });
   }
 
   int across = places / down;
