@@ -41,6 +41,12 @@ Matrix<T> inner_products(Workspace& workspace, Matrix<const T> v, Matrix<const T
   const Context& context = workspace.context;
   if (c.row_stride < 0) v = v.rows_reversed(), c = c.rows_reversed();
   const Index length = Tuning::slice_length(context.exec, v.cols, c.cols, c.rows), slices = c.rows / length;
+  // With AVX-512, OpenBLAS is a third faster at a tall product than at the wide one that is its adjoint.
+  if (!backend::is_gpu && slices < 2 && c.cols > v.cols && c.by_columns() && !c.conjugated && !v.conjugated) {
+    const auto w = workspace.matrix<T>(c.cols, v.cols);
+    gemm(context, T(1), c.adjoint(), v, T(0), w);
+    return w.adjoint();
+  }
   if (slices < 2) {
     const auto w = workspace.matrix<T>(v.cols, c.cols);
     gemm(context, T(1), v.adjoint(), c, T(0), w);

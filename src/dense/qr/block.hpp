@@ -43,7 +43,7 @@ void form_triangle(const Context& context, const Matrix<const T>& tau, const Mat
 template <class T>
 Index inner_products_workspace(const Context& context, Index m, Index count, Index cols);
 
-/// V^H C, in the workspace.
+/// V^H C, in the workspace. Where C is wider than V, that may be a conjugated view.
 template <class T>
 Matrix<T> inner_products(Workspace& workspace, Matrix<const T> v, Matrix<const T> c);
 
