@@ -8,8 +8,6 @@
 namespace gabbro::python {
 namespace {
 
-const char* const type_names[] = {"float32", "float64", "complex64", "complex128", "int32", "int64"};
-
 nb::dlpack::dtype dtype_of(Scalar scalar) {
   using Code = nb::dlpack::dtype_code;
   const Code code = scalar >= Scalar::Int32 ? Code::Int : is_complex(scalar) ? Code::Complex : Code::Float;
@@ -86,7 +84,7 @@ Call::Call(std::vector<Input> given) : inputs(std::move(given)) {
                              : "the array is on another kind of device than this Gabbro was built for");
   device_ = is_on_gpu ? first.device_id() : on_host;
   for (Input& input : inputs) {
-    if (input.core_rank == right_hand_side) input.core_rank = input.ndim() == 1 ? 1 : 2;
+    if (input.core_rank == right_hand_side) input.core_rank = input.ndim() <= 1 ? 1 : 2;
     if (input.ndim() < input.core_rank)
       throw LinAlgError(input.name + (" has shape " + text_of(input.shape())) + " but must have at least " +
                         (input.core_rank == 1 ? "one axis" : "two axes"));
@@ -97,8 +95,7 @@ Call::Call(std::vector<Input> given) : inputs(std::move(given)) {
   place_ = &Place::at(device_);
   operations_ = place_->operations(scalar);
   if (operations_ == nullptr)
-    throw nb::type_error(
-        (std::string("this Gabbro was built without ") + type_names[static_cast<int>(scalar)]).c_str());
+    throw nb::type_error((std::string("this Gabbro was built without ") + name_of(scalar)).c_str());
 }
 
 bool Call::imports_directly() {
@@ -236,8 +233,8 @@ Output Call::make(Scalar of, int core_rank, Index rows, Index cols, Index how_ma
                 of,
                 core_rank};
   if (allocates_) {
-    const nb::object made = library_.attr("empty")(
-        tuple_of(shape_of(output)), type_names[static_cast<int>(of)], by_columns && core_rank == 2);
+    const nb::object made =
+        library_.attr("empty")(tuple_of(shape_of(output)), name_of(of), by_columns && core_rank == 2);
     output.object = made[0];
     output.data = address_in(made[1]);
   } else {

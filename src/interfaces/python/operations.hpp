@@ -14,6 +14,9 @@ inline bool is_complex(Scalar x) { return x == Scalar::ComplexFloat || x == Scal
 inline Scalar real_of(Scalar x) {
   return x == Scalar::ComplexFloat ? Scalar::Float : x == Scalar::ComplexDouble ? Scalar::Double : x;
 }
+inline const char* name_of(Scalar x) {
+  return std::array{"float32", "float64", "complex64", "complex128", "int32", "int64"}[static_cast<int>(x)];
+}
 inline Index size_of(Scalar x) { return std::array{4, 8, 8, 16, 4, 8}[static_cast<int>(x)]; }
 
 /// `count` matrices, with strides in elements. A vector is one column.

@@ -122,9 +122,14 @@ class SparseMatrix {
 struct Preconditioner {
   std::shared_ptr<void> kept;
   Place* place;
+  Scalar scalar;
 
   gabbro_preconditioner for_call(const Call& call) const {
     require(place == &call.place(), [] { return "the preconditioner was made on another device"; });
+    require(scalar == call.scalar, [&] {
+      return std::string("the preconditioner was made in ") + name_of(scalar) +
+             " but the other arguments need " + name_of(call.scalar) + "; make it from a matrix of that type";
+    });
     return static_cast<gabbro_preconditioner>(kept.get());
   }
 };
@@ -174,7 +179,7 @@ Preconditioner make_preconditioner(const std::string& kind, const nb::tuple& giv
       take(settings, "smoother", amg.smoother);
   take(settings, "single_precision", amg.single_precision);
 
-  Preconditioner result{nullptr, &call.place()};
+  Preconditioner result{nullptr, &call.place(), call.scalar};
   Index info = 0;
   call.run([&](const Operations& on) {
     on.copy(modes, packed);

@@ -57,6 +57,7 @@ def test_any_array_of_numpy_will_do():
         (ValueError, r"shape \(3,\) but must have at least two axes", lambda: gl.inv(A[0])),
         (ValueError, r"shape \(2, 3\) but its matrices must be square", lambda: gl.eigh(A[:2])),
         (ValueError, r"b has shape \(2,\) but must have 3 entries", lambda: gl.solve(A, np.ones(2))),
+        (ValueError, r"b has shape \(\) but must have at least one axis", lambda: gl.solve(A, 1.0)),
         (ValueError, "do not broadcast", lambda: gl.solve(np.stack([A] * 2), np.stack([A] * 3))),
         (ValueError, "mode is 'thin'", lambda: gl.qr(A, "thin")),
         (ValueError, "subset_by_index is", lambda: gl.eigh(A, subset_by_index=(1, 3))),

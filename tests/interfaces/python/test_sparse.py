@@ -57,6 +57,22 @@ def test_every_preconditioner_helps_and_follows_its_matrix(sparse, dense, make):
     np.testing.assert_allclose(2 * to_numpy(M(dense(b))), before, rtol=1e-4)
 
 
+@pytest.mark.parametrize("make", [gs.jacobi, lambda A: gs.block_jacobi(A, 8), gs.ilu, gs.ic, gs.amg])
+def test_a_preconditioner_outlives_its_matrix(make):
+    A, b = laplacian(60), np.ones(3600)
+    M = make(A)
+    before = M(b)
+    A.data[:], A.indices[:], A.indptr[:] = np.nan, 0, 0
+    np.testing.assert_array_equal(M(b), before)
+
+
+@pytest.mark.skipif(np.complex128 not in TYPES, reason="complex double is not built")
+def test_a_preconditioner_of_another_type_is_refused():
+    A = laplacian(3)
+    with pytest.raises(ValueError, match="made in float64 but the other arguments need complex128"):
+        gs.cg(A, np.full(9, 1j), M=gs.jacobi(A))
+
+
 def test_scipy_takes_a_preconditioner():
     A, b = laplacian(40), np.ones(1600)
     x, info = scipy.sparse.linalg.cg(A, b, M=gs.amg(A, np.ones(1600), smoother="jacobi"), maxiter=30)
