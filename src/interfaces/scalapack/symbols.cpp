@@ -238,4 +238,21 @@ GABBRO_SYMBOL(gels)
   });
 }
 
+// In ScaLAPACK 2.2.1, p?lacon reads an estimate that p?gerfs and p?porfs have not set. They then depend on
+// what earlier calls left on each rank's stack, and hang if that differs. So this sets it, and passes on.
+#if GABBRO_IS_COMPLEX
+#define GABBRO_SIGNS(...)
+#else
+#define GABBRO_SIGNS(...) __VA_ARGS__,
+#endif
+GABBRO_SYMBOL(lacon)
+(const int* n, void* v, const int* iv, const int* jv, Descriptor descv, void* x, const int* ix, const int* jx,
+ Descriptor descx, GABBRO_SIGNS(void* isgn) R* est, const int* kase) {
+  static Routine routine(__func__);
+  routine.passes_on(0);  // which finds the program's own
+  if (routine.next() == nullptr) routine.give_up("the program has no ScaLAPACK");
+  if (*kase == 0) *est = 0;
+  routine.ask(n, v, iv, jv, descv, x, ix, jx, descx, GABBRO_SIGNS(isgn) est, kase);
+}
+
 }  // namespace gabbro::drop_in
