@@ -50,10 +50,4 @@ elseif(NOT output MATCHES "passed the tests of (the error |error-)exits" AND NOT
   message(FATAL_ERROR "The error exits were not tested")
 endif()
 
-file(READ "${WORK}/counts" counts)
-message("${counts}")
-foreach(routine IN LISTS ROUTINES)
-  if(NOT counts MATCHES "${routine}( host [0-9]+)? ${PLACE} [1-9]")
-    message(FATAL_ERROR "No call of ${routine} reached Gabbro on the ${PLACE}")
-  endif()
-endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/../counts.cmake")

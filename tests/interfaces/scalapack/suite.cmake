@@ -22,10 +22,4 @@ elseif(NOT output MATCHES "[1-9][0-9]* tests completed and passed|computational 
   message(FATAL_ERROR "No test has passed")
 endif()
 
-file(READ "${WORK}/counts" counts)
-message("${counts}")
-foreach(routine IN LISTS ROUTINES)
-  if(NOT counts MATCHES "${routine}( host [0-9]+)? ${PLACE} [1-9]")
-    message(FATAL_ERROR "No call of ${routine} reached Gabbro on the ${PLACE}")
-  endif()
-endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/../counts.cmake")
