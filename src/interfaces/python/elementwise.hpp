@@ -207,7 +207,8 @@ bool is_all_finite(const Exec& exec, Stack stack) {
   return no_key == least_key(
                        exec, stack.count * rows * cols, KOKKOS_LAMBDA(Index e) {
                          const T x = a(e / rows / cols, e % rows, e / rows % cols);
-                         return x * T(0) == T(0) ? Index{no_key} : 0;  // false for Inf and NaN
+                         // NOLINTNEXTLINE(misc-redundant-expression): false for Inf and NaN
+                         return x - x == T(0) ? Index{no_key} : 0;
                        });
 }
 
